@@ -1,0 +1,62 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Chord is a key pressed while modifiers are held.
+type Chord struct {
+	// Modifiers are among Control, Shift, Alt and Meta, in the order they go down.
+	Modifiers []string
+	// Key is one character, or a key's name as the DOM spells it, such as ArrowUp.
+	Key string
+}
+
+var (
+	modifierNames = []string{"Control", "Shift", "Alt", "Meta"}
+	keyNames      = append(strings.Fields(`Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown
+		ArrowUp ArrowDown ArrowLeft ArrowRight ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12`), modifierNames...)
+	keySynonyms = map[string]string{
+		"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter",
+		"del": "Delete", "space": " ", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+	}
+)
+
+// ParseChord reads a chord such as "Control+A", "Enter" or "+". Names ignore case.
+func ParseChord(text string) (Chord, error) {
+	if text == "" {
+		return Chord{}, errors.New("the key is empty")
+	}
+	var chord Chord
+	for {
+		word, rest, found := strings.Cut(text, "+")
+		if !found || word == "" {
+			break
+		}
+		modifier := keyName(strings.TrimSpace(word))
+		if !slices.Contains(modifierNames, modifier) {
+			return Chord{}, fmt.Errorf("%q is not a modifier key%s", word, DidYouMean(word, modifierNames))
+		}
+		chord.Modifiers, text = append(chord.Modifiers, modifier), rest
+	}
+	chord.Key = text
+	if utf8.RuneCountInString(text) != 1 {
+		if chord.Key = keyName(strings.TrimSpace(text)); chord.Key == "" {
+			return Chord{}, fmt.Errorf("%q is not a key%s", text, DidYouMean(text, keyNames))
+		}
+	}
+	return chord, nil
+}
+
+func keyName(word string) string {
+	for _, name := range keyNames {
+		if strings.EqualFold(name, word) {
+			return name
+		}
+	}
+	return keySynonyms[strings.ToLower(word)]
+}

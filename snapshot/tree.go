@@ -1,0 +1,235 @@
+// Package snapshot holds the platform-neutral widget tree, its XML form, the
+// selectors that search it, and the table of verbs that widgets take.
+package snapshot
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+)
+
+// Limits of a tree, live or stored.
+const (
+	MaxNodes = 200_000
+	MaxDepth = 1_000
+)
+
+// RoleText marks a run of characters. A run is part of its parent's text and
+// is not a widget: no selector matches it.
+const RoleText = "text"
+
+// States is a set of a node's yes-or-no facts.
+type States uint16
+
+// The states of a node.
+const (
+	Visible States = 1 << iota
+	Disabled
+	Focused
+	Checked
+	Selected
+	Expanded
+	// Modal marks a dialog that blocks what is outside it.
+	Modal
+	// Inline marks a node whose text joins its neighbours' with no space between.
+	Inline
+	// Field marks a text entry. Its text is its value, and no part of its parent's text.
+	Field
+)
+
+// Has reports whether all the given states are set.
+func (s States) Has(states States) bool { return s&states == states }
+
+// Rectangle is a box in the device's pixels, measured from the top left of its screen or viewport.
+type Rectangle struct{ X, Y, Width, Height int }
+
+// Attribute is a named fact in the platform's own terms, such as an HTML attribute.
+type Attribute struct{ Name, Value string }
+
+// Node is a widget or a run of text. It never changes once it is in a Tree, so
+// successive trees share the subtrees that stayed the same.
+type Node struct {
+	Role string
+	Name string
+	// Value is a control's exact value, or the characters of a run.
+	Value string
+	// Tag is the platform's own word for the widget: an HTML tag or a class name.
+	Tag        string
+	Attributes []Attribute
+	States     States
+	Bounds     Rectangle
+	Children   []*Node
+	// Handle lets the device that made the node find it again. It is not stored.
+	Handle int64
+}
+
+// Attribute returns the value of the named attribute, and whether the node has it.
+func (n *Node) Attribute(name string) (string, bool) {
+	for _, attribute := range n.Attributes {
+		if attribute.Name == name {
+			return attribute.Value, true
+		}
+	}
+	return "", false
+}
+
+// String names the node in a few words, such as `button "Save"` or `div#veil`.
+func (n *Node) String() string {
+	if n.Name != "" {
+		return fmt.Sprintf("%s %q", n.Role, shorten(n.Name))
+	}
+	label := n.Tag
+	if label == "" {
+		label = n.Role
+	}
+	if id, _ := n.Attribute("id"); id != "" {
+		return label + "#" + id
+	}
+	if class, _ := n.Attribute("class"); strings.TrimSpace(class) != "" {
+		label += "." + strings.Fields(class)[0]
+	}
+	if text := n.Text(); text != "" {
+		return fmt.Sprintf("%s %q", label, shorten(text))
+	}
+	return label
+}
+
+func shorten(text string) string {
+	const most = 60
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
+
+// Tree is what an app showed at one moment. It must not be changed or copied
+// after its first search, and may then be searched from several goroutines.
+type Tree struct {
+	URL   string
+	Title string
+	// Dialog is the message of an open native dialog.
+	Dialog string
+	Root   *Node
+
+	indexOnce, textOnce, markupOnce sync.Once
+	entries                         []entry
+	text                            textIndex
+	markup                          markupIndex
+}
+
+// entry is a node's place in tree order. Its descendants are the entries up to end.
+type entry struct {
+	node        *Node
+	parent, end int32
+}
+
+func (t *Tree) index() []entry {
+	t.indexOnce.Do(func() {
+		if t.Root == nil {
+			return
+		}
+		t.entries = make([]entry, 0, countNodes(t.Root))
+		t.enter(t.Root, -1)
+	})
+	return t.entries
+}
+
+func countNodes(node *Node) int {
+	count := 1
+	for _, child := range node.Children {
+		count += countNodes(child)
+	}
+	return count
+}
+
+func (t *Tree) enter(node *Node, parent int32) {
+	position := int32(len(t.entries))
+	t.entries = append(t.entries, entry{node: node, parent: parent})
+	for _, child := range node.Children {
+		t.enter(child, position)
+	}
+	t.entries[position].end = int32(len(t.entries))
+}
+
+// Widget is a node together with its place in one tree.
+type Widget struct {
+	*Node
+	tree     *Tree
+	position int32
+}
+
+func (t *Tree) widget(position int32) Widget {
+	return Widget{Node: t.entries[position].node, tree: t, position: position}
+}
+
+// Widgets returns the visible widgets in tree order.
+func (t *Tree) Widgets() []Widget {
+	var widgets []Widget
+	for position, entry := range t.index() {
+		if selectable(entry.node) {
+			widgets = append(widgets, t.widget(int32(position)))
+		}
+	}
+	return widgets
+}
+
+// Parent returns the widget's parent, or false for the root.
+func (w Widget) Parent() (Widget, bool) {
+	parent := w.tree.entries[w.position].parent
+	if parent < 0 {
+		return Widget{}, false
+	}
+	return w.tree.widget(parent), true
+}
+
+// Contains reports whether other, a widget of the same tree, is w or lies inside it.
+func (w Widget) Contains(other Widget) bool {
+	return other.position >= w.position && other.position < w.tree.entries[w.position].end
+}
+
+func selectable(node *Node) bool {
+	return node.States&Visible != 0 && node.Role != RoleText
+}
+
+// InFront drops the widgets that lie behind a modal dialog, unless all of them do.
+func InFront(widgets []Widget) []Widget {
+	if len(widgets) < 2 {
+		return widgets
+	}
+	dialog, found := widgets[0].tree.topDialog()
+	if !found {
+		return widgets
+	}
+	var front []Widget
+	for _, widget := range widgets {
+		if dialog.Contains(widget) {
+			front = append(front, widget)
+		}
+	}
+	if len(front) == 0 {
+		return widgets
+	}
+	return front
+}
+
+// topDialog picks the innermost modal dialog that holds the focus, or else the last one.
+func (t *Tree) topDialog() (Widget, bool) {
+	last, focus := int32(-1), int32(-1)
+	for position, entry := range t.index() {
+		if entry.node.States.Has(Visible | Modal) {
+			last = int32(position)
+		}
+		if entry.node.States.Has(Focused) {
+			focus = int32(position)
+		}
+	}
+	for ; focus >= 0; focus = t.entries[focus].parent {
+		if t.entries[focus].node.States.Has(Visible | Modal) {
+			return t.widget(focus), true
+		}
+	}
+	if last < 0 {
+		return Widget{}, false
+	}
+	return t.widget(last), true
+}

@@ -1,0 +1,194 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/compiler"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+)
+
+// compile turns each checked expression into a program for expr's machine. The
+// names of the spec become calls to the evaluator, which $env carries.
+func (a *analyzer) compile() {
+	config := conf.CreateNew()
+	config.Optimize = false
+	for name, function := range runtimeFunctions {
+		config.Functions[name] = &builtin.Function{Name: name, Func: function}
+	}
+	for _, e := range a.used {
+		root := lowering{spec: a.spec, parameters: e.parameters}.node(e.root, e.isSubject)
+		e.readsArguments = ast.Find(root, func(node ast.Node) bool {
+			name, isName := node.(*ast.IdentifierNode)
+			return isName && name.Value == "$argument"
+		}) != nil
+		var err error
+		if e.program, err = compiler.Compile(&parser.Tree{Node: root, Source: file.NewSource(e.source.text)}, config); err != nil {
+			a.report(e.source, "this expression cannot be compiled: %.200s", err)
+		}
+	}
+}
+
+// lowering builds the tree that is compiled. It leaves the parsed tree as it is.
+type lowering struct {
+	spec       *Spec
+	parameters []string
+	// bound are the names of the enclosing lets.
+	bound []string
+	// loops counts the enclosing predicates.
+	loops int
+}
+
+func constant(value any) ast.Node { return &ast.ConstantNode{Value: value} }
+
+func call(name string, arguments ...ast.Node) ast.Node {
+	return &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: arguments}
+}
+
+// callEvaluator calls a runtime function that takes the evaluator first.
+func callEvaluator(name string, arguments ...ast.Node) ast.Node {
+	return call(name, append([]ast.Node{&ast.IdentifierNode{Value: "$env"}}, arguments...)...)
+}
+
+func (l lowering) value(node ast.Node) ast.Node {
+	if node == nil {
+		return nil
+	}
+	return l.node(node, false)
+}
+
+func (l lowering) values(nodes []ast.Node) []ast.Node {
+	lowered := make([]ast.Node, len(nodes))
+	for index, node := range nodes {
+		lowered[index] = l.value(node)
+	}
+	return lowered
+}
+
+// node lowers one node. As the subject of a property, a list of widgets stays whole.
+func (l lowering) node(node ast.Node, isSubject bool) ast.Node {
+	lowered := l.rebuild(node, isSubject)
+	if lowered != node {
+		lowered.SetLocation(node.Location())
+	}
+	return lowered
+}
+
+func (l lowering) rebuild(node ast.Node, isSubject bool) ast.Node {
+	switch node := node.(type) {
+	case *ast.IdentifierNode:
+		if slices.Contains(l.bound, node.Value) {
+			return node
+		}
+		if index := slices.Index(l.parameters, node.Value); index >= 0 {
+			return callEvaluator("$argument", constant(index))
+		}
+		return l.declared(node.Value, nil, isSubject)
+	case *ast.MemberNode:
+		return l.member(node, nil, isSubject)
+	case *ast.ChainNode:
+		return l.node(node.Node, isSubject)
+	case *ast.CallNode:
+		if member, isMethod := node.Callee.(*ast.MemberNode); isMethod {
+			return l.member(member, l.values(node.Arguments), isSubject)
+		}
+		return l.function(node.Callee.(*ast.IdentifierNode).Value, node.Arguments, isSubject)
+	case *ast.BuiltinNode:
+		return l.function(node.Name, node.Arguments, isSubject)
+	case *ast.BinaryNode:
+		return l.binary(node)
+	case *ast.UnaryNode:
+		return &ast.UnaryNode{Operator: node.Operator, Node: l.value(node.Node)}
+	case *ast.SliceNode:
+		return &ast.SliceNode{Node: l.value(node.Node), From: l.value(node.From), To: l.value(node.To)}
+	case *ast.PredicateNode:
+		l.loops++
+		return &ast.PredicateNode{Node: l.value(node.Node)}
+	case *ast.ConditionalNode:
+		return &ast.ConditionalNode{Cond: l.value(node.Cond), Exp1: l.node(node.Exp1, isSubject), Exp2: l.node(node.Exp2, isSubject)}
+	case *ast.VariableDeclaratorNode:
+		value := l.value(node.Value)
+		l.bound = append(slices.Clip(l.bound), node.Name)
+		return &ast.VariableDeclaratorNode{Name: node.Name, Value: value, Expr: l.value(node.Expr)}
+	case *ast.SequenceNode:
+		return &ast.SequenceNode{Nodes: l.values(node.Nodes)}
+	case *ast.ArrayNode:
+		if list, err := literalValue(node); err == nil && ast.Find(node, isCall) == nil {
+			return constant(list)
+		}
+		return &ast.ArrayNode{Nodes: l.values(node.Nodes)}
+	case *ast.MapNode:
+		return &ast.MapNode{Pairs: l.values(node.Pairs)}
+	case *ast.PairNode:
+		return &ast.PairNode{Key: l.value(node.Key), Value: l.value(node.Value)}
+	}
+	return node
+}
+
+func isCall(node ast.Node) bool {
+	_, found := node.(*ast.CallNode)
+	return found
+}
+
+func (l lowering) binary(node *ast.BinaryNode) ast.Node {
+	left, right := l.value(node.Left), l.value(node.Right)
+	span, isBinary := right.(*ast.BinaryNode)
+	switch {
+	case node.Operator == "==":
+		return call("$equal", left, right)
+	case node.Operator == "!=":
+		return &ast.UnaryNode{Operator: "!", Node: call("$equal", left, right)}
+	case node.Operator == "in" && isBinary && span.Operator == "..":
+		return call("$between", left, span.Left, span.Right)
+	case node.Operator == "in":
+		return call("$in", left, right)
+	}
+	return &ast.BinaryNode{Operator: node.Operator, Left: left, Right: right}
+}
+
+func (l lowering) declared(name string, arguments []ast.Node, isSubject bool) ast.Node {
+	switch declared := l.spec.names[name].(type) {
+	case *variable:
+		return callEvaluator("$variable", constant(declared))
+	case *define:
+		return callEvaluator("$define", append([]ast.Node{constant(declared)}, arguments...)...)
+	}
+	declared := l.spec.names[name].(*widget)
+	lowered := call("$widget", append([]ast.Node{constant(declared)}, arguments...)...)
+	if declared.isList && !isSubject {
+		return callEvaluator("$items", lowered)
+	}
+	return lowered
+}
+
+// access describes one step of a path, for the evaluator.
+type access struct {
+	isSubject, optional, isCall bool
+}
+
+func (l lowering) member(node *ast.MemberNode, arguments []ast.Node, isSubject bool) ast.Node {
+	how := access{isSubject: isSubject, isCall: arguments != nil}
+	for link := node; link != nil && !how.optional; link, _ = link.Node.(*ast.MemberNode) {
+		how.optional = link.Optional
+	}
+	return callEvaluator("$member", append([]ast.Node{constant(&how), l.node(node.Node, true), l.value(node.Property)}, arguments...)...)
+}
+
+func (l lowering) function(name string, arguments []ast.Node, isSubject bool) ast.Node {
+	lowered := l.values(arguments)
+	switch {
+	case l.spec.callsDeclared(name):
+		return l.declared(name, lowered, isSubject)
+	case name == "old" || name == "new":
+		// Arguments run in order, so the value is worked out between the two swaps.
+		return callEvaluator("$swap", callEvaluator("$swap"), lowered[0])
+	case runtimeFunctions["$"+name] != nil:
+		return callEvaluator("$"+name, lowered...)
+	case takesPredicate(name) && (l.loops > 0 || len(l.parameters) > 0):
+		lowered[0] = callEvaluator("$spend", lowered[0])
+	}
+	return &ast.BuiltinNode{Name: name, Arguments: lowered}
+}

@@ -1,0 +1,208 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Event is an action with a value for each of its parameters.
+type Event struct {
+	Action    string
+	Arguments []any
+}
+
+// String writes the event as files do, such as Add("milk").
+func (e Event) String() string {
+	if len(e.Arguments) == 0 {
+		return e.Action
+	}
+	return e.Action + "(" + formatAll(e.Arguments) + ")"
+}
+
+// Equal reports whether the events are the same.
+func (e Event) Equal(other Event) bool {
+	return e.Action == other.Action && slices.EqualFunc(e.Arguments, other.Arguments, Equal)
+}
+
+// WrittenEvent is an event and where it was written.
+type WrittenEvent struct {
+	Event
+	Place Place
+}
+
+// ParseEvents reads the events on one line, such as `Digit(1) Plus // a comment`,
+// and returns the comment too. An error is a *Problem on the line that place names.
+func ParseEvents(place Place, line string) (events []WrittenEvent, comment string, err error) {
+	whole := fragment{file: newFile(place.File, line), text: line}
+	onLine := func(problem *Problem) ([]WrittenEvent, string, error) {
+		problem.Place.Line += place.Line - 1
+		return nil, "", problem
+	}
+	for rest := whole.after(0); rest.text != ""; {
+		if strings.HasPrefix(rest.text, "//") {
+			return events, rest.text, nil
+		}
+		event := WrittenEvent{Place: rest.place()}
+		event.Place.Line += place.Line - 1
+		var problem *Problem
+		if event.Event, rest, problem = parseEvent(rest); problem != nil {
+			return onLine(problem)
+		}
+		events = append(events, event)
+	}
+	return events, "", nil
+}
+
+func parseEvent(source fragment) (Event, fragment, *Problem) {
+	name, rest := source.name()
+	event := Event{Action: name.text}
+	if curly := rest.curlyQuote(); curly != nil {
+		return event, rest, curly
+	}
+	switch {
+	case strings.HasPrefix(source.text, "#"):
+		return event, rest, source.problem("a comment starts with //, not with #")
+	case name.text == "":
+		return event, rest, source.problem(`expected an event, such as Add("milk"); events are set apart by spaces`)
+	case !strings.HasPrefix(rest.text, "("):
+		return event, rest, nil
+	}
+	inside, after, closed := rest.bracketed()
+	if !closed {
+		return event, rest, rest.problem("this ( is never closed")
+	}
+	for _, argument := range inside.commaList() {
+		parsed, problem := parseExpression(argument)
+		if problem != nil {
+			return event, rest, problem
+		}
+		value, err := literalValue(parsed.root)
+		if err != nil {
+			return event, rest, argument.problem("%s", err)
+		}
+		event.Arguments = append(event.Arguments, value)
+	}
+	return event, after, nil
+}
+
+// curlyQuote reports a curly quote that stands where a straight one was meant, in the first brackets.
+func (f fragment) curlyQuote() *Problem {
+	for offset, depth := 0, 0; offset < len(f.text); offset++ {
+		switch f.text[offset] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		case '"', '\'', '`':
+			offset += max(quotedLength(f.text[offset:])-1, 0)
+		}
+		for _, quote := range curlyQuotes {
+			if strings.HasPrefix(f.text[offset:], string(quote)) {
+				return f.after(offset).problem(curlyQuoteMessage, quote)
+			}
+		}
+		if depth == 0 {
+			break
+		}
+	}
+	return nil
+}
+
+var errNotLiteral = errors.New(`an argument is a plain value, such as 7, true or "milk" in quotes`)
+
+// literalValue evaluates the few forms that Format writes.
+func literalValue(node ast.Node) (any, error) {
+	switch node := node.(type) {
+	case *ast.NilNode:
+		return nil, nil
+	case *ast.BoolNode:
+		return node.Value, nil
+	case *ast.IntegerNode:
+		return node.Value, nil
+	case *ast.FloatNode:
+		return node.Value, nil
+	case *ast.StringNode:
+		return node.Value, nil
+	case *ast.UnaryNode:
+		if whole, isInteger := node.Node.(*ast.IntegerNode); isInteger && node.Operator == "-" {
+			return -whole.Value, nil
+		}
+		if number, isFloat := node.Node.(*ast.FloatNode); isFloat && node.Operator == "-" {
+			return -number.Value, nil
+		}
+	case *ast.BinaryNode:
+		left, _ := literalValue(node.Left)
+		right, _ := literalValue(node.Right)
+		if head, isText := left.(string); isText && node.Operator == "+" {
+			if tail, isText := right.(string); isText {
+				return head + tail, nil
+			}
+		}
+	case *ast.CallNode:
+		if node.String() == "unique()" {
+			return uniqueCall, nil
+		}
+		if len(node.Arguments) == 1 && node.Callee.String() == "secret" {
+			if name, isText := node.Arguments[0].(*ast.StringNode); isText && namePattern.FindString(name.Value) == name.Value {
+				return secretCall(name.Value), nil
+			}
+		}
+	case *ast.ArrayNode:
+		return literalList(node.Nodes)
+	case *ast.MapNode:
+		return literalRecord(node)
+	}
+	return nil, errNotLiteral
+}
+
+func literalList(nodes []ast.Node) (any, error) {
+	list := make([]any, len(nodes))
+	for index, item := range nodes {
+		var err error
+		if list[index], err = literalValue(item); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+func literalRecord(node *ast.MapNode) (any, error) {
+	record := map[string]any{}
+	for _, item := range node.Pairs {
+		pair := item.(*ast.PairNode)
+		key, isName := pair.Key.(*ast.StringNode)
+		value, err := literalValue(pair.Value)
+		if !isName || err != nil {
+			return nil, errNotLiteral
+		}
+		record[key.Value] = value
+	}
+	return record, nil
+}
+
+// CheckEvent reports why an event is not one of the spec's: an unknown action, or wrong arguments.
+func (s *Spec) CheckEvent(event Event) error {
+	action := s.Action(event.Action)
+	if action == nil {
+		var names []string
+		for _, action := range s.Actions {
+			names = append(names, action.Name)
+		}
+		return fmt.Errorf("the spec has no action %s%s", event.Action, snapshot.DidYouMean(event.Action, names))
+	}
+	if len(event.Arguments) != len(action.Parameters) {
+		return errors.New(arityMessage(action.Name, action.parameterNames(), len(event.Arguments)))
+	}
+	for index, parameter := range action.Parameters {
+		if value := event.Arguments[index]; !parameter.holds.admits(value) {
+			return fmt.Errorf("%s of %s is %s, and %s is not", parameter.Name, action.Name, article(parameter.holds), Format(value))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package spec
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Load reads, parses and checks the spec at path. An error is a *Problem or Problems.
+func Load(path string) (*Spec, error) {
+	text, err := ReadText(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Parse is Load for a text that is already read. The path names it in errors, and places the files it uses.
+func Parse(path, text string) (*Spec, error) {
+	loader := &loader{spec: &Spec{names: map[string]declaration{"page": pageWidget()}}}
+	loader.file(path, text)
+	loader.attachParts()
+	problems := append(loader.problems, analyze(loader.spec)...)
+	if len(problems) > 0 {
+		return nil, problems.sorted()
+	}
+	return loader.spec, nil
+}
+
+// loader turns statements into declarations. Expressions are only parsed here; analyze checks them.
+type loader struct {
+	spec     *Spec
+	problems Problems
+	// reading is the chain of files being read, and read all that were.
+	reading []*File
+	read    []os.FileInfo
+	parts   []part
+	current *Statement
+
+	// At most one of action and inSetup is set: it owns the lines that follow.
+	action  *Action
+	inSetup bool
+}
+
+// keyword describes one kind of statement.
+type keyword struct {
+	parse func(l *loader, rest fragment)
+	// declares says that the statement's name is taken even if the rest has an error, so that its uses raise none.
+	declares bool
+	inAction bool
+}
+
+var keywords map[string]keyword
+
+func init() {
+	keywords = map[string]keyword{
+		"app":       {parse: (*loader).parseApp},
+		"option":    {parse: (*loader).parseOption},
+		"use":       {parse: (*loader).parseUse},
+		"widget":    {parse: func(l *loader, rest fragment) { l.parseWidget(rest, false) }, declares: true},
+		"list":      {parse: func(l *loader, rest fragment) { l.parseWidget(rest, true) }, declares: true},
+		"state":     {parse: (*loader).parseState, declares: true},
+		"define":    {parse: (*loader).parseDefine, declares: true},
+		"expect":    {parse: (*loader).parseExpect},
+		"invariant": {parse: (*loader).parseInvariant},
+		"setup":     {parse: (*loader).parseSetup},
+		"reset":     {parse: (*loader).parseReset},
+		"ready":     {parse: (*loader).parseReady},
+		"avoid":     {parse: (*loader).parseAvoid},
+		"ignore":    {parse: (*loader).parseIgnore},
+		"action":    {parse: (*loader).parseAction, declares: true},
+		"do":        {parse: (*loader).parseDo},
+		"pre":       {parse: (*loader).parsePre, inAction: true},
+		"post":      {parse: (*loader).parsePost, inAction: true},
+		"check":     {parse: (*loader).parseCheck, inAction: true},
+		"weight":    {parse: (*loader).parseWeight, inAction: true},
+		"within":    {parse: (*loader).parseWithin, inAction: true},
+	}
+}
+
+func isKeyword(word string) bool { return keywords[word].parse != nil }
+
+func (l *loader) fail(at fragment, format string, arguments ...any) {
+	l.problems = append(l.problems, at.problem(format, arguments...))
+}
+
+func (l *loader) file(path, text string) {
+	file := newFile(path, text)
+	l.spec.Files = append(l.spec.Files, file)
+	l.reading = append(l.reading, file)
+	if info, err := os.Stat(path); err == nil {
+		l.read = append(l.read, info)
+	}
+	action, inSetup := l.action, l.inSetup
+	l.action, l.inSetup = nil, false
+	statements, problems := scan(file)
+	l.problems = append(l.problems, problems...)
+	for _, statement := range statements {
+		l.statement(statement)
+	}
+	l.action, l.inSetup = action, inSetup
+	l.reading = l.reading[:len(l.reading)-1]
+}
+
+func (l *loader) statement(statement statement) {
+	word, rest := statement.name()
+	name := word.text
+	if !isKeyword(name) {
+		hint := snapshot.DidYouMean(name, slices.Collect(maps.Keys(keywords)))
+		if !statement.broken {
+			l.unknownKeyword(statement.fragment, name, hint)
+		}
+		// Reading on as if it were spelt right keeps one slip from raising many errors.
+		name, statement.broken = strings.TrimSuffix(strings.TrimPrefix(hint, "; did you mean "), "?"), true
+	}
+	keyword := keywords[name]
+	l.current = &Statement{Keyword: name, Place: statement.place(), LastLine: statement.after(len(statement.text)).place().Line}
+	switch {
+	case statement.broken && keyword.declares:
+		reported := len(l.problems)
+		keyword.parse(l, rest)
+		l.problems = l.problems[:reported]
+	case statement.broken:
+		l.inSetup = l.inSetup || name == "setup"
+		if l.action != nil {
+			l.action.broken = true
+		}
+	case keyword.inAction && l.action == nil:
+		l.fail(word, "%s belongs to an action, and there is none above it", name)
+	default:
+		l.spec.statements = append(l.spec.statements, l.current)
+		keyword.parse(l, rest)
+	}
+}
+
+func (l *loader) unknownKeyword(at fragment, word, hint string) {
+	switch {
+	case slices.ContainsFunc(snapshot.Verbs(), func(verb snapshot.Verb) bool { return verb.Name == word }):
+		l.fail(at, "%s is a verb, and needs do before it", word)
+	case word == "":
+		l.fail(at, "a statement starts with a keyword, such as widget, action or post")
+	default:
+		l.fail(at, "%q is not a keyword%s", word, hint)
+	}
+}
+
+func (l *loader) parseUse(rest fragment) {
+	name, valid := l.literal(rest, `use needs a file in quotes: use "rules.spec"`)
+	if !valid {
+		return
+	}
+	path := rest.resolvePath(name)
+	info, err := os.Stat(path)
+	for index, file := range l.reading {
+		if open, _ := os.Stat(file.Path); err == nil && os.SameFile(open, info) {
+			var chain []string
+			for _, link := range l.reading[index:] {
+				chain = append(chain, filepath.Base(link.Path))
+			}
+			l.fail(rest, "use cycle: %s uses %s", strings.Join(chain, " uses "), filepath.Base(path))
+			return
+		}
+	}
+	if err == nil && slices.ContainsFunc(l.read, func(read os.FileInfo) bool { return os.SameFile(read, info) }) {
+		return
+	}
+	if len(l.spec.Files) >= maxFiles {
+		l.fail(rest, "a spec may use at most %d files", maxFiles)
+		return
+	}
+	text, err := ReadText(path, maxFileBytes)
+	if problem := (*Problem)(nil); errors.As(err, &problem) {
+		if problem.Place.Line == 0 {
+			problem = rest.problem("cannot use %s", problem)
+		}
+		l.problems = append(l.problems, problem)
+		l.spec.incomplete = true
+		return
+	}
+	l.file(path, text)
+}
+
+// resolvePath reads a path as relative to the file that the fragment stands in.
+func (f fragment) resolvePath(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(f.file.Path), path)
+}

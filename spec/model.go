@@ -1,0 +1,210 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Environment is what differs between strings for the same spec.
+type Environment struct {
+	// Unique is the value of unique(), and Worker that of worker().
+	Unique string
+	Worker int
+}
+
+// Model runs a spec for one string. It and its states belong to one goroutine.
+type Model struct {
+	spec        *Spec
+	environment Environment
+	evaluator   evaluator
+	concealer   *strings.Replacer
+	selectors   map[string]*snapshot.Selector
+	shown       map[*widget]bool
+	// first is the first snapshot, from which domains are guessed where there is no device.
+	first *view
+}
+
+// NewModel returns a model of the spec that has not seen the app yet.
+func (s *Spec) NewModel(environment Environment) *Model {
+	model := &Model{spec: s, environment: environment, selectors: map[string]*snapshot.Selector{}, shown: map[*widget]bool{}}
+	model.evaluator.model = model
+	var pairs []string
+	for _, name := range s.secretsByLength() {
+		pairs = append(pairs, os.Getenv(name), secretCall(name))
+	}
+	if s.usesUnique && environment.Unique != "" {
+		pairs = append(pairs, environment.Unique, uniqueCall)
+	}
+	if pairs != nil {
+		model.concealer = strings.NewReplacer(pairs...)
+	}
+	return model
+}
+
+// Spec returns the spec that the model runs.
+func (m *Model) Spec() *Spec { return m.spec }
+
+// initial works out the first state. With no view, what needs the app is unknown.
+func (m *Model) initial(view *view) (*State, error) {
+	state := &State{model: m, view: view, variables: make([]cell, len(m.spec.variables)), predictions: slices.Clone(m.spec.predicted)}
+	for _, declared := range m.spec.variables {
+		var err error
+		if state.variables[declared.index], err = m.value(declared.initial, state, nil, nil); err != nil {
+			return nil, err
+		}
+	}
+	return state, nil
+}
+
+// Start returns the first state, and the expects and invariants compared with
+// the first snapshot. If tree is nil, all that the app would show is unknown.
+// An error is a *Problem or an *AppError.
+func (m *Model) Start(tree *snapshot.Tree) (*State, []Check, error) {
+	if tree == nil {
+		state, err := m.initial(nil)
+		return state, nil, err
+	}
+	m.first = m.view(tree)
+	state, err := m.initial(m.first)
+	if err != nil {
+		return nil, nil, err
+	}
+	for index := range state.predictions {
+		predicted := &state.predictions[index]
+		if predicted.value, _, err = m.first.read(predicted.property); err != nil {
+			return nil, nil, err
+		}
+	}
+	checks, err := state.standing(nil)
+	return state, checks, err
+}
+
+// setting evaluates an expression that is read before the app starts.
+func (m *Model) setting(e *expression) (any, error) {
+	state, err := m.initial(nil)
+	if err != nil {
+		return nil, err
+	}
+	result, err := m.value(e, state, nil, nil)
+	return result.value, err
+}
+
+// App returns the value of the app line, or "" if there is none, and the folder that a path in it is relative to.
+func (m *Model) App() (app, folder string, err error) {
+	if m.spec.app == nil {
+		return "", "", nil
+	}
+	value, err := m.setting(m.spec.app)
+	return toText(value), m.spec.app.source.resolvePath("."), err
+}
+
+// Reset is one way to clear the state that a server keeps: a URL to post to, or a command.
+type Reset struct {
+	URL string
+	// Command is a program and its arguments, to be run in Folder with no shell.
+	Command []string
+	Folder  string
+	Place   Place
+}
+
+// Resets evaluates the reset lines.
+func (m *Model) Resets() ([]Reset, error) {
+	var resets []Reset
+	for _, declared := range m.spec.resets {
+		value, err := m.setting(declared.value)
+		if err != nil {
+			return nil, err
+		}
+		source := declared.value.source
+		reset := Reset{Folder: source.resolvePath("."), Place: source.place()}
+		switch words, isList := value.([]any); {
+		case !declared.isCommand:
+			reset.URL = toText(value)
+		case isList:
+			reset.Command = textsOf(words)
+		default:
+			if reset.Command, err = shlex.Split(filepath.ToSlash(toText(value))); err != nil {
+				return nil, source.problem("the command has a quote that is not closed")
+			}
+		}
+		if reset.URL == "" && len(reset.Command) == 0 {
+			return nil, source.problem("this reset is empty")
+		}
+		resets = append(resets, reset)
+	}
+	return resets, nil
+}
+
+// SetupLength returns how many do lines the setup has.
+func (s *Spec) SetupLength() int { return len(s.setup) }
+
+// SetupInput evaluates one of the setup's do lines on what the app shows.
+func (m *Model) SetupInput(index int, tree *snapshot.Tree) (Input, error) {
+	state, err := m.initial(nil)
+	if err != nil {
+		return Input{}, err
+	}
+	state.view, state.defined = m.view(tree), nil
+	return state.input(m.spec.setup, index, nil)
+}
+
+// Ready returns "" if the app has started, and otherwise what is still missing.
+func (m *Model) Ready(tree *snapshot.Tree) (missing string, err error) {
+	if m.spec.ready == nil {
+		return m.anyWidgetMissing(tree), nil
+	}
+	state, err := m.initial(nil)
+	if err != nil {
+		return "", err
+	}
+	state.view, state.defined = m.view(tree), nil
+	check, err := state.assert(&assertion{title: m.spec.ready.source.oneLine(), condition: m.spec.ready}, KindCheck, nil, nil)
+	if err != nil || check.OK {
+		return "", err
+	}
+	return fmt.Sprintf("ready %s (%s)", check.Message(), check.Place), nil
+}
+
+// anyWidgetMissing is the default ready. A widget that only setup uses, such
+// as the password box, does not show that the app behind it has started.
+func (m *Model) anyWidgetMissing(tree *snapshot.Tree) string {
+	var awaited []*widget
+	for _, declared := range m.spec.widgets {
+		if declared.parent == nil && !m.spec.servesOnlySetup(declared) {
+			awaited = append(awaited, declared)
+		}
+	}
+	if len(awaited) == 0 || slices.ContainsFunc(awaited, func(w *widget) bool { return len(tree.Select(w.selector)) > 0 }) {
+		return ""
+	}
+	return "no declared widget shows; " + noMatch(tree, awaited[0].path, awaited[0].selector)
+}
+
+func (s *Spec) servesOnlySetup(declared *widget) bool {
+	touches := func(d *deed) bool { return slices.Contains(d.touches, declared) }
+	return slices.ContainsFunc(s.setup, touches) && !slices.Contains(s.compared, declared) &&
+		!slices.ContainsFunc(s.Actions, func(action *Action) bool { return slices.ContainsFunc(action.deeds, touches) })
+}
+
+func noMatch(tree *snapshot.Tree, name string, selector *snapshot.Selector) string {
+	message := fmt.Sprintf("%s (%s) matches nothing", name, selector)
+	if nearest := tree.Nearest(selector); nearest != nil {
+		message += "; nearest: " + strings.Join(nearest, ", ")
+	}
+	return message
+}
+
+// asAppError returns err's *AppError, or nil if it has none.
+func asAppError(err error) *AppError {
+	var appError *AppError
+	errors.As(err, &appError)
+	return appError
+}

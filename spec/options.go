@@ -1,0 +1,123 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+type optionKind struct {
+	description string
+	kinds       []kind
+	// separator joins a record's key to its value, as the option's flag writes them.
+	separator string
+}
+
+var (
+	textOption     = optionKind{description: "a string", kinds: []kind{kindText}}
+	integerOption  = optionKind{description: "an integer", kinds: []kind{kindInt}}
+	booleanOption  = optionKind{description: "true or false", kinds: []kind{kindBool}}
+	durationOption = optionKind{description: "a duration, such as 5s", kinds: []kind{kindText}}
+	listOption     = optionKind{description: "a list of strings", kinds: []kind{kindList, kindText}}
+)
+
+// optionKinds lists the options. Each has a flag of the same name.
+var optionKinds = map[string]optionKind{
+	"strategy": textOption, "seed": integerOption, "cases": integerOption, "length": integerOption,
+	"time": durationOption, "only": listOption, "keep-going": booleanOption, "strict": booleanOption,
+	"no-shrink": booleanOption, "shrink-time": durationOption,
+	"clock": textOption, "timeout": durationOption, "startup": durationOption,
+	"browser": textOption, "browser-flags": listOption, "headed": booleanOption, "attach": textOption,
+	"device": textOption, "locale": textOption, "timezone": textOption, "insecure": booleanOption, "origins": listOption,
+	"viewport": {description: `a size, such as "1280x800"`, kinds: []kind{kindText, kindList, kindRecord}},
+	"headers":  {description: `a record, such as {"X-Team": "qa"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: ": "},
+	"cookies":  {description: `a record, such as {consent: "yes"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: "="},
+}
+
+type option struct {
+	name  string
+	kind  optionKind
+	value *expression
+}
+
+func (l *loader) parseOption(rest fragment) {
+	name, right, valid := l.assignment(rest, "option NAME = VALUE")
+	if !valid {
+		return
+	}
+	kind, known := optionKinds[name.text]
+	if !known {
+		names := slices.Sorted(maps.Keys(optionKinds))
+		hint := snapshot.DidYouMean(name.text, names)
+		if hint == "" {
+			hint = "; the options are " + strings.Join(names, ", ")
+		}
+		l.fail(name, "%q is not an option%s", name.text, hint)
+		return
+	}
+	index := slices.IndexFunc(l.spec.options, func(earlier *option) bool { return earlier.name == name.text })
+	if index < 0 {
+		index, l.spec.options = len(l.spec.options), append(l.spec.options, &option{name: name.text, kind: kind})
+	}
+	var value *expression
+	if _, err := time.ParseDuration(right.text); err == nil && kind.description == durationOption.description {
+		value = &expression{source: right, root: &ast.StringNode{Value: right.text}}
+	} else {
+		value = l.expression(right)
+	}
+	l.override(&l.spec.options[index].value, value, "option "+name.text)
+}
+
+// Option is the value of an option line, written as its flag would take it.
+type Option struct {
+	Name string
+	// Values has one item for each time that the flag would be given.
+	Values []string
+
+	source fragment
+}
+
+// Problem reports that the option's value cannot be used.
+func (o Option) Problem(reason error) *Problem {
+	return o.source.problem("option %s: %v", o.Name, reason)
+}
+
+// Options evaluates the spec's option lines.
+func (m *Model) Options() ([]Option, error) {
+	var options []Option
+	for _, declared := range m.spec.options {
+		value, err := m.setting(declared.value)
+		if err != nil {
+			return nil, err
+		}
+		var values []string
+		switch value := value.(type) {
+		case []any:
+			values = textsOf(value)
+		case map[string]any:
+			keys := sortedKeys(value)
+			if declared.name == "viewport" {
+				keys = []string{"width", "height"}
+			}
+			for _, key := range keys {
+				text := toText(value[key])
+				if declared.kind.separator != "" {
+					text = key + declared.kind.separator + text
+				}
+				values = append(values, text)
+			}
+		default:
+			values = []string{toText(value)}
+		}
+		if declared.name == "viewport" {
+			values = []string{strings.Join(values, "x")}
+		}
+		options = append(options, Option{declared.name, values, declared.value.source})
+	}
+	return options, nil
+}

@@ -1,0 +1,250 @@
+// Package spec parses, checks and executes a .spec file: a state and an event
+// go in, and the expected state comes out. It knows no device and no clock.
+package spec
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Limits of a spec.
+const (
+	maxFileBytes = 1 << 20
+	maxFiles     = 100
+	// maxDomain bounds a domain that is a list. A range may be of any size.
+	maxDomain = 100_000
+	// maxValueSize bounds the bytes and items of one state variable.
+	maxValueSize = 1 << 20
+	// maxFuel bounds the items that one expression's loops visit.
+	maxFuel = 10_000_000
+)
+
+// Spec is a loaded and type-checked spec. It is safe for concurrent use.
+type Spec struct {
+	// Files are the file that was loaded, and then those that it uses.
+	Files   []*File
+	Actions []*Action
+	// SetupOnce says that what setup leaves in cookies and storage serves later strings too.
+	SetupOnce bool
+
+	names      map[string]declaration
+	widgets    []*widget
+	variables  []*variable
+	defines    []*define
+	expects    []*rule
+	invariants []*assertion
+	setup      []*deed
+	resets     []*reset
+	options    []*option
+	app, ready *expression
+	avoid      []*snapshot.Selector
+	ignore     []*regexp.Regexp
+	statements []*Statement
+	// secrets are the names of the environment variables that secret() reads.
+	secrets []string
+	// compared are the widgets that some line holds the app to.
+	compared []*widget
+	// predicted are the properties that a post assigns and that need no argument to name.
+	predicted []prediction
+	// columns are the whole columns that a post or an expect is about.
+	columns []property
+	// predictsVisibility says that a post or an expect is about whether a predicted widget shows.
+	predictsVisibility bool
+	// usesUnique says that some expression calls unique().
+	usesUnique bool
+	// incomplete says that a used file is missing, so an unknown name may be declared there.
+	incomplete bool
+}
+
+// declaration is a *widget, a *variable or a *define.
+type declaration interface{ declaredAt() fragment }
+
+type named struct {
+	name string
+	at   fragment
+}
+
+func (n *named) declaredAt() fragment { return n.at }
+
+type widget struct {
+	named
+	// path is the name with those of its parents, such as "rows.title".
+	path       string
+	parameters []string
+	// selector is nil for page, and for a widget whose selector has an error.
+	selector *snapshot.Selector
+	isList   bool
+	isPage   bool
+	parent   *widget
+	parts    map[string]*widget
+	// static refers to the widget, or to its whole column, if no parameter is needed to name it.
+	static *reference
+}
+
+func (w *widget) inList() bool { return w != nil && (w.isList || w.parent.inList()) }
+
+type variable struct {
+	named
+	index   int
+	initial *expression
+	holds   *valueType
+	// needsApp says that its first value comes from the first snapshot.
+	needsApp bool
+}
+
+type define struct {
+	named
+	index      int
+	parameters []string
+	body       *expression
+}
+
+// Action is a kind of event.
+type Action struct {
+	Name       string
+	Place      Place
+	Parameters []*Parameter
+	// Weight is how often generators pick the action, relative to the others.
+	Weight float64
+	// Within is how long the outcome may take, or 0 for the run's timeout.
+	Within time.Duration
+
+	at        fragment
+	broken    bool
+	guards    []*assertion
+	deeds     []*deed
+	posts     []*rule
+	checks    []*assertion
+	hasWeight bool
+	// readsDialog says that its outcome mentions page.dialog.
+	readsDialog bool
+}
+
+// Parameter is one of an action's parameters.
+type Parameter struct {
+	Name string
+
+	domain *expression
+	holds  *valueType
+	// from and to are set when the domain is a range, which is never enumerated.
+	from, to *expression
+	// guards says that the domain reads the state or a widget, and so is a pre-condition.
+	guards bool
+}
+
+// assertion is a pre, check or invariant line.
+type assertion struct {
+	title     string
+	condition *expression
+	// conjuncts are the sides of the condition's outermost &&s, so that one that
+	// is false decides it though another is unknown.
+	conjuncts []*expression
+}
+
+// rule is a post or expect line.
+type rule struct {
+	place        Place
+	target, when *expression
+	// value is nil for `any`.
+	value *expression
+
+	// A rule's target is a path into a variable, or a property of a widget.
+	variable *variable
+	path     []*expression
+	widget   *widget
+	subject  *expression
+	property propertyName
+	// isStatic says that the subject is its widget's static reference.
+	isStatic bool
+	// readsAfter says that it uses new().
+	readsAfter bool
+}
+
+// deed is a do line.
+type deed struct {
+	at       fragment
+	verb     snapshot.Verb
+	widgets  []*expression
+	operand  *expression
+	duration time.Duration
+	// touches holds each widget operand's declaration, or nil where only a run can tell.
+	touches []*widget
+}
+
+type reset struct {
+	isCommand bool
+	value     *expression
+}
+
+// Statement is the extent of one statement of a spec.
+type Statement struct {
+	Keyword  string
+	Place    Place
+	LastLine int
+	// Uses are the places of the widgets, variables and defines that it reads or sets.
+	Uses []Place
+
+	expressions []*expression
+}
+
+// Statements returns the spec's statements in the order they were read.
+func (s *Spec) Statements() []*Statement { return slices.Clone(s.statements) }
+
+// Action returns the action with that name, or nil.
+func (s *Spec) Action(name string) *Action {
+	for _, action := range s.Actions {
+		if action.Name == name {
+			return action
+		}
+	}
+	return nil
+}
+
+// Ignores reports whether a crash with that message matches an ignore line.
+func (s *Spec) Ignores(message string) bool {
+	return slices.ContainsFunc(s.ignore, func(pattern *regexp.Regexp) bool { return pattern.MatchString(message) })
+}
+
+// Avoided returns the widgets of the tree that an avoid line matches.
+func (s *Spec) Avoided(tree *snapshot.Tree) []snapshot.Widget {
+	var avoided []snapshot.Widget
+	for _, selector := range s.avoid {
+		avoided = append(avoided, tree.Select(selector)...)
+	}
+	return avoided
+}
+
+// ReadsBounds reports whether some selector depends on where widgets are.
+func (s *Spec) ReadsBounds() bool {
+	return slices.ContainsFunc(s.widgets, func(w *widget) bool { return w.selector.ReadsBounds() })
+}
+
+// WidgetNames returns the declared widgets and lists. A part's name starts with its parent's.
+func (s *Spec) WidgetNames() []string {
+	var names []string
+	for _, widget := range s.widgets {
+		names = append(names, widget.path)
+	}
+	return names
+}
+
+// CheckVerbs returns a problem for each do line whose verb the device lacks.
+func (s *Spec) CheckVerbs(device string, verbs []string) error {
+	deeds := slices.Clone(s.setup)
+	for _, action := range s.Actions {
+		deeds = append(deeds, action.deeds...)
+	}
+	var problems Problems
+	for _, deed := range deeds {
+		if !slices.Contains(verbs, deed.verb.Name) {
+			problems = append(problems, deed.at.problem("%s cannot %s", device, deed.verb.Name))
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return problems
+}

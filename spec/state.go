@@ -1,0 +1,148 @@
+package spec
+
+import (
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// State is the model at one moment. It never changes, so it is copied by sharing its pointer.
+type State struct {
+	model       *Model
+	variables   []cell
+	predictions []prediction
+	// view is the app's latest snapshot, or nil with no device.
+	view *view
+	// defined remembers the values of defines.
+	defined []cell
+}
+
+// prediction is the value that the model holds a widget's property to.
+type prediction struct {
+	property
+	cell
+}
+
+// Model returns the model that the state belongs to.
+func (s *State) Model() *Model { return s.model }
+
+// Tree returns the snapshot that the state was verified against, or nil.
+func (s *State) Tree() *snapshot.Tree {
+	if s.view == nil {
+		return nil
+	}
+	return s.view.tree
+}
+
+// Blind returns the state without its snapshot, so that observed values are unknown.
+func (s *State) Blind() *State {
+	return &State{model: s.model, variables: s.variables, predictions: s.predictions}
+}
+
+func (s *State) prediction(p property) *prediction {
+	for index := range s.predictions {
+		if s.predictions[index].same(p) {
+			return &s.predictions[index]
+		}
+	}
+	return nil
+}
+
+// Values returns the variables, and then the predicted properties.
+func (s *State) Values() []Reading {
+	values := make([]Reading, 0, len(s.variables)+len(s.predictions))
+	for index, stored := range s.variables {
+		values = append(values, Reading{What: s.model.spec.variables[index].name, Value: stored.value})
+	}
+	for _, predicted := range s.predictions {
+		values = append(values, Reading{What: predicted.property.String(), Value: predicted.value})
+	}
+	return values
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// Hash is the same, within one process, for states with the same variables and predictions.
+func (s *State) Hash() uint64 {
+	var hash uint64
+	for _, stored := range s.variables {
+		hash = mix(hash, hashValue(stored.value))
+	}
+	for _, predicted := range s.predictions {
+		hash += mix(hashValue(predicted.property.String()), hashValue(predicted.value))
+	}
+	return hash
+}
+
+func mix(a, b uint64) uint64 { return maphash.Comparable(hashSeed, [2]uint64{a, b}) }
+
+func hashValue(value any) uint64 {
+	switch value := value.(type) {
+	case string:
+		return maphash.String(hashSeed, value)
+	case int:
+		return mix(1, math.Float64bits(float64(value)))
+	case float64:
+		return mix(1, math.Float64bits(value))
+	case []any:
+		hash := uint64(2)
+		for _, item := range value {
+			hash = mix(hash, hashValue(item))
+		}
+		return hash
+	case map[string]any:
+		hash := uint64(3)
+		for name, field := range value {
+			hash += mix(hashValue(name), hashValue(field))
+		}
+		return hash
+	}
+	return mix(4, hashValue(Format(value)))
+}
+
+// Refresh returns the state with a later snapshot, taken with no event between.
+// Observed values follow it, and so do the properties of a widget that appeared or went.
+func (s *State) Refresh(tree *snapshot.Tree) *State {
+	next := &State{model: s.model, variables: s.variables, predictions: slices.Clone(s.predictions), view: s.model.view(tree)}
+	for index := range next.predictions {
+		if predicted := &next.predictions[index]; s.showsOrHides(next, predicted.property) {
+			if value, _, err := next.view.read(predicted.property); err == nil {
+				predicted.cell = cell{value, true}
+			}
+		}
+	}
+	return next
+}
+
+// showsOrHides reports whether the property's widget appeared or went between the two states' snapshots.
+func (s *State) showsOrHides(next *State, p property) bool {
+	return p.name != visibility && s.view != nil && s.view.shows(p.subject) != next.view.shows(p.subject)
+}
+
+// Unseen returns the compared widgets that no snapshot of this model has shown so far.
+func (s *State) Unseen() []Mention {
+	var unseen []Mention
+	for _, compared := range s.model.spec.compared {
+		if !s.model.shown[compared] && (s.view == nil || compared.static == nil || !s.view.shows(compared.static)) {
+			unseen = append(unseen, Mention{compared.path, compared.at.place()})
+		}
+	}
+	return unseen
+}
+
+// Mention is a name, and where the spec declares it.
+type Mention struct {
+	Name  string
+	Place Place
+}
+
+// Compared returns the widgets that some line holds the app to.
+func (s *Spec) Compared() []Mention {
+	var compared []Mention
+	for _, widget := range s.compared {
+		compared = append(compared, Mention{widget.path, widget.at.place()})
+	}
+	return compared
+}

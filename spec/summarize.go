@@ -1,0 +1,74 @@
+package spec
+
+import "slices"
+
+// summarize records what later stages ask about a sound spec.
+func (a *analyzer) summarize() {
+	spec := a.spec
+	compare := func(widgets ...*widget) {
+		for _, widget := range widgets {
+			if widget != nil && !widget.isPage && !slices.Contains(spec.compared, widget) {
+				spec.compared = append(spec.compared, widget)
+			}
+		}
+	}
+	column := func(r *rule) {
+		if r.widget.inList() && r.isStatic {
+			spec.columns = append(spec.columns, property{r.widget.static, r.property})
+		}
+	}
+	expectsDialog := false
+	for _, expect := range spec.expects {
+		compare(expect.widget)
+		column(expect)
+		expectsDialog = expectsDialog || expect.target.reads.dialog
+	}
+	for _, invariant := range spec.invariants {
+		compare(readsOf[*widget](invariant.condition)...)
+	}
+	for _, action := range spec.Actions {
+		action.readsDialog = expectsDialog
+		for _, post := range action.posts {
+			compare(post.widget)
+			column(post)
+			spec.predict(post)
+			action.readsDialog = action.readsDialog || post.target.reads.dialog
+		}
+		for _, check := range action.checks {
+			compare(readsOf[*widget](check.condition)...)
+			action.readsDialog = action.readsDialog || check.condition.reads.dialog
+		}
+	}
+	rules := slices.Clone(spec.expects)
+	for _, action := range spec.Actions {
+		rules = append(rules, action.posts...)
+	}
+	for _, r := range rules {
+		spec.predictsVisibility = spec.predictsVisibility || r.property == visibility && slices.ContainsFunc(rules, func(other *rule) bool {
+			return other.widget == r.widget && other.property != visibility && !slices.Contains(spec.expects, other)
+		})
+	}
+	for _, statement := range spec.statements {
+		var all reads
+		for _, e := range statement.expressions {
+			all.add(e.reads)
+		}
+		spec.usesUnique = spec.usesUnique || slices.Contains(all.functions, "unique")
+		for _, declared := range all.declarations {
+			if at := declared.declaredAt(); at.file != nil {
+				statement.Uses = append(statement.Uses, at.place())
+			}
+		}
+	}
+}
+
+// predict notes a post's target as predicted from the first snapshot on, if it can be named without running anything.
+func (s *Spec) predict(post *rule) {
+	if post.widget == nil || post.widget.static == nil {
+		return
+	}
+	target := property{post.widget.static, post.property}
+	if !slices.ContainsFunc(s.predicted, func(known prediction) bool { return known.same(target) }) {
+		s.predicted = append(s.predicted, prediction{property: target, cell: cell{Unknown{}, true}})
+	}
+}
