@@ -1,0 +1,150 @@
+package chromium
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/web"
+)
+
+// hangMargin is how much longer than its timeout a page may keep its thread busy.
+const hangMargin = 3 * time.Second
+
+// errInterrupted says that the page did not answer because it navigated, closed or opened a dialog.
+var errInterrupted = errors.New("the page changed meanwhile")
+
+// awaitPage waits for commands that the page's own thread must handle.
+func (d *Device) awaitPage(ctx context.Context, page *tab, timeout time.Duration, calls ...*call) error {
+	done := func() bool { return !slices.ContainsFunc(calls, func(sent *call) bool { return !sent.done }) }
+	for started := time.Now(); ; {
+		_, err := d.connection.until(ctx, timeout+hangMargin, func() bool { return done() || page.dialog != nil || page.closed || page.crashed })
+		switch {
+		case err != nil:
+			return err
+		case page.crashed:
+			return &mapper.Crash{Kind: mapper.Death, Message: "the tab crashed"}
+		case done():
+			return nil
+		case page.dialog != nil || page.closed:
+			return errInterrupted
+		case page.main().parsing && time.Since(started) < d.options.Startup:
+			// DevTools holds commands back while a navigation waits for its server.
+			continue
+		}
+		// Only a browser that still answers shows that the fault is the page's.
+		if err := d.connection.ask(ctx, "", "Browser.getVersion", nil, nil); err != nil {
+			return err
+		}
+		page.stuck = true
+		return &mapper.Crash{Kind: mapper.Hang, Message: "the page stopped answering"}
+	}
+}
+
+// enter makes sure that the agent runs in the frame, and that the frame has a mirror.
+func (d *Device) enter(ctx context.Context, page *tab, f *frame) error {
+	if f.world == 0 {
+		made := d.connection.send(f.session, "Page.createIsolatedWorld", fields{"frameId": f.id, "worldName": worldName})
+		if err := d.awaitPage(ctx, page, d.timeout, made); err != nil {
+			return err
+		}
+		var world struct{ ExecutionContextID int }
+		if made.decode(&world) != nil {
+			return errInterrupted
+		}
+		f.world, f.document = world.ExecutionContextID, nil
+	}
+	if f.document == nil {
+		d.documents++
+		f.number, f.document = d.documents, web.NewDocument(d.documents)
+		for _, inner := range page.frames {
+			if inner.parent == f {
+				inner.owner = 0
+			}
+		}
+	}
+	return nil
+}
+
+// agentCall is a call to the agent in one document of a frame.
+type agentCall struct {
+	*call
+	frame *frame
+	world int
+}
+
+func (d *Device) sendAgent(f *frame, method string, argument any) agentCall {
+	encoded, _ := json.Marshal(argument) // The arguments are plain data.
+	return agentCall{d.connection.send(f.session, "Runtime.evaluate", fields{
+		"expression": fmt.Sprintf("guispec.call(%q,%s)", method, encoded), "contextId": f.world, "awaitPromise": true,
+	}), f, f.world}
+}
+
+// readAgent decodes the answer to sendAgent.
+func (d *Device) readAgent(sent agentCall, result any) error {
+	f := sent.frame
+	if f.world != sent.world || f.document == nil {
+		return errInterrupted
+	}
+	var answer struct {
+		Result           struct{ Value string }
+		ExceptionDetails *exceptionDetails
+	}
+	if err := sent.decode(&answer); err != nil {
+		if strings.Contains(err.Error(), "Cannot find context") {
+			f.world = 0
+		}
+		return errInterrupted
+	}
+	if answer.ExceptionDetails == nil {
+		return json.Unmarshal([]byte(answer.Result.Value), result)
+	}
+	message, _ := answer.ExceptionDetails.describe()
+	if strings.Contains(message, "guispec is not defined") {
+		// The document was there before the scripts were installed.
+		d.connection.send(f.session, "Runtime.evaluate", fields{"expression": agentScript, "contextId": f.world})
+		return errInterrupted
+	}
+	return fmt.Errorf("cannot read the page: %s", strings.TrimPrefix(message, "RangeError: "))
+}
+
+// askAgent calls one of the agent's methods in a frame.
+func (d *Device) askAgent(ctx context.Context, page *tab, f *frame, method string, argument, result any) error {
+	if err := d.enter(ctx, page, f); err != nil {
+		return err
+	}
+	sent := d.sendAgent(f, method, argument)
+	if err := d.awaitPage(ctx, page, d.timeout, sent.call); err != nil {
+		return err
+	}
+	return d.readAgent(sent, result)
+}
+
+// findOwner learns which of the parent's elements is the frame's iframe. It stays 0 if none is.
+func (d *Device) findOwner(ctx context.Context, page *tab, f *frame) error {
+	var owner struct{ BackendNodeID int }
+	var resolved struct{ Object struct{ ObjectID string } }
+	var id struct{ Result struct{ Value int32 } }
+	ask := func(method string, parameters fields, result any) error {
+		sent := d.connection.send(f.parent.session, method, parameters)
+		err := d.awaitPage(ctx, page, d.timeout, sent)
+		if err == nil {
+			_ = sent.decode(result) // A frame that has just gone has no owner.
+		}
+		return err
+	}
+	if err := ask("DOM.getFrameOwner", fields{"frameId": f.id}, &owner); err != nil {
+		return err
+	}
+	if err := ask("DOM.resolveNode", fields{"backendNodeId": owner.BackendNodeID, "executionContextId": f.parent.world}, &resolved); err != nil {
+		return err
+	}
+	err := ask("Runtime.callFunctionOn", fields{"objectId": resolved.Object.ObjectID, "functionDeclaration": "function () { return guispec.idOf(this) }"}, &id)
+	f.owner = id.Result.Value
+	return err
+}

@@ -1,0 +1,181 @@
+// Package chromium drives Chromium, Chrome, Edge or Electron over the DevTools protocol, with trusted input.
+package chromium
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/device"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Device is a browser with one app in it.
+type Device struct {
+	options     Options
+	product     string
+	userAgent   string
+	process     *process
+	connection  *connection
+	closed      bool
+	origins     []*regexp.Regexp
+	firstScreen device.Info
+
+	// ownPage is the target to drive where the browser can make no new tabs, as in Electron.
+	ownPage string
+	// kept is what every start begins with.
+	kept *keptStorage
+	skip bool
+	// timeout is that of the current call.
+	timeout time.Duration
+	// polls are requests that restart when they end; overdue ones merely outlasted a load. Each ends in a line break.
+	polls, overdue string
+
+	visit
+}
+
+// visit is the state of one start of the app.
+type visit struct {
+	// context is the browser context, which has its own cookies, storage and history.
+	context string
+	screen  device.Info
+	// tabs are in the order they opened. The last one is the page.
+	tabs      []*tab
+	sessions  map[string]*tab
+	documents int32
+	// tabsAwaited counts windows that a page has opened and that are not attached yet.
+	tabsAwaited []string
+	pointer     point
+	skipped     time.Duration
+	crashes     []*crash
+	warnings    []string
+	// suspect says that a request to the app's server failed to connect.
+	suspect bool
+}
+
+var (
+	_ mapper.Device = (*Device)(nil)
+	_ mapper.Clock  = (*Device)(nil)
+	_ mapper.Keeper = (*Device)(nil)
+)
+
+// Open starts a browser, or attaches to one. The app is not loaded until Start.
+func Open(ctx context.Context, options Options) (*Device, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	options.Startup = cmp.Or(options.Startup, 10*time.Second)
+	d := &Device{options: options}
+	d.firstScreen, _ = options.screen()
+	var transport chromedp.Transport
+	var err error
+	if options.Attach != "" {
+		transport, err = dial(ctx, options.Attach)
+	} else {
+		d.process, transport, err = launch(options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.connection = newConnection(transport, d.onEvent)
+	if err := d.greet(ctx); err != nil {
+		closeErr := d.Close()
+		if d.process != nil && ctx.Err() == nil {
+			err = fmt.Errorf("%s did not start: %s", d.process.command.Path, cmp.Or(d.process.output.lastLines(), "it ended without a word; is it a Chromium browser?"))
+		}
+		return nil, errors.Join(err, closeErr)
+	}
+	return d, nil
+}
+
+func (d *Device) lock() (unlock func()) {
+	d.connection.mutex.Lock()
+	return d.connection.mutex.Unlock
+}
+
+func (d *Device) greet(ctx context.Context) error {
+	defer d.lock()()
+	var version struct{ Product, UserAgent string }
+	if err := d.connection.ask(ctx, "", "Browser.getVersion", nil, &version); err != nil {
+		return err
+	}
+	d.product, d.userAgent = strings.Replace(version.Product, "/", " ", 1), version.UserAgent
+	if d.options.Attach != "" {
+		if err := d.adoptOpenPage(ctx); err != nil {
+			return err
+		}
+	}
+	for _, origin := range append([]string{originOf(d.options.URL)}, d.options.Origins...) {
+		if pattern, err := originPattern(origin); err == nil {
+			d.origins = append(d.origins, pattern)
+		}
+	}
+	return d.connection.ask(ctx, "", "Target.setAutoAttach", autoAttach("page"), nil)
+}
+
+// adoptOpenPage takes the app's address from an attached browser, and its window if it can open no other.
+func (d *Device) adoptOpenPage(ctx context.Context) error {
+	var open struct{ TargetInfos []targetInfo }
+	if err := d.connection.ask(ctx, "", "Target.getTargets", nil, &open); err != nil {
+		return err
+	}
+	var made struct{ BrowserContextID string }
+	isolates := d.connection.ask(ctx, "", "Target.createBrowserContext", fields{"disposeOnDetach": true}, &made) == nil
+	d.context = made.BrowserContextID
+	for _, page := range open.TargetInfos {
+		if page.Type == "page" && !strings.HasPrefix(page.URL, "devtools:") && !strings.HasPrefix(page.URL, "chrome") {
+			if d.options.URL == "" && page.URL != "about:blank" {
+				d.options.URL = page.URL
+			}
+			if !isolates && d.ownPage == "" {
+				d.ownPage = page.TargetID
+			}
+		}
+	}
+	if d.options.URL == "" || !isolates && d.ownPage == "" {
+		return errors.New("the attached browser has no page open; open the app in it, or name the app with --app")
+	}
+	return nil
+}
+
+// Name implements mapper.Device.
+func (d *Device) Name() string { return d.product }
+
+// URL returns the address that Start loads.
+func (d *Device) URL() string { return d.options.URL }
+
+// Verbs implements mapper.Device. A browser has them all.
+func (d *Device) Verbs() []string {
+	var names []string
+	for _, verb := range snapshot.Verbs() {
+		names = append(names, verb.Name)
+	}
+	return names
+}
+
+// SkipTime implements mapper.Clock.
+func (d *Device) SkipTime(skip bool) { d.skip = skip }
+
+// Skipped implements mapper.Clock.
+func (d *Device) Skipped() time.Duration { return d.skipped }
+
+// Close implements mapper.Device. An attached browser keeps running, and drops the tabs that were opened in it.
+func (d *Device) Close() error {
+	if d.closed {
+		return nil
+	}
+	d.closed = true
+	var err error
+	if d.process != nil {
+		err = d.process.stop()
+	}
+	d.connection.close()
+	return err
+}

@@ -1,0 +1,152 @@
+package chromium
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+// event holds the fields of every DevTools event that the device listens to.
+type event struct {
+	SessionID  string
+	TargetInfo targetInfo
+
+	FrameID, ParentFrameID, LoaderID string
+	Frame                            struct{ ID, ParentID, LoaderID string }
+	Context                          struct {
+		ID      int
+		Name    string
+		AuxData struct{ FrameID string }
+	}
+	ExecutionContextID                        int
+	Name, Reason, Disposition, NavigationType string
+	URL, Payload, Message, DefaultPrompt      string
+	Type                                      string
+	BackendNodeID                             int
+	Data                                      any
+
+	RequestID, ErrorText, ResourceType string
+	Request                            struct {
+		URL     string
+		Headers map[string]string
+	}
+	Response         struct{ Status int }
+	ExceptionID      int
+	ExceptionDetails exceptionDetails
+}
+
+// frameHandlers follow a frame's navigation.
+var frameHandlers = map[string]func(owner *tab, f *frame, e *event){
+	"Page.frameRequestedNavigation": func(_ *tab, f *frame, e *event) {
+		if e.Disposition == "currentTab" && !strings.HasPrefix(e.URL, "javascript:") {
+			f.requested = time.Now()
+		}
+	},
+	"Page.frameStartedNavigating": func(_ *tab, f *frame, e *event) {
+		if !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
+			f.requested, f.parsing, f.loading, f.loader = time.Time{}, true, true, e.LoaderID
+		}
+	},
+	"Page.frameStartedLoading":     func(_ *tab, f *frame, _ *event) { f.loading = true },
+	"Page.frameStoppedLoading":     func(_ *tab, f *frame, _ *event) { f.parsing, f.loading = false, false },
+	"Page.navigatedWithinDocument": func(_ *tab, f *frame, _ *event) { f.requested = time.Time{} },
+	"Page.downloadWillBegin":       func(_ *tab, f *frame, _ *event) { f.requested, f.parsing = time.Time{}, false },
+	"Page.lifecycleEvent": func(_ *tab, f *frame, e *event) {
+		if e.Name == "DOMContentLoaded" && e.LoaderID == f.loader {
+			f.parsing = false
+		}
+	},
+	"Page.frameDetached": func(owner *tab, f *frame, e *event) {
+		owner.dropInside(f)
+		if e.Reason != "swap" && f.parent != nil {
+			owner.frames = slices.DeleteFunc(owner.frames, func(other *frame) bool { return other == f })
+		}
+	},
+}
+
+var tabHandlers map[string]func(d *Device, owner *tab, session string, e *event)
+
+func init() {
+	tabHandlers = map[string]func(d *Device, owner *tab, session string, e *event){
+		"Page.frameAttached": func(_ *Device, owner *tab, session string, e *event) {
+			owner.addFrame(e.FrameID, e.ParentFrameID, session)
+		},
+		"Page.frameNavigated": func(_ *Device, owner *tab, session string, e *event) {
+			if f := owner.addFrame(e.Frame.ID, e.Frame.ParentID, session); f != nil {
+				owner.dropInside(f)
+				f.session, f.world, f.document, f.reported, f.loader = session, 0, nil, nil, e.Frame.LoaderID
+			}
+			if e.Frame.ID == owner.id {
+				clear(owner.scripts)
+			}
+		},
+		"Runtime.executionContextCreated": func(_ *Device, owner *tab, session string, e *event) {
+			if f := owner.frame(e.Context.AuxData.FrameID); f != nil && e.Context.Name == worldName && f.world != e.Context.ID {
+				f.session, f.world, f.document = session, e.Context.ID, nil
+			}
+		},
+		"Runtime.bindingCalled": func(_ *Device, owner *tab, session string, e *event) {
+			for _, f := range owner.frames {
+				if f.session == session && f.world == e.ExecutionContextID {
+					f.reported = append(f.reported, e.Payload)
+				}
+			}
+		},
+		"Page.windowOpen":              func(d *Device, _ *tab, _ string, e *event) { d.tabsAwaited = append(d.tabsAwaited, e.URL) },
+		"Page.javascriptDialogOpening": (*Device).dialogOpened,
+		"Page.javascriptDialogClosed":  func(_ *Device, owner *tab, _ string, _ *event) { owner.dialog = nil },
+		"Page.fileChooserOpened": func(_ *Device, owner *tab, session string, e *event) {
+			owner.chooserSession, owner.chooserNode = session, e.BackendNodeID
+		},
+		"Input.dragIntercepted":     func(_ *Device, owner *tab, _ string, e *event) { owner.dragged = e.Data },
+		"Inspector.targetCrashed":   func(_ *Device, owner *tab, _ string, _ *event) { owner.crashed = true },
+		"Runtime.exceptionThrown":   (*Device).exceptionThrown,
+		"Runtime.exceptionRevoked":  (*Device).exceptionRevoked,
+		"Network.requestWillBeSent": (*Device).requestStarted,
+		"Network.responseReceived": func(_ *Device, owner *tab, _ string, e *event) {
+			if e.Type == "Document" && e.FrameID == owner.id {
+				owner.status = e.Response.Status
+			}
+		},
+		"Network.loadingFinished": func(_ *Device, owner *tab, _ string, e *event) { delete(owner.scripts, e.RequestID) },
+		"Network.loadingFailed":   (*Device).requestFailed,
+		"Fetch.requestPaused":     (*Device).requestPaused,
+	}
+}
+
+func (d *Device) onEvent(session, method string, parameters []byte) {
+	owner := d.sessions[session]
+	onFrame, onTab := frameHandlers[method], tabHandlers[method]
+	if !strings.HasPrefix(method, "Target.") && (owner == nil || onFrame == nil && onTab == nil) {
+		return
+	}
+	var e event
+	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
+	switch {
+	case method == "Target.attachedToTarget":
+		d.attached(session, e.SessionID, e.TargetInfo)
+	case method == "Target.detachedFromTarget":
+		d.detached(e.SessionID)
+	case onTab != nil:
+		onTab(d, owner, session, &e)
+	case onFrame != nil && owner.frame(e.FrameID) != nil:
+		onFrame(owner, owner.frame(e.FrameID), &e)
+	}
+}
+
+// leaveMessage stands for the question before leaving a page, whose words the browser does not tell.
+const leaveMessage = "Leave site?"
+
+func (d *Device) dialogOpened(owner *tab, session string, e *event) {
+	leavesPage := e.Type == "beforeunload"
+	if leavesPage && !owner.answered {
+		d.connection.send(session, "Page.handleJavaScriptDialog", fields{"accept": true})
+		return
+	}
+	owner.dialog = &dialog{session: session, message: e.Message, defaultText: e.DefaultPrompt, leavesPage: leavesPage}
+	if leavesPage {
+		owner.dialog.message = cmp.Or(e.Message, leaveMessage)
+	}
+}

@@ -1,0 +1,113 @@
+package chromium
+
+import (
+	"context"
+	"runtime"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+var modifierBits = map[string]int{"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
+
+// namedKeys are the keys with a name, such as Enter, as a US keyboard has them.
+var namedKeys = sync.OnceValue(func() map[string]kb.Key {
+	keys := map[string]kb.Key{
+		"Shift": {Key: "Shift", Code: "ShiftLeft", Windows: 16}, "Control": {Key: "Control", Code: "ControlLeft", Windows: 17},
+		"Alt": {Key: "Alt", Code: "AltLeft", Windows: 18}, "Meta": {Key: "Meta", Code: "MetaLeft", Windows: 91},
+	}
+	for _, key := range kb.Keys {
+		if _, taken := keys[key.Key]; len(key.Key) > 1 && !taken {
+			keys[key.Key] = *key
+		}
+	}
+	return keys
+})
+
+// keyOf returns the key for a character or a name. A character that the keyboard lacks has no key code.
+func keyOf(name string) kb.Key {
+	if character, size := utf8.DecodeRuneInString(name); size == len(name) {
+		if key := kb.Keys[character]; key != nil && character < unicode.MaxASCII {
+			return *key
+		}
+		return kb.Key{Key: name, Text: name}
+	}
+	return namedKeys()[name]
+}
+
+// macCommands are the editing shortcuts that a Mac handles outside the page.
+var macCommands = map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyX": "cut", "KeyV": "paste", "KeyZ": "undo"}
+
+func (g *gesture) key(kind string, key kb.Key, modifiers int) {
+	if key.Shift {
+		modifiers |= modifierBits["Shift"]
+	}
+	event := fields{"type": kind, "key": key.Key, "code": key.Code, "windowsVirtualKeyCode": key.Windows, "modifiers": modifiers}
+	shortcut := modifiers&^modifierBits["Shift"] != 0
+	switch {
+	case kind != "keyDown":
+	case key.Text != "" && !shortcut:
+		event["text"], event["unmodifiedText"] = key.Text, key.Text
+	case runtime.GOOS == "darwin" && shortcut && macCommands[key.Code] != "":
+		event["type"], event["commands"] = "rawKeyDown", []string{macCommands[key.Code]}
+	default:
+		event["type"] = "rawKeyDown"
+	}
+	g.dispatch("Input.dispatchKeyEvent", event)
+}
+
+func (g *gesture) stroke(name string, modifiers int) {
+	key := keyOf(name)
+	g.key("keyDown", key, modifiers)
+	g.key("keyUp", key, modifiers)
+}
+
+func (g *gesture) press(ctx context.Context) error {
+	chord, err := snapshot.ParseChord(g.Text)
+	if err != nil {
+		return err
+	}
+	held := 0
+	for _, modifier := range chord.Modifiers {
+		held |= modifierBits[modifier]
+		g.key("keyDown", keyOf(modifier), held)
+	}
+	// In "Control+A" the capital names the key, and only Shift makes it one.
+	if len(chord.Key) == 1 && held&modifierBits["Shift"] != 0 {
+		chord.Key = strings.ToUpper(chord.Key)
+	} else if len(chord.Key) == 1 && held != 0 {
+		chord.Key = strings.ToLower(chord.Key)
+	}
+	g.stroke(chord.Key, held)
+	for index := len(chord.Modifiers) - 1; index >= 0; index-- {
+		held &^= modifierBits[chord.Modifiers[index]]
+		g.key("keyUp", keyOf(chord.Modifiers[index]), held)
+	}
+	return g.flush(ctx)
+}
+
+// mostStrokes bounds the keystrokes for one text. What comes before them is inserted at once, as by pasting.
+const mostStrokes = 64
+
+func (g *gesture) write(text string) {
+	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
+	if head := len(characters) - mostStrokes; head > 0 {
+		g.dispatch("Input.insertText", fields{"text": string(characters[:head])})
+		characters = characters[head:]
+	}
+	for _, character := range characters {
+		switch {
+		case character == '\n':
+			g.stroke("Enter", 0)
+		case unicode.IsControl(character):
+			g.dispatch("Input.insertText", fields{"text": string(character)})
+		default:
+			g.stroke(string(character), 0)
+		}
+	}
+}

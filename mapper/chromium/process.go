@@ -1,0 +1,158 @@
+package chromium
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+var launchFlags = []string{
+	"--remote-debugging-pipe", "--no-first-run", "--no-default-browser-check", "--no-startup-window",
+	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+	"--disable-default-apps", "--disable-extensions", "--disable-breakpad", "--disable-crash-reporter",
+	"--disable-search-engine-choice-screen", "--password-store=basic", "--use-mock-keychain", "--mute-audio",
+	// A tab that is not in front keeps its pace, and a page that is left does not stay alive.
+	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+	"--disable-back-forward-cache", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
+	"--disable-popup-blocking", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--disable-dev-shm-usage",
+	// Input reaches a page that has not been painted yet, and a mouse exists though the machine has none.
+	"--allow-pre-commit-input", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	// With all frames in one process, a click into a frame needs no round trip to the compositor.
+	"--disable-site-isolation-trials",
+}
+
+// DeferRendererTasksAfterInput would make every step wait for a frame.
+const disabledFeatures = "DeferRendererTasksAfterInput,IsolateSandboxedIframes,PaintHolding,Translate,MediaRouter,OptimizationHints," +
+	"AutofillServerCommunication,HttpsUpgrades,SpareRendererForSitePerProcess,RenderDocument"
+
+const profilePrefix = "guispec-profile-"
+
+// process is a browser that this program started. It ends by itself when its
+// pipe closes, so not even killing this program leaves it behind.
+type process struct {
+	command *exec.Cmd
+	profile string
+	output  tail
+	exited  chan struct{}
+}
+
+func launch(options Options) (*process, chromedp.Transport, error) {
+	path, err := findBrowser(options.Browser, options.Headed)
+	if err != nil {
+		return nil, nil, err
+	}
+	sweepProfiles()
+	profile, err := os.MkdirTemp("", fmt.Sprintf("%s%d-", profilePrefix, os.Getpid()))
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot make a folder for the browser's profile: %w", err)
+	}
+	p := &process{command: exec.Command(path, arguments(options, profile)...), profile: profile, exited: make(chan struct{})}
+	transport, err := p.start()
+	if err != nil {
+		return nil, nil, errors.Join(fmt.Errorf("cannot start %s: %w", path, err), os.RemoveAll(profile))
+	}
+	return p, transport, nil
+}
+
+func arguments(options Options, profile string) []string {
+	flags := append([]string{"--user-data-dir=" + profile}, launchFlags...)
+	if !options.Headed {
+		flags = append(flags, "--headless", "--disable-gpu", "--hide-scrollbars")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox")
+	}
+	features := "--disable-features=" + disabledFeatures
+	for _, flag := range options.Flags {
+		// Chromium reads only the last of these flags.
+		if more, found := strings.CutPrefix(flag, "--disable-features="); found {
+			features += "," + more
+		} else {
+			flags = append(flags, flag)
+		}
+	}
+	return append(flags, features)
+}
+
+func (p *process) start() (chromedp.Transport, error) {
+	browserReads, commands, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer browserReads.Close()
+	answers, browserWrites, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, commands.Close())
+	}
+	defer browserWrites.Close()
+	transport := chromedp.NewPipeConn(answers, commands)
+	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.output, &p.output, time.Second
+	prepare(p.command, browserReads, browserWrites)
+	if err := p.command.Start(); err != nil {
+		return nil, errors.Join(err, transport.Close())
+	}
+	go func() {
+		_ = p.command.Wait() // The output tells more than the exit status does.
+		close(p.exited)
+	}()
+	return transport, nil
+}
+
+// stop kills the browser with all its helpers. Its profile is thrown away, so there is nothing for it to save.
+func (p *process) stop() error {
+	killTree(p.command.Process)
+	<-p.exited
+	var err error
+	for range 20 {
+		// A helper that is still dying may write one more file.
+		if err = os.RemoveAll(p.profile); err == nil {
+			return nil
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
+	return fmt.Errorf("cannot remove the browser's profile: %w", err)
+}
+
+// sweepProfiles removes the profiles of runs that were killed before they could.
+func sweepProfiles() {
+	folders, _ := filepath.Glob(filepath.Join(os.TempDir(), profilePrefix+"*"))
+	for _, folder := range folders {
+		var owner int
+		info, err := os.Lstat(folder)
+		if _, scanned := fmt.Sscanf(filepath.Base(folder), profilePrefix+"%d-", &owner); scanned != nil || err != nil {
+			continue
+		}
+		// The age guards against an owner in another container that shares this folder.
+		if !isRunning(owner) && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(folder) // Another user's cannot be removed, and need not be.
+		}
+	}
+}
+
+// tail keeps the end of the browser's output.
+type tail struct {
+	mutex sync.Mutex
+	bytes []byte
+}
+
+func (t *tail) Write(more []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.bytes = append(t.bytes[max(len(t.bytes)-2048, 0):], more...)
+	return len(more), nil
+}
+
+func (t *tail) lastLines() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	lines := bytes.Split(bytes.TrimSpace(t.bytes), []byte("\n"))
+	return string(bytes.Join(lines[max(len(lines)-3, 0):], []byte(" | ")))
+}

@@ -1,0 +1,122 @@
+// Package mapper is the interface between guispec and the things it drives. Each
+// sub-package implements it for one kind of device. None of them knows a spec.
+package mapper
+
+import (
+	"context"
+	"image"
+	"time"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Device runs one app and gives it real input. One goroutine uses it at a time.
+//
+// An *Obstacle or a *Crash is the app's failure. Any other error means that the
+// device or the app cannot be reached, and ends the run.
+type Device interface {
+	// Name says what the device is, for messages and reports.
+	Name() string
+	// Verbs returns the names of the verbs that Perform takes.
+	Verbs() []string
+	// Start launches a clean app, with nothing left of any earlier start.
+	Start(ctx context.Context) error
+	// Perform gives one input, lets the app settle, and observes it.
+	Perform(ctx context.Context, input Input, look Look) (Observation, error)
+	// Observe lets the app settle, and returns what it shows.
+	Observe(ctx context.Context, look Look) (Observation, error)
+	// Screenshot pictures the app, with the widget in view if it is not nil.
+	Screenshot(ctx context.Context, widget *snapshot.Node) (Screenshot, error)
+	// Close ends all that the device started. It may be called more than once.
+	Close() error
+}
+
+// Clock is a device that can move the app's time forward instead of waiting.
+type Clock interface {
+	// SkipTime chooses between skipping and the real clock. A device starts on the real clock.
+	SkipTime(skip bool)
+	// Skipped returns how much time was skipped since the last Start.
+	Skipped() time.Duration
+}
+
+// Keeper is a device that can carry the app's cookies and storage over to later starts.
+type Keeper interface {
+	// Keep makes every later Start begin with what is stored now.
+	Keep(ctx context.Context) error
+}
+
+// Input is a verb with its operands.
+type Input struct {
+	Verb string
+	// Targets are nodes of the latest observation.
+	Targets  []*snapshot.Node
+	Text     string
+	HasText  bool
+	Duration time.Duration
+	// Answered leaves a question before leaving the page open. Otherwise the device says yes.
+	Answered bool
+}
+
+// Look says how to observe.
+type Look struct {
+	// Timeout bounds the wait for what the last input started.
+	Timeout time.Duration
+	// Again asks for a second opinion: the device waits a moment for a change, and trusts no cache.
+	Again bool
+	// Bounds asks for each widget's place. Without it, bounds may be zero.
+	Bounds bool
+}
+
+// Observation is what the app shows, and what went wrong since the last one.
+type Observation struct {
+	Tree    *snapshot.Tree
+	Crashes []*Crash
+	// Warnings are things that the tester should know and that fail nothing.
+	Warnings []string
+}
+
+// Screenshot is a picture of the app.
+type Screenshot struct {
+	Image image.Image
+	// Widget is where the requested widget is in the picture, or empty.
+	Widget image.Rectangle
+	// Tree is what the picture shows, with bounds. Scale is the picture's pixels for each unit of them.
+	Tree  *snapshot.Tree
+	Scale float64
+}
+
+// Place returns where a node of the screenshot's tree is in the picture.
+func (s Screenshot) Place(node *snapshot.Node) image.Rectangle {
+	scaled := func(length int) int { return int(float64(length)*s.Scale + 0.5) }
+	box := node.Bounds
+	return image.Rect(scaled(box.X), scaled(box.Y), scaled(box.X+box.Width), scaled(box.Y+box.Height))
+}
+
+// Obstacle is why an input could not be given, such as "covered by div#veil".
+type Obstacle struct {
+	Reason string
+	// Begun says that the app received a part of the input, which must then not be tried again.
+	Begun bool
+}
+
+func (o *Obstacle) Error() string { return o.Reason }
+
+// CrashKind tells crashes apart.
+type CrashKind string
+
+// The kinds of crash. After Hang and Death, only Start and Close work.
+const (
+	Exception CrashKind = "uncaught exception"
+	Rejection CrashKind = "unhandled rejection"
+	Hang      CrashKind = "hang"
+	Death     CrashKind = "crash"
+)
+
+// Crash is an error of the app's own.
+type Crash struct {
+	Kind    CrashKind
+	Message string
+	Stack   string
+}
+
+func (c *Crash) Error() string { return string(c.Kind) + ": " + c.Message }

@@ -1,0 +1,44 @@
+// Package web is what every browser device shares: the scripts that run in the
+// page, and the mirror that turns their patches into a widget tree with roles and names.
+package web
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+//go:embed script/*.js
+var scripts embed.FS
+
+// ScriptURL is the address that the scripts have in stack traces.
+const ScriptURL = "guispec://script"
+
+// ClockScript must run among the page's own scripts, before any of them.
+func ClockScript() string {
+	return bundle("installClock();", "channel", "work", "clock")
+}
+
+// AgentScript defines the global `guispec`, best in a world that the page cannot
+// reach. It delivers unrequested patches to the global function that report names.
+func AgentScript(report string) string {
+	start := fmt.Sprintf("globalThis.guispec ??= createAgent({ nodes: %d, depth: %d }, (patch) => globalThis.%s?.(patch));",
+		snapshot.MaxNodes, snapshot.MaxDepth, report)
+	return bundle(start, "channel", "styles", "reader", "aim", "fields", "storage", "agent")
+}
+
+func bundle(start string, names ...string) string {
+	var source strings.Builder
+	source.WriteString("(() => {\n\"use strict\";\n")
+	for _, name := range names {
+		content, err := scripts.ReadFile("script/" + name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		source.Write(content)
+	}
+	fmt.Fprintf(&source, "%s\n})();\n//# sourceURL=%s\n", start, ScriptURL)
+	return source.String()
+}

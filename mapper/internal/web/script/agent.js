@@ -1,0 +1,200 @@
+/* global openChannel, createReader, createAim, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
+/* exported createAgent */
+
+/**
+ * @typedef {object} Look
+ * @property {number} after the last patch that the caller has
+ * @property {number} timeout
+ * @property {boolean} skip whether to skip time
+ * @property {number} wait milliseconds to skip
+ * @property {string} polls
+ * @property {boolean} again wait a moment for a change, and trust no cache
+ * @property {boolean} boxes
+ * @property {boolean} scrolled wait for scrolling to end
+ * @property {boolean} hurry do not settle
+ */
+
+/**
+ * What a device calls in each document. Every method takes one object and answers with one.
+ *
+ * @param {{ nodes: number, depth: number }} limits
+ * @param {(patch: string) => void} report delivers a patch that nobody asked for
+ */
+function createAgent(limits, report) {
+  const cosmetic = /^(offset|computedOffset|easing|composite|fill|stroke|filter)$|color|shadow|background|outline|radius|decoration/i;
+  const longestAnimation = 1000;
+  const { setTimeout, requestAnimationFrame } = window;
+  const channel = openChannel();
+  const reader = createReader(limits);
+  const aim = createAim();
+  /** @type {WeakSet<Animation>} */
+  const seenAnimations = new WeakSet();
+  /** @type {((answer: string) => void) | null} */
+  let onSettled = null;
+  let observations = 0;
+  let scrolls = 0;
+  let messages = 0;
+  /** @type {Event | null} */
+  let dragStart = null;
+
+  channel.on("settled", (answer) => onSettled?.(answer));
+  channel.on("restyle", reader.invalidateStyles);
+  channel.on("dialog", () => report(JSON.stringify(reader.read({}))));
+  addEventListener("scroll", () => scrolls++, { capture: true, passive: true });
+  addEventListener("message", () => messages++, true);
+  addEventListener("dragstart", (event) => (dragStart = event), true);
+
+  // A frame that is sandboxed without scripts has no clock, and would never call anything back.
+  const runsScripts = () => channel.send("ping");
+
+  /** @type {(milliseconds: number) => Promise<void>} */
+  const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+  /** @returns {Promise<void>} */
+  async function nextFrame() {
+    if (runsScripts()) await Promise.race([new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))), sleep(100)]);
+  }
+
+  /** @type {(milliseconds: number) => Promise<boolean>} */
+  async function changesWithin(milliseconds) {
+    const changed = await Promise.race([new Promise((resolve) => reader.watch(() => resolve(true))), sleep(milliseconds)]);
+    reader.watch(null);
+    return Boolean(changed);
+  }
+
+  function runningAnimations() {
+    return [document, ...reader.shadowRoots()].flatMap((root) => root.getAnimations()).filter(({ playState }) => playState === "running");
+  }
+
+  /**
+   * Ends, or waits for, the short animations that are new and could show, hide or move something.
+   * @param {boolean} skip
+   * @returns {Promise<number>} the milliseconds that they had left
+   */
+  async function finishAnimations(skip) {
+    let longest = 0;
+    for (const animation of runningAnimations()) {
+      if (seenAnimations.has(animation) || !(animation.effect instanceof KeyframeEffect)) continue;
+      seenAnimations.add(animation);
+      const left = (Number(animation.effect.getComputedTiming().endTime) - Number(animation.currentTime)) / animation.playbackRate;
+      const matters = animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !cosmetic.test(name)));
+      if (!matters || !(left > 0 && left <= longestAnimation)) continue;
+      longest = Math.max(longest, left);
+      if (skip) animation.finish();
+    }
+    if (longest > 0 && !skip) await sleep(longest);
+    // Their end events come with a frame.
+    if (longest > 0) await nextFrame();
+    return longest;
+  }
+
+  /**
+   * @param {Look} look
+   * @param {() => boolean} isCurrent false once a later observation has taken over
+   */
+  async function settle(look, isCurrent) {
+    const settled = { skipped: 0, overdue: "", polls: "" };
+    const deadline = performance.now() + look.timeout;
+    /** @param {number} wait */
+    const runClock = async (wait) => {
+      if (!isCurrent()) return;
+      const timeout = Math.max(deadline - performance.now(), 0);
+      const answer = JSON.parse(await new Promise((resolve) => {
+        onSettled = resolve;
+        channel.send("settle", JSON.stringify({ skip: look.skip, timeout, wait, polls: look.polls }));
+      }));
+      settled.skipped += answer.skipped;
+      settled.overdue += answer.overdue;
+      settled.polls += answer.polls;
+    };
+
+    if (look.again) await changesWithin(25);
+    for (let frames = 0, seen = -1; look.scrolled && frames < 60 && (frames < 3 || seen !== scrolls); frames++) {
+      seen = scrolls;
+      await nextFrame();
+    }
+    if (look.wait) {
+      const running = runningAnimations();
+      for (const animation of running) animation.currentTime = Number(animation.currentTime) + look.wait * animation.playbackRate;
+      if (running.length > 0) await nextFrame();
+      await runClock(look.wait);
+    }
+    await runClock(0);
+    for (let round = 0; round < 3; round++) {
+      const left = await finishAnimations(look.skip);
+      if (left === 0) break;
+      settled.skipped += look.skip ? left : 0;
+      await runClock(0);
+    }
+    // The real clock is what confirms a failure, so it also gives untracked work a moment to show.
+    for (let round = 0; !look.skip && !look.again && round < 4 && (await changesWithin(30)); round++) await runClock(0);
+    return settled;
+  }
+
+  /**
+   * @template {{ id: number }} Options
+   * @param {(element: HTMLElement, options: Options) => object} method
+   * @returns {(options: Options) => object}
+   */
+  const onElement = (method) => (options) => {
+    const element = reader.element(options.id);
+    return element?.isConnected ? method(element, options) : { obstacle: "it left the page" };
+  };
+
+  const methods = {
+    /** @param {Look} look */
+    async observe(look) {
+      const observation = ++observations;
+      const isCurrent = () => observation === observations;
+      const missed = aim.missed();
+      const settled = runsScripts() && !look.hurry ? await settle(look, isCurrent) : {};
+      if (!isCurrent()) return {};
+      channel.send("end");
+      const messaged = messages > 0;
+      messages = 0;
+      return { ...settled, missed, messaged, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
+    },
+
+    aim: onElement(async (element, /** @type {{ id: number, guard: boolean, scroll: boolean, anywhere: boolean }} */ options) => {
+      const aimed = await aim.at(element, options, nextFrame);
+      if (options.guard && !aimed.obstacle) channel.send("hold");
+      dragStart = null;
+      return aimed;
+    }),
+
+    through: onElement((frame, /** @type {{ id: number, x: number, y: number, anywhere: boolean }} */ point) => aim.through(frame, point, point.anywhere)),
+
+    /** @param {{ id: number, text: string, replace: boolean, clicked: boolean }} options */
+    typing({ id, text, replace, clicked }) {
+      const element = reader.element(id);
+      if (clicked && aim.missed()) return { obstacle: "it moved away from under the pointer" };
+      return clicked || element?.isConnected ? prepareTyping(element, text, replace, clicked) : { obstacle: "it left the page" };
+    },
+
+    choice: onElement((select, /** @type {{ id: number, text: string }} */ { text }) => prepareChoice(/** @type {HTMLSelectElement} */ (select), text)),
+
+    /** Makes the choice itself, where no key could. */
+    forceChoice: onElement((element, /** @type {{ id: number, index: number }} */ { index }) => {
+      /** @type {HTMLSelectElement} */ (element).selectedIndex = index;
+      announceChange(element);
+      return {};
+    }),
+
+    async dragging() {
+      await nextFrame();
+      return { done: dragStart !== null && !dragStart.defaultPrevented };
+    },
+
+    saveStorage,
+    restoreStorage,
+  };
+
+  return {
+    idOf: reader.idOf,
+    /**
+     * @param {keyof typeof methods} name
+     * @param {any} options
+     */
+    call: async (name, options) => JSON.stringify(await methods[name](options)),
+  };
+}

@@ -1,0 +1,213 @@
+/* exported createAim */
+
+/**
+ * @typedef {{ x: number, y: number }} Point
+ * @typedef {{ x?: number, y?: number, width?: number, height?: number, obstacle?: string }} Aimed
+ */
+
+/** Finds where a pointer reaches an element, and makes sure that a click goes there or nowhere. */
+function createAim() {
+  const nestedControls = "a[href], button, input, select, textarea, summary, label, [role=button], [role=link], [role=checkbox]";
+  const gesture = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+  const spots = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.1], [0.95, 0.1], [0.05, 0.9], [0.95, 0.9]];
+
+  /** @type {{ targets: Element[], state: "armed" | "hit" | "missed", until: number } | null} */
+  let guard = null;
+
+  /** @param {Event} event */
+  function intercept(event) {
+    if (!guard || !event.isTrusted || performance.now() > guard.until) return;
+    if (guard.state === "armed" && event.type === "pointerdown") {
+      const path = event.composedPath();
+      guard.state = guard.targets.some((target) => path.includes(target)) ? "hit" : "missed";
+    }
+    if (guard.state === "missed") {
+      event.stopImmediatePropagation();
+      event.preventDefault();
+    }
+  }
+
+  function listen() {
+    for (const type of gesture) addEventListener(type, intercept, true);
+  }
+  listen();
+
+  /** @param {Element} element */
+  function flatParent(element) {
+    return element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot | null} */ (element.parentNode)?.host ?? null;
+  }
+
+  /** @param {Point} point */
+  function elementAt({ x, y }) {
+    let element = document.elementFromPoint(x, y);
+    while (element?.shadowRoot) {
+      const { shadowRoot } = element;
+      // Slotted text answers with its host, and hides the element that it is drawn in.
+      const top = shadowRoot.elementFromPoint(x, y);
+      const inner = top === element ? shadowRoot.elementsFromPoint(x, y).find((found) => found.getRootNode() === shadowRoot) : top;
+      if (!inner || inner === element) break;
+      element = inner;
+    }
+    return element;
+  }
+
+  /**
+   * @param {Element | null} hit
+   * @param {Element[]} targets
+   * @returns {"direct" | "nested" | null} nested, if the hit is another control inside a target
+   */
+  function reach(hit, targets) {
+    let nested = false;
+    for (let element = hit; element; element = flatParent(element)) {
+      if (targets.includes(element)) return nested ? "nested" : "direct";
+      nested ||= element.matches(nestedControls);
+    }
+    return null;
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {Iterable<Point>}
+   */
+  function* pointsOf(element) {
+    let boxes = element.getClientRects();
+    if (boxes.length === 0) {
+      const range = new Range();
+      range.selectNodeContents(element);
+      boxes = range.getClientRects();
+    }
+    for (const [across, down] of spots) {
+      for (const box of [...boxes].slice(0, 8)) {
+        const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+        const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+        if (width > 0 && height > 0) yield { x: left + width * across, y: top + height * down };
+      }
+    }
+  }
+
+  /**
+   * Points around an element's box, since ::before can be its only part that takes a click.
+   * @param {Element} element
+   * @returns {Iterable<Point>}
+   */
+  function* pointsAround(element) {
+    const box = element.getBoundingClientRect();
+    for (let radius = 8; radius <= 96; radius += 8) {
+      for (let step = 0; step < 16; step++) {
+        yield { x: box.x + radius * Math.cos((step * Math.PI) / 8), y: box.y + radius * Math.sin((step * Math.PI) / 8) };
+      }
+    }
+  }
+
+  /**
+   * @param {Element[]} targets
+   * @param {(element: Element) => Iterable<Point>} points
+   */
+  function search(targets, points) {
+    let fallback = null;
+    for (const target of targets) {
+      for (const point of points(target)) {
+        const found = reach(elementAt(point), targets);
+        if (found === "direct") return point;
+        if (found) fallback ??= point;
+      }
+    }
+    return fallback;
+  }
+
+  /** @param {Element} element */
+  function describe(element) {
+    const id = element.getAttribute("id");
+    return element.localName + (id ? "#" + id : element.classList[0] ? "." + element.classList[0] : "");
+  }
+
+  /**
+   * What takes a click for the element: itself, its labels, or the control that it is a mere caption of.
+   * @param {HTMLElement} element
+   * @returns {Element[]}
+   */
+  function targetsOf(element) {
+    const owner = getComputedStyle(element).pointerEvents === "none" && element.parentElement?.closest(nestedControls);
+    const isTicked = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+    return [element, ...(isTicked ? (element.labels ?? []) : []), ...(owner ? [owner] : [])];
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Point | undefined} point
+   */
+  function obstacleAt(element, point) {
+    const hit = point && elementAt(point);
+    if (!hit) return "it is outside the viewport, and cannot be scrolled into it";
+    if (getComputedStyle(element).pointerEvents === "none") return "it takes no pointer events";
+    if (!reach(element, [hit])) return "covered by " + describe(hit);
+    const dialog = document.querySelector("dialog:modal");
+    return dialog && !dialog.contains(element) ? "covered by " + describe(dialog) : "covered or clipped by " + describe(hit);
+  }
+
+  return {
+    /**
+     * @param {HTMLElement} element
+     * @param {{ guard?: boolean, scroll?: boolean, anywhere?: boolean }} options
+     *   `scroll` centres it even if it is in reach; `anywhere` accepts a point that is covered.
+     * @param {() => Promise<void>} nextFrame
+     * @returns {Promise<Aimed>}
+     */
+    async at(element, options, nextFrame) {
+      guard = null;
+      let targets = [/** @type {Element} */ (element)];
+      let point = options.scroll ? null : search(targets, pointsOf);
+      const shown = () => targets.find((target) => target.getClientRects().length > 0) ?? element;
+      if (!point) {
+        targets = targetsOf(element);
+        point = options.scroll ? null : search(targets, pointsOf);
+        if (options.anywhere) [point = null] = pointsOf(shown());
+      }
+      for (const block of /** @type {const} */ (["center", "end", "start"])) {
+        if (point) break;
+        const before = shown().getBoundingClientRect();
+        shown().scrollIntoView({ block, inline: block, behavior: "instant" });
+        const after = shown().getBoundingClientRect();
+        // Scroll listeners run with the next frame, and may move things.
+        if (options.scroll || before.x !== after.x || before.y !== after.y) await nextFrame();
+        if (!element.isConnected) return { obstacle: "it left the page" };
+        point = search(targets, pointsOf) ?? (options.anywhere ? [...pointsOf(shown())][0] : null);
+        if (!point && block === "center" && targets.length > 1) point = search(targets, pointsAround);
+      }
+      if (!point) {
+        shown().scrollIntoView({ block: "center", behavior: "instant" });
+        return { obstacle: obstacleAt(element, [...pointsOf(shown())][0]) };
+      }
+      if (options.guard) {
+        listen();
+        guard = { targets, state: "armed", until: performance.now() + 5000 };
+      }
+      const box = shown().getBoundingClientRect();
+      return { ...point, width: Math.min(box.width, innerWidth), height: Math.min(box.height, innerHeight) };
+    },
+
+    /**
+     * Carries a point inside a frame out into this document.
+     * @param {HTMLElement} frame
+     * @param {Point} inner
+     * @param {boolean} anywhere
+     * @returns {Aimed}
+     */
+    through(frame, inner, anywhere) {
+      const box = frame.getBoundingClientRect();
+      const style = getComputedStyle(frame);
+      const point = {
+        x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * (box.width / frame.offsetWidth),
+        y: box.y + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * (box.height / frame.offsetHeight),
+      };
+      return anywhere || elementAt(point) === frame ? point : { obstacle: obstacleAt(frame, point) };
+    },
+
+    /** Ends the guard, and reports whether it had to stop the gesture. */
+    missed() {
+      const missed = guard?.state === "missed";
+      guard = null;
+      return missed;
+    },
+  };
+}

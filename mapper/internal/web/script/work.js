@@ -1,0 +1,174 @@
+/* exported watchWork */
+
+/**
+ * Wraps the page's ways of starting work that ends later, so that the clock can wait for it.
+ * The rule of clock.js holds here too: once the page runs, only captured built-ins are used.
+ *
+ * @param {ReturnType<typeof openChannel>} channel
+ * @param {Tracker} tracker
+ */
+function watchWork(channel, tracker) {
+  const replyPatience = 250;
+  const { apply, construct } = Reflect;
+  const { then } = Promise.prototype;
+  const { addEventListener, removeEventListener } = EventTarget.prototype;
+  const { get: weakGet, set: weakSet } = WeakMap.prototype;
+  const { Request } = window;
+  const replaceMatches = RegExp.prototype[Symbol.replace];
+
+  /**
+   * @param {any} owner
+   * @param {string[]} names
+   * @param {(call: () => any, self: any, values: any[]) => unknown} around
+   */
+  function wrap(owner, names, around) {
+    for (const name of names) {
+      if (typeof owner?.[name] !== "function") continue;
+      owner[name] = new Proxy(owner[name], {
+        apply: (target, self, values) => around(() => apply(target, self, values), self, values),
+      });
+    }
+  }
+
+  /**
+   * Calls the listener for the first of these events, ahead of the page's own listeners.
+   * @param {EventTarget} target
+   * @param {string[]} types
+   * @param {() => void} listener
+   */
+  function once(target, types, listener) {
+    const hear = () => {
+      for (let index = 0; index < types.length; index++) apply(removeEventListener, target, [types[index], hear, true]);
+      listener();
+    };
+    for (let index = 0; index < types.length; index++) apply(addEventListener, target, [types[index], hear, true]);
+  }
+
+  /**
+   * @template {EventTarget} Target
+   * @param {Target} target
+   * @param {string[]} types
+   */
+  function until(target, types, patience = Infinity) {
+    const work = tracker.begin("", patience);
+    once(target, types, () => tracker.end(work));
+    return target;
+  }
+
+  /**
+   * Returns a new promise, so that a rejection which the page leaves unhandled stays unhandled.
+   * @param {Promise<unknown>} promise
+   * @param {() => void} end
+   */
+  function follow(promise, end) {
+    /** @param {unknown} value */
+    const fulfilled = (value) => (end(), value);
+    /** @param {unknown} reason */
+    const rejected = (reason) => {
+      end();
+      throw reason;
+    };
+    return apply(then, promise, [fulfilled, rejected]);
+  }
+
+  let last = { key: "", ended: 0, took: 0, repeats: 0 };
+
+  /**
+   * Starts a request. One that follows right on its own last answer, again and again or after a long wait, is a poll.
+   * @param {string} address
+   */
+  function request(address) {
+    const key = apply(replaceMatches, /\d{6,}|\n/g, [address, "0"]);
+    const started = tracker.realNow();
+    const repeats = key === last.key && started - last.ended < 50 ? last.repeats + 1 : 0;
+    const work = tracker.begin(key);
+    if (repeats > 0 && last.took > 1000) tracker.foundPoll(key);
+    if (repeats > 3 || (repeats > 0 && last.took > 1000)) work.turn = 0;
+    const end = () => {
+      const ended = tracker.realNow();
+      last = { key, ended, took: ended - started, repeats };
+      tracker.end(work);
+    };
+    return { work, end };
+  }
+
+  channel.on("end", () => (last = { ...last, repeats: 0, key: last.took > 1000 ? "" : last.key, ended: 0 }));
+
+  wrap(window, ["fetch"], (call, _self, values) => {
+    const answer = call();
+    return follow(answer, request(values[0] instanceof Request ? values[0].url : "" + values[0]).end);
+  });
+
+  /** @type {(call: () => Promise<unknown>) => unknown} */
+  const promised = (call) => {
+    const answer = call();
+    const work = tracker.begin();
+    return follow(answer, () => tracker.end(work));
+  };
+  wrap(Response.prototype, ["text", "json", "blob", "arrayBuffer", "bytes", "formData"], promised);
+  wrap(Blob.prototype, ["text", "arrayBuffer", "bytes"], promised);
+  wrap(window.SubtleCrypto?.prototype, ["digest", "encrypt", "decrypt", "sign", "verify", "importKey", "deriveKey", "deriveBits", "generateKey"], promised);
+  wrap(window.Cache?.prototype, ["match", "put", "add", "addAll", "delete", "keys"], promised);
+  wrap(window.CacheStorage?.prototype, ["open", "match", "has", "delete", "keys"], promised);
+
+  const addresses = new WeakMap();
+  wrap(XMLHttpRequest.prototype, ["open"], (call, self, values) => {
+    apply(weakSet, addresses, [self, values.length > 2 && !values[2] ? null : "" + values[1]]);
+    return call();
+  });
+  wrap(XMLHttpRequest.prototype, ["send"], (call, self) => {
+    const address = apply(weakGet, addresses, [self]);
+    call();
+    if (typeof address !== "string") return;
+    const { work, end } = request(address);
+    const progress = () => (self.readyState === 4 ? end() : tracker.resume(work));
+    apply(addEventListener, self, ["readystatechange", progress, true]);
+    once(self, ["load", "error", "timeout"], () => tracker.resume(work));
+    once(self, ["loadend"], () => {
+      apply(removeEventListener, self, ["readystatechange", progress, true]);
+      tracker.end(work);
+    });
+  });
+
+  wrap(window.IDBFactory?.prototype, ["open", "deleteDatabase"], (call) => until(call(), ["success", "error", "blocked"]));
+  wrap(window.IDBDatabase?.prototype, ["transaction"], (call) => until(call(), ["complete", "abort"]));
+  wrap(FileReader.prototype, ["readAsText", "readAsDataURL", "readAsArrayBuffer"], (call, self) => {
+    call();
+    until(self, ["loadend"]);
+  });
+  wrap(History.prototype, ["back", "forward", "go"], (call) => {
+    call();
+    until(window, ["popstate", "pagehide"], replyPatience);
+  });
+
+  window.WebSocket = new Proxy(WebSocket, {
+    construct: (target, values, newTarget) => until(construct(target, values, newTarget), ["open", "error", "close"]),
+  });
+
+  // A message may or may not get an answer. A peer that left one unanswered is not waited for until it speaks.
+  const unanswered = new WeakMap();
+  /** @type {(call: () => unknown, peer: EventTarget) => void} */
+  const awaitReply = (call, peer) => {
+    call();
+    if (apply(weakGet, unanswered, [peer])) return;
+    apply(weakSet, unanswered, [peer, true]);
+    once(until(peer, ["message", "error", "close"], replyPatience), ["message"], () => apply(weakSet, unanswered, [peer, false]));
+  };
+  wrap(Worker.prototype, ["postMessage"], awaitReply);
+  wrap(WebSocket.prototype, ["send"], awaitReply);
+
+  wrap(MessagePort.prototype, ["postMessage"], (call) => (tracker.stir(), call()));
+  for (const type of ["message", "hashchange", "popstate", "submit"]) addEventListener.call(window, type, tracker.stir, true);
+
+  // A dialog stops the page, so the agent reports the tree just before it opens.
+  wrap(window, ["alert", "confirm", "prompt"], (call) => (channel.send("dialog"), call()));
+
+  // Style sheets change with no mutation record.
+  /** @param {() => unknown} call */
+  const restyled = (call) => (channel.send("restyle"), call());
+  wrap(CSSStyleSheet.prototype, ["insertRule", "deleteRule", "addRule", "removeRule", "replace", "replaceSync"], restyled);
+  wrap(window.CSSGroupingRule?.prototype, ["insertRule", "deleteRule"], restyled);
+  const ruleStyle = Reflect.getOwnPropertyDescriptor(CSSStyleRule.prototype, "style");
+  wrap(ruleStyle, ["get"], restyled);
+  if (ruleStyle) Reflect.defineProperty(CSSStyleRule.prototype, "style", ruleStyle);
+}
