@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"net/url"
@@ -25,10 +26,13 @@ const uniqueCall = callMark + "unique()" + callMark
 
 func secretCall(name string) string { return callMark + `secret("` + name + `")` + callMark }
 
+// ErrUnset is the cause of a problem with an environment variable that the spec reads.
+var ErrUnset = errors.New("is not set")
+
 func readSecret(name string) (string, error) {
 	value := os.Getenv(name)
 	if value == "" {
-		return "", fmt.Errorf("the environment variable %s, which secret() reads, is not set", name)
+		return "", fmt.Errorf("the environment variable %s, which secret() reads, %w", name, ErrUnset)
 	}
 	return value, nil
 }
@@ -127,3 +131,39 @@ func (m Masker) Value(value any) any {
 	}
 	return mapTexts(value, m.replacer.Replace)
 }
+
+// Tree returns a tree with the secrets masked in all that it holds.
+func (m Masker) Tree(tree *snapshot.Tree) *snapshot.Tree {
+	if m.replacer == nil || tree.Root == nil {
+		return tree
+	}
+	return &snapshot.Tree{URL: m.Text(tree.URL), Title: m.Text(tree.Title), Dialog: m.Text(tree.Dialog), Root: m.node(tree.Root)}
+}
+
+func (m Masker) node(node *snapshot.Node) *snapshot.Node {
+	masked := *node
+	masked.Name, masked.Value, masked.Attributes, masked.Children = m.Text(node.Name), m.Text(node.Value), nil, nil
+	for _, attribute := range node.Attributes {
+		masked.Attributes = append(masked.Attributes, snapshot.Attribute{Name: attribute.Name, Value: m.Text(attribute.Value)})
+	}
+	for _, child := range node.Children {
+		masked.Children = append(masked.Children, m.node(child))
+	}
+	return &masked
+}
+
+// Error returns an error that wraps err, with the secrets masked in its message.
+func (m Masker) Error(err error) error {
+	if m.replacer == nil || err == nil {
+		return err
+	}
+	return &maskedError{err, m.Text(err.Error())}
+}
+
+type maskedError struct {
+	cause   error
+	message string
+}
+
+func (e *maskedError) Error() string { return e.message }
+func (e *maskedError) Unwrap() error { return e.cause }

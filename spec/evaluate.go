@@ -76,7 +76,7 @@ func (m *Model) evaluate(e *expression, state, other *State, arguments []any) (c
 	if err == errUnknown { //nolint:errorlint // run unwraps it.
 		return cell{Unknown{}, true}, nil
 	}
-	if problem, isProblem := err.(*Problem); isProblem && evaluator.fromApp { //nolint:errorlint // run unwraps it.
+	if problem, isProblem := err.(*Problem); isProblem && evaluator.fromApp && !errors.Is(err, ErrUnset) { //nolint:errorlint // run unwraps it.
 		return cell{}, &AppError{What: e.source.oneLine(), Message: problem.Message, Place: problem.Place}
 	}
 	return cell{}, err
@@ -145,7 +145,9 @@ func (e *evaluator) run(expression *expression, arguments []any) (any, error) {
 		return nil, errUnknown
 	}
 	message := strings.NewReplacer("<nil>", "nil", "interface {}", "value", "float64", "number").Replace(fault.Message)
-	return nil, expression.source.atCharacter(fault.From).problem("%s", message)
+	problem := expression.source.atCharacter(fault.From).problem("%s", message)
+	problem.cause = fault.Prev
+	return nil, problem
 }
 
 func (e *evaluator) take(stored cell) (any, error) {

@@ -198,5 +198,5 @@ func environmentVariable(arguments []any) (any, error) {
 	if len(arguments) > 1 {
 		return arguments[1], nil
 	}
-	return nil, fmt.Errorf("the environment variable %s is not set; set it, or give env a default", name)
+	return nil, fmt.Errorf("the environment variable %s %w; set it, or give env a default", name, ErrUnset)
 }

@@ -180,3 +180,10 @@ func (a *Action) Widgets() []string {
 	}
 	return names
 }
+
+// AimsByState reports whether the state, and not only the event's constant arguments, decides which widget a do line names.
+func (a *Action) AimsByState() bool {
+	return slices.ContainsFunc(a.Parameters, (*Parameter).Guards) || slices.ContainsFunc(a.deeds, func(d *deed) bool {
+		return slices.ContainsFunc(d.widgets, func(e *expression) bool { return readsOf[*variable](e) != nil })
+	})
+}

@@ -182,6 +182,9 @@ func (m *Model) anyWidgetMissing(tree *snapshot.Tree) string {
 			awaited = append(awaited, declared)
 		}
 	}
+	if len(m.spec.widgets) == 0 && !slices.ContainsFunc(tree.Widgets(), func(w snapshot.Widget) bool { return w.IsControl() || w.Name != "" || w.Text() != "" }) {
+		return "it shows nothing"
+	}
 	if len(awaited) == 0 || slices.ContainsFunc(awaited, func(w *widget) bool { return len(tree.Select(w.selector)) > 0 }) {
 		return ""
 	}

@@ -30,7 +30,12 @@ type Problem struct {
 	Message string
 	// Line is the text of the line at Place.
 	Line string
+
+	cause error
 }
+
+// Unwrap returns the error of the function that failed, if one did.
+func (p *Problem) Unwrap() error { return p.cause }
 
 // Error gives "file:line:column: message", and under it the line with the column marked.
 func (p *Problem) Error() string {

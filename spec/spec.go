@@ -5,6 +5,7 @@ package spec
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/snapshot"
@@ -247,4 +248,15 @@ func (s *Spec) CheckVerbs(device string, verbs []string) error {
 		return nil
 	}
 	return problems
+}
+
+// Problem returns an error at a place in one of the spec's files, with that line's text.
+func (s *Spec) Problem(place Place, message string) *Problem {
+	problem := &Problem{Place: place, Message: message}
+	for _, file := range s.Files {
+		if file.Path == place.File && place.Line > 0 && place.Line <= len(file.lineStarts) {
+			problem.Line, _, _ = strings.Cut(file.Text[file.lineStarts[place.Line-1]:], "\n")
+		}
+	}
+	return problem
 }

@@ -244,3 +244,18 @@ func (s *State) assertRecorded(a *assertion, kind Kind, before *State, arguments
 	}
 	return check, err
 }
+
+// Expected returns what the model holds a property to, given as a Check's What, if it holds it to anything now.
+func (s *State) Expected(what string) (any, bool) {
+	for _, predicted := range s.predictions {
+		if predicted.property.String() == what {
+			return predicted.value, true
+		}
+	}
+	for _, expect := range s.model.spec.expects {
+		if target, expected, applies, _ := s.expectation(expect); applies && target.String() == what {
+			return expected, true
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,80 @@
+// Command guispec tests a user interface against a spec. docs/commands.md is its manual.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/reports"
+	"github.com/guispec/guispec/verifier"
+)
+
+// The exit codes.
+const (
+	exitConforms   = 0
+	exitDeparts    = 1
+	exitWrongInput = 2
+	exitUnfinished = 3
+)
+
+// errDeparts ends a command whose summary has already said what is wrong with the app.
+var errDeparts = errors.New("the app does not conform")
+
+func main() {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A reader that closes the pipe early must not end the program before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-interrupts
+		cancel(errors.New("interrupted"))
+	}()
+	os.Exit(execute(ctx, os.Args[1:]))
+}
+
+func execute(ctx context.Context, arguments []string) int {
+	// Whatever cobra refuses before a command begins is a wrong call.
+	begun := false
+	root := &cobra.Command{
+		Use:   "guispec",
+		Short: "Test a user interface against a short spec",
+		Long: `guispec generates strings of events from a .spec, drives them on the real app,
+and reports where the app and the spec part.
+
+Exit codes: 0 the app conforms; 1 it does not; 2 the call, the spec or an input
+file is wrong; 3 the run could not be finished.`,
+		Version: job.Version(), SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRun: func(*cobra.Command, []string) { begun = true },
+	}
+	root.SetArgs(arguments)
+	root.AddCommand(runCommand(), replayCommand(), checkCommand(), genCommand(), snapshotCommand(), keepCommand())
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil && len(arguments) == 0:
+		return exitWrongInput
+	case err == nil:
+		return exitConforms
+	case errors.Is(err, errDeparts):
+		return exitDeparts
+	case !begun:
+		fmt.Fprintf(os.Stderr, "guispec: %s\nSee `%s --help`.\n", reports.Harmless(err.Error()), command.CommandPath())
+		return exitWrongInput
+	}
+	prefix := "guispec: "
+	if hasPlace(err) {
+		prefix = ""
+	}
+	fmt.Fprintln(os.Stderr, prefix+reports.Harmless(err.Error()))
+	if verifier.IsInputError(err) {
+		return exitWrongInput
+	}
+	return exitUnfinished
+}

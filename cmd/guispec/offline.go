@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/reports"
+	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec"
+)
+
+func snapshotCommand() *cobra.Command {
+	flags := settings.New()
+	var file, specPath string
+	command := &cobra.Command{
+		Use:     "snapshot APP",
+		Short:   "Write the app's widget tree as XML",
+		Example: "  guispec snapshot http://localhost:3000/ -o start.xml\n  guispec snapshot --spec shop.spec -o start.xml",
+		Args: func(command *cobra.Command, arguments []string) error {
+			if specPath != "" {
+				return takes(0, 1)(command, arguments)
+			}
+			return takes(1, 1)(command, arguments)
+		},
+		RunE: func(command *cobra.Command, arguments []string) error {
+			loaded, err := spec.Parse("", "")
+			if specPath != "" {
+				loaded, err = spec.Load(specPath)
+			}
+			if err != nil {
+				return err
+			}
+			session, err := job.New(loaded, flags)
+			if err != nil {
+				return err
+			}
+			if len(arguments) > 0 {
+				session.Settings.App = arguments[0]
+			}
+			tree, err := session.FirstSnapshot(command.Context())
+			if err != nil {
+				return err
+			}
+			return writeTo(file, loaded.Masker().Tree(tree).WriteXML)
+		},
+	}
+	command.Flags().StringVarP(&file, "output", "o", "", "the `file` to write (default: standard output)")
+	command.Flags().StringVar(&specPath, "spec", "", "start the app as this `spec` does, with its options, setup and ready")
+	offer(command, flags, settings.DeviceFlags)
+	return command
+}
+
+func checkCommand() *cobra.Command {
+	var stored string
+	command := &cobra.Command{
+		Use:               "check SPEC",
+		Short:             "Find the errors in a spec, with no device",
+		Example:           "  guispec check todomvc.spec\n  guispec check todomvc.spec --snapshot start.xml",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeFiles("spec"),
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			verdict, err := job.Check(arguments[0], stored)
+			for _, note := range verdict.Notes {
+				note.Message = "warning: " + note.Message
+				fmt.Println(reports.Harmless(note.Error()))
+			}
+			if err == nil {
+				fmt.Printf("%s: %s\n", arguments[0], verdict.Summary)
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&stored, "snapshot", "", "also try the selectors on this stored `file`, and search the model from it")
+	return command
+}
+
+func genCommand() *cobra.Command {
+	flags := settings.New()
+	var file, stored string
+	command := &cobra.Command{
+		Use:               "gen SPEC",
+		Short:             "Write strings with their expected states",
+		Example:           "  guispec gen calculator.spec --snapshot start.xml --cases 5 -o strings.events",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeFiles("spec"),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			loaded, err := job.Load(arguments[0], flags)
+			if err != nil {
+				return err
+			}
+			var tree *snapshot.Tree
+			if stored != "" {
+				tree, err = job.ReadSnapshot(stored)
+			} else if loaded.HasApp() {
+				tree, err = loaded.FirstSnapshot(command.Context())
+			}
+			var summary string
+			var missed []string
+			if err == nil {
+				err = writeTo(file, func(output io.Writer) (err error) {
+					summary, missed, err = loaded.Generate(command.Context(), output, tree)
+					return err
+				})
+			}
+			if err != nil {
+				return loaded.Spec.Masker().Error(err)
+			}
+			for _, widget := range missed {
+				fmt.Fprintf(os.Stderr, "warning: widget %s could not be reached\n", reports.Harmless(widget))
+			}
+			fmt.Fprintln(os.Stderr, "wrote "+summary)
+			return nil
+		},
+	}
+	command.Flags().StringVarP(&file, "output", "o", "", "the `file` to write (default: standard output)")
+	command.Flags().StringVar(&stored, "snapshot", "", "start the model from this stored `file` (default: from the app)")
+	offer(command, flags, []string{"app"}, settings.SearchFlags, settings.DeviceFlags)
+	return command
+}
+
+func keepCommand() *cobra.Command {
+	var specPath string
+	command := &cobra.Command{
+		Use:               "keep FILE...",
+		Short:             "Move a failure to the regressions folder beside its spec",
+		Example:           "  guispec keep guispec-out/failures/show-input-value.events",
+		Args:              takes(1, 1<<20),
+		ValidArgsFunction: completeFiles("events"),
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			return job.Keep(arguments, specPath, func(from, to string) { fmt.Printf("kept %s as %s\n", from, to) })
+		},
+	}
+	command.Flags().StringVar(&specPath, "spec", "", "the `spec` that the files belong to (default: the one whose run wrote them)")
+	return command
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/settings"
+)
+
+func runCommand() *cobra.Command {
+	flags := settings.New()
+	command := &cobra.Command{
+		Use:               "run SPEC",
+		Short:             "Generate strings, drive them, shrink what fails, and report",
+		Example:           "  guispec run todomvc.spec --app http://localhost:3000/\n  guispec run calculator.spec --time 1m --keep-going",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completeFiles("spec"),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			loaded, err := job.Load(arguments[0], flags)
+			if err != nil {
+				return err
+			}
+			work, err := loaded.PrepareRun()
+			if err != nil {
+				return err
+			}
+			fmt.Printf("%s: %s, seed %d\n\n", arguments[0], loaded.Settings.Strategy, loaded.Settings.Search.Seed)
+			return perform(command.Context(), loaded, work)
+		},
+	}
+	offer(command, flags, settings.VerifyFlags, settings.SearchFlags, settings.RunFlags, settings.ShrinkFlags, settings.DeviceFlags)
+	return command
+}
+
+func offer(command *cobra.Command, flags *settings.Settings, groups ...[]string) {
+	flags.Offer(command.Flags(), groups...)
+	for name, choices := range map[string][]string{"strategy": gen.StrategyNames(), "clock": {"skip", "real"}, "device": {"desktop", "phone", "tablet"}} {
+		// It fails only for a flag that this command does not have.
+		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+func replayCommand() *cobra.Command {
+	flags := settings.New()
+	var typed string
+	var update bool
+	command := &cobra.Command{
+		Use:               "replay SPEC [FILE|DIR...]",
+		Short:             "Rerun recorded or typed strings",
+		Example:           "  guispec replay todomvc.spec guispec-out/failures\n  guispec replay calculator.spec --events 'Digit(1) Equals'",
+		Args:              takes(1, math.MaxInt),
+		ValidArgsFunction: completeFiles("spec", "events"),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if strings.HasSuffix(arguments[0], ".events") {
+				return wrongCall("these events need their spec: guispec replay SPEC %s", arguments[0])
+			}
+			loaded, err := job.Load(arguments[0], flags)
+			if err != nil {
+				return err
+			}
+			recordings, err := recordingsOf(arguments[1:], typed, command.Flags().Changed("events"))
+			if err != nil {
+				return err
+			}
+			work, err := loaded.PrepareReplay(recordings, update)
+			if err != nil {
+				return err
+			}
+			return perform(command.Context(), loaded, work)
+		},
+	}
+	command.Flags().StringVar(&typed, "events", "", "the `events` to run, set apart by spaces")
+	command.Flags().BoolVar(&update, "update", false, "rewrite each file's expected lines as the spec now has them")
+	offer(command, flags, settings.VerifyFlags, settings.DeviceFlags)
+	// A replay runs every string as it is written, so these are accepted and change nothing.
+	flags.Offer(command.Flags(), []string{"keep-going", "no-shrink"})
+	for _, name := range []string{"keep-going", "no-shrink"} {
+		command.Flags().Lookup(name).Hidden = true
+	}
+	return command
+}
+
+func recordingsOf(paths []string, typed string, hasTyped bool) ([]job.Recording, error) {
+	recordings, err := job.ReadRecordings(paths...)
+	switch {
+	case err != nil:
+		return nil, err
+	case hasTyped:
+		cases, err := gen.Parse("--events", typed)
+		return append(recordings, job.Recording{Cases: cases}), err
+	case len(paths) == 0:
+		return nil, wrongCall("there is nothing to replay: name an .events file or a folder, or give --events")
+	case len(recordings) == 0:
+		return nil, wrongCall("there is no .events file in %s", strings.Join(paths, " or "))
+	}
+	return recordings, nil
+}

@@ -1,0 +1,197 @@
+package gen
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/spec"
+)
+
+// Analysis is what a search of the model found wrong with it. Each problem ends with the shortest string found that shows it.
+type Analysis struct {
+	// Errors would end a run: conflicting posts, expressions that fail, invariants that the model itself breaks.
+	Errors spec.Problems
+	// Warnings are actions that never fire, and dead ends.
+	Warnings spec.Problems
+	// States counts those that were searched; Complete says that there are no others.
+	States   int
+	Complete bool
+}
+
+// Bounds of the search, and of the long walks that follow it where it could not finish.
+const (
+	analysisSteps = 60_000
+	analysisWidth = 64
+	analysisWalks = 60
+	analysisDepth = 1000
+)
+
+type analyzer struct {
+	*chooser
+	Analysis
+	fired map[string]bool
+	// reported holds the places that already have a problem.
+	reported map[spec.Place]bool
+	deadEnd  bool
+}
+
+// Analyze searches the model from a first state.
+func Analyze(start *spec.State) Analysis {
+	every, _ := newChooser(start.Model().Spec(), Options{})
+	every.actions = every.spec.Actions
+	a := &analyzer{chooser: every, fired: map[string]bool{}, reported: map[spec.Place]bool{}}
+	a.Complete = search{chooser: every, depth: analysisDepth, steps: analysisSteps, width: analysisWidth, onState: a.state, onStep: a.step}.run(start)
+	for walk := 0; !a.Complete && walk < analysisWalks && len(a.actions) > 0; walk++ {
+		a.walk(start, walk)
+	}
+	for _, action := range a.actions {
+		if a.fired[action.Name] {
+			continue
+		}
+		message := fmt.Sprintf("%s can never fire: no state of the model allows it", action.Name)
+		if !a.Complete || a.sampled(start, action) {
+			message = fmt.Sprintf("%s may never fire: none of the %d states searched allows it", action.Name, a.States)
+		}
+		a.Warnings = append(a.Warnings, a.spec.Problem(action.Place, message))
+	}
+	return a.Analysis
+}
+
+// sampled reports whether the search tried only some of the action's arguments.
+func (a *analyzer) sampled(start *spec.State, action *spec.Action) bool {
+	events, _ := start.Candidates(action, 100*analysisWidth)
+	return len(events) > analysisWidth
+}
+
+func after(at *route) string {
+	if at.parent == nil {
+		return "at the start"
+	}
+	var events []string
+	for _, event := range at.events() {
+		events = append(events, event.String())
+	}
+	return "after " + strings.Join(events, " ")
+}
+
+func (a *analyzer) report(place spec.Place, message string, at *route) {
+	if !a.reported[place] {
+		a.reported[place] = true
+		a.Errors = append(a.Errors, a.spec.Problem(place, message+", "+after(at)))
+	}
+}
+
+func (a *analyzer) fail(err error, at *route) {
+	if problem, isProblem := errors.AsType[*spec.Problem](err); isProblem {
+		a.report(problem.Place, problem.Message, at)
+	} else if appError, isAppError := errors.AsType[*spec.AppError](err); isAppError {
+		a.report(appError.Place, appError.Message, at)
+	}
+}
+
+func (a *analyzer) state(at *route, possible []spec.Event, err error) bool {
+	a.States++
+	a.fail(err, at)
+	checks, standingErr := at.state.Standing()
+	a.fail(standingErr, at)
+	for _, check := range checks {
+		if !check.OK && check.Kind == spec.KindInvariant {
+			a.report(check.Place, "the model itself breaks an invariant: "+check.Message(), at)
+		}
+	}
+	if len(possible) == 0 && err == nil && !a.deadEnd {
+		a.deadEnd = true
+		place := spec.Place{File: a.spec.Files[0].Path}
+		if at.parent != nil {
+			place = a.spec.Action(at.event.Action).Place
+		}
+		problem := a.spec.Problem(place, "a dead end: no action is possible "+after(at))
+		if at.parent == nil {
+			a.Errors = append(a.Errors, problem)
+		} else {
+			a.Warnings = append(a.Warnings, problem)
+		}
+	}
+	return false
+}
+
+func (a *analyzer) step(to *route, _ *spec.Step, err error) bool {
+	a.fired[to.event.Action] = true
+	a.fail(err, to)
+	return false
+}
+
+// walk goes far along one string that favours one action, and cuts down the string of anything new that it finds.
+func (a *analyzer) walk(start *spec.State, turn int) {
+	const length = 150
+	numbers := stream(0, turn)
+	favourite := a.actions[turn%len(a.actions)]
+	for at := (&route{state: start}); at.length < length; {
+		for _, action := range a.actions {
+			if !a.fired[action.Name] {
+				_, a.fired[action.Name], _ = a.sample(at.state, action, numbers)
+			}
+		}
+		event, found, err := a.sample(at.state, favourite, numbers)
+		if !found || turn >= len(a.actions) && numbers.IntN(2) == 0 {
+			event, err = a.randomEvent(at.state, nil, numbers)
+		}
+		if err != nil {
+			return
+		}
+		_, next, err := follow(at.state, event)
+		at = &route{state: next, event: event, parent: at, length: at.length + 1}
+		if place, broken := flaw(next, err); broken {
+			if !a.reported[place] {
+				a.explain(start, at.events(), place)
+			}
+			return
+		}
+	}
+}
+
+// flaw returns the place of the first thing that is wrong with a step's outcome.
+func flaw(next *spec.State, err error) (spec.Place, bool) {
+	var checks []spec.Check
+	if err == nil {
+		checks, err = next.Standing()
+	}
+	if problem, isProblem := errors.AsType[*spec.Problem](err); isProblem {
+		return problem.Place, true
+	}
+	if index := slices.IndexFunc(checks, func(check spec.Check) bool { return !check.OK }); index >= 0 {
+		return checks[index].Place, true
+	}
+	return spec.Place{}, err != nil
+}
+
+// explain drops the events that a flaw does not need, and reports it.
+func (a *analyzer) explain(start *spec.State, events []spec.Event, place spec.Place) {
+	reach := func(events []spec.Event) (at *route, shows bool, err error) {
+		at = &route{state: start}
+		for _, event := range events {
+			if allowed, _ := at.state.Allows(event); !allowed {
+				continue
+			}
+			_, next, err := follow(at.state, event)
+			at = &route{state: next, event: event, parent: at}
+			if found, broken := flaw(next, err); broken {
+				return at, found == place, err
+			}
+		}
+		return at, false, nil
+	}
+	for dropped := len(events) - 1; dropped >= 0; dropped = min(dropped, len(events)) - 1 {
+		if at, shows, _ := reach(slices.Delete(slices.Clone(events), dropped, dropped+1)); shows {
+			events = at.events()
+		}
+	}
+	if at, _, err := reach(events); err != nil {
+		a.fail(err, at)
+	} else {
+		a.States--
+		a.state(at, events, nil)
+	}
+}

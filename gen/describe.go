@@ -1,0 +1,105 @@
+package gen
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/spec"
+)
+
+// Describe writes what the model expects of a step, as the lines under an event:
+// the widgets' values before it, its inputs, and their values in next.
+func Describe(step *spec.Step, guards []spec.Check, inputs []spec.Input, next *spec.State) []string {
+	model := next.Model()
+	var lines []string
+	add := func(keyword, what string, value any) {
+		if line := expectedLine(keyword, fmt.Sprintf("%s = %s", what, spec.Format(model.Conceal(value)))); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	for _, guard := range guards {
+		for _, reading := range guard.Readings {
+			if strings.Contains(reading.What, ".") {
+				add("pre", reading.What, reading.Value)
+			}
+		}
+	}
+	changes := step.Changes(next)
+	for _, change := range changes {
+		add("pre", change.What, change.Before)
+	}
+	for _, input := range inputs {
+		lines = append(lines, expectedLine("do", input.String()))
+	}
+	for _, change := range changes {
+		add("post", change.What, change.After)
+	}
+	return lines
+}
+
+// Outdated compares the lines recorded under an event with those that the spec
+// gives now. It returns the first that differs, or "" if they agree.
+func Outdated(recorded, current []string) string {
+	for _, line := range recorded {
+		what, value, isValue := strings.Cut(line, " = ")
+		if slices.Contains(current, line) || strings.HasSuffix(line, "?") || strings.HasPrefix(line, "do") && strings.Contains(line, " ?") {
+			continue
+		}
+		if strings.HasPrefix(line, "do") || !isValue {
+			return fmt.Sprintf("the file has `%s`, and the spec no longer does that", strings.Join(strings.Fields(line), " "))
+		}
+		// A line that the spec no longer writes says nothing against it: the value may simply be unchanged.
+		index := slices.IndexFunc(current, func(other string) bool { return strings.HasPrefix(other, what+" = ") })
+		if strings.HasPrefix(line, "post") && index >= 0 && !strings.HasSuffix(current[index], "?") {
+			return fmt.Sprintf("the file expects %s = %s, and the spec now predicts %s", what[len("post "):], value, current[index][len(what+" = "):])
+		}
+	}
+	return ""
+}
+
+// Generate writes up to count strings of a strategy as an .events file, with no
+// device, and returns how many strings and events it wrote. Each starts from start.
+func Generate(ctx context.Context, output io.Writer, strategy Strategy, start *spec.State, count int, title func(number int) string) (strings, events int, err error) {
+	writer := bufio.NewWriter(output)
+	fmt.Fprintf(writer, "format %d\n", fileFormat)
+	for ; strings < count && ctx.Err() == nil; strings++ {
+		source := strategy.Begin()
+		if source == nil {
+			break
+		}
+		recorded := Case{Title: title(strings + 1)}
+		if recorded.Entries, err = generateString(source, start); err != nil {
+			return strings, events, err
+		}
+		writeCase(writer, recorded, strings)
+		events += len(recorded.Entries)
+	}
+	return strings, events, writer.Flush()
+}
+
+func generateString(source Source, state *spec.State) ([]Entry, error) {
+	var entries []Entry
+	for {
+		event, err := source(state)
+		if errors.Is(err, ErrEnd) || errors.Is(err, ErrStuck) && len(entries) > 0 {
+			return entries, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		guards, guardErr := state.Guards(event)
+		inputs, inputErr := state.Inputs(event)
+		step, next, err := follow(state, event)
+		if err = cmp.Or(guardErr, inputErr, err); err != nil {
+			return nil, err
+		}
+		entries = append(entries, Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: Describe(step, guards, inputs, next)})
+		state = next
+	}
+}

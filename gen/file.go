@@ -1,0 +1,213 @@
+package gen
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/guispec/guispec/spec"
+)
+
+const (
+	fileFormat   = 1
+	maxFileBytes = 64 << 20
+)
+
+// Case is one recorded string.
+type Case struct {
+	Title string
+	// Comments stand above the case, each with its slashes.
+	Comments []string
+	Entries  []Entry
+	// Closing are the comments that end the file.
+	Closing []string
+}
+
+// Entry is an event of a recorded string.
+type Entry struct {
+	spec.WrittenEvent
+	Comments []string
+	// Expected are the pre, do and post lines under it. They inform the reader; the spec stays the oracle.
+	Expected []string
+}
+
+// Events returns the case's events.
+func (c Case) Events() []spec.Event {
+	events := make([]spec.Event, len(c.Entries))
+	for index, entry := range c.Entries {
+		events[index] = entry.Event
+	}
+	return events
+}
+
+// ReadFile loads an .events file. An error is a *spec.Problem or spec.Problems.
+func ReadFile(path string) ([]Case, error) {
+	text, err := spec.ReadText(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+var keywordLine = regexp.MustCompile(`^(format|case|pre|do|post)(?:\s+|$)`)
+
+// Parse reads the text of an .events file. The name is for errors.
+func Parse(name, text string) ([]Case, error) {
+	var reader fileReader
+	var problems spec.Problems
+	for index, line := range strings.Split(text, "\n") {
+		place := spec.Place{File: name, Line: index + 1, Column: 1 + len([]rune(line)) - len([]rune(strings.TrimLeft(line, " \t\u00a0")))}
+		err := reader.line(place, line)
+		problem := &spec.Problem{Place: place, Line: line}
+		if err != nil && !errors.As(err, &problem) {
+			problem.Message = err.Error()
+		}
+		if err != nil {
+			if problems = append(problems, problem); reader.tooNew || len(problems) > 100 {
+				break
+			}
+		}
+	}
+	if problems != nil {
+		return nil, problems
+	}
+	if len(reader.cases) == 0 {
+		return nil, &spec.Problem{Place: spec.Place{File: name}, Message: "there are no events in it"}
+	}
+	reader.current().Closing = reader.comments
+	return reader.cases, nil
+}
+
+type fileReader struct {
+	cases []Case
+	// comments wait for the case or the event that they stand above.
+	comments []string
+	tooNew   bool
+}
+
+func (r *fileReader) current() *Case {
+	if len(r.cases) == 0 {
+		r.cases = append(r.cases, Case{})
+	}
+	return &r.cases[len(r.cases)-1]
+}
+
+func (r *fileReader) takeComments() []string {
+	comments := r.comments
+	r.comments = nil
+	return comments
+}
+
+func (r *fileReader) line(place spec.Place, line string) error {
+	trimmed := strings.TrimSpace(line)
+	match := keywordLine.FindStringSubmatch(trimmed)
+	if match == nil {
+		events, comment, err := spec.ParseEvents(place, line)
+		if comment != "" {
+			r.comments = append(r.comments, comment)
+		}
+		for _, event := range events {
+			r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: event, Comments: r.takeComments()})
+		}
+		return err
+	}
+	switch keyword, rest := match[1], trimmed[len(match[0]):]; keyword {
+	case "format":
+		return r.format(rest)
+	case "case":
+		return r.title(rest)
+	default:
+		entries := r.current().Entries
+		if len(entries) == 0 {
+			return fmt.Errorf("a %s line describes the event above it, and there is none", keyword)
+		}
+		last := &entries[len(entries)-1]
+		last.Expected = append(last.Expected, expectedLine(keyword, rest))
+		return nil
+	}
+}
+
+func (r *fileReader) format(text string) error {
+	number, _, _ := strings.Cut(text, "//")
+	version, err := strconv.Atoi(strings.TrimSpace(number))
+	if err != nil || version < 1 {
+		return fmt.Errorf("format needs a number, as in: format %d", fileFormat)
+	}
+	if r.tooNew = version > fileFormat; r.tooNew {
+		return fmt.Errorf("the file has format %d, and this guispec reads up to format %d: upgrade guispec", version, fileFormat)
+	}
+	return nil
+}
+
+func (r *fileReader) title(text string) error {
+	quoted, err := strconv.QuotedPrefix(text)
+	rest := strings.TrimSpace(text[len(quoted):])
+	switch {
+	case err != nil && strings.ContainsAny(text, "“”‘’"):
+		return errors.New(`the title has a curly quote; write a straight one (")`)
+	case err != nil:
+		return errors.New(`case needs a title in quotes, as in: case "adding twice"`)
+	case strings.HasPrefix(rest, "//"):
+		r.comments = append(r.comments, rest)
+	case rest != "":
+		return errors.New("a case's events start on the line below its title")
+	}
+	title, _ := strconv.Unquote(quoted)
+	r.cases = append(r.cases, Case{Title: title, Comments: r.takeComments()})
+	return nil
+}
+
+func expectedLine(keyword, text string) string {
+	return strings.TrimSpace(fmt.Sprintf("%-4s %s", keyword, text))
+}
+
+// Write writes cases as an .events file.
+func Write(output io.Writer, cases ...Case) error {
+	writer := bufio.NewWriter(output)
+	fmt.Fprintf(writer, "format %d\n", fileFormat)
+	for index, recorded := range cases {
+		writeCase(writer, recorded, index)
+	}
+	return writer.Flush()
+}
+
+func writeCase(writer io.Writer, recorded Case, index int) {
+	lines := func(indent string, texts []string) {
+		for _, text := range texts {
+			fmt.Fprintf(writer, "%s%s\n", indent, strings.NewReplacer("\n", " ", "\r", " ").Replace(text))
+		}
+	}
+	if index > 0 {
+		fmt.Fprintln(writer)
+	}
+	lines("", recorded.Comments)
+	if recorded.Title != "" || index > 0 || len(recorded.Entries) == 0 || recorded.Comments != nil {
+		fmt.Fprintf(writer, "case %s\n", strconv.Quote(recorded.Title))
+	}
+	for _, entry := range recorded.Entries {
+		lines("", entry.Comments)
+		fmt.Fprintln(writer, entry.Event)
+		lines("  ", entry.Expected)
+	}
+	lines("", recorded.Closing)
+}
+
+// Check reports each event of the cases that is not one of the spec's, as spec.Problems.
+func Check(s *spec.Spec, cases []Case) error {
+	var problems spec.Problems
+	for _, recorded := range cases {
+		for _, entry := range recorded.Entries {
+			if err := s.CheckEvent(entry.Event); err != nil {
+				problems = append(problems, &spec.Problem{Place: entry.Place, Message: err.Error()})
+			}
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return problems
+}

@@ -1,0 +1,138 @@
+// Package job puts a spec, its app and a verifier together for one run, and writes down what came of it.
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/internal/target"
+	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier"
+)
+
+// Job is one spec on one app.
+type Job struct {
+	Spec     *spec.Spec
+	Settings *settings.Settings
+	// Progress, if not nil, is told of every step.
+	Progress func(verifier.Progress)
+
+	// Verifier is nil until Open succeeds.
+	Verifier *verifier.Verifier
+	target   *target.Target
+	run      verifier.Run
+}
+
+// Load reads a spec, and applies its options under the flags.
+func Load(path string, flags *settings.Settings) (*Job, error) {
+	loaded, err := spec.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return New(loaded, flags)
+}
+
+// New is Load for a spec that is already parsed.
+func New(loaded *spec.Spec, flags *settings.Settings) (*Job, error) {
+	merged, err := flags.For(loaded)
+	if err != nil {
+		return nil, err
+	}
+	return &Job{Spec: loaded, Settings: merged, run: verifier.Run{Spec: loaded.Files[0].Path, Version: Version(), Started: time.Now()}}, nil
+}
+
+// Version returns the version of the module that this program was built from.
+func Version() string {
+	if info, found := debug.ReadBuildInfo(); found {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/guispec/guispec" && module.Version != "" && module.Version != "(devel)" {
+				return module.Version
+			}
+		}
+	}
+	return "devel"
+}
+
+// RepeatCommand gives the command that replays a file against the same app.
+func (j *Job) RepeatCommand(file string) string {
+	return j.Spec.Masker().Text(j.Settings.Command([]string{"replay", j.run.Spec, file}, []string{"app"}, settings.DeviceFlags))
+}
+
+// Open starts the device. The store, which may be nil, keeps the failures.
+func (j *Job) Open(ctx context.Context, store verifier.Store) error {
+	app, folder := j.Settings.App, "."
+	var err error
+	if app == "" {
+		if app, folder, err = j.Spec.NewModel(spec.Environment{}).App(); err != nil {
+			return err
+		}
+	}
+	if j.target, err = target.Open(ctx, app, folder, j.Settings.Browser); err != nil {
+		return err
+	}
+	j.run.App, j.run.Device = j.Spec.Masker().Text(j.target.Label), j.target.Device.Name()
+	options := j.Settings.Verify
+	options.Startup, options.Reset, options.Store, options.Progress = j.Settings.Browser.Startup, j.target.Reset, store, j.Progress
+	j.Verifier, err = verifier.New(j.Spec, j.target.Device, options)
+	return err
+}
+
+// Close ends the device, and returns the result. The given error is what ended the run, if anything did.
+func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) {
+	if cause != nil && ctx.Err() != nil {
+		cause = context.Cause(ctx)
+	}
+	if j.target != nil {
+		cause = cmp.Or(cause, j.target.Close())
+	}
+	result, err := verifier.Unstarted(j.Spec, cause)
+	if j.Verifier != nil {
+		result, err = j.Verifier.Finish(cause)
+	}
+	result.Run, result.Seed = j.run, j.Settings.Search.Seed
+	return result, err
+}
+
+// Outcome is what came of a job.
+type Outcome struct {
+	// Result is nil if the job was refused before it began.
+	Result *verifier.Result
+	// Report is the path of the HTML report, or "" if it could not be written.
+	Report string
+}
+
+// Do opens the job, does the work, closes it, and writes the reports, also after an error.
+func (j *Job) Do(ctx context.Context, work func(context.Context) error) (Outcome, error) {
+	folder, err := output.NewFolder(j.Settings.Out)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err = j.Open(ctx, folder.Store(j.run.Spec, j.RepeatCommand)); err == nil {
+		err = work(ctx)
+	}
+	result, err := j.Close(ctx, err)
+	return Publish(folder, result, err)
+}
+
+// Publish writes a result's reports. A result whose reports cannot be written is an error, whatever it found.
+func Publish(folder *output.Folder, result *verifier.Result, cause error) (Outcome, error) {
+	if err := folder.Write(result); err != nil {
+		result.Verdict = verifier.Error
+		if cause != nil && !verifier.IsInputError(cause) {
+			err = errors.Join(cause, err)
+		}
+		return Outcome{Result: result}, err
+	}
+	return Outcome{result, folder.Report()}, cause
+}
+
+// HasApp reports whether the flags or the spec name an app.
+func (j *Job) HasApp() bool {
+	app, _, err := j.Spec.NewModel(spec.Environment{}).App()
+	return j.Settings.App != "" || j.Settings.Browser.Attach != "" || app != "" || err != nil
+}

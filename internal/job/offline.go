@@ -1,0 +1,86 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier"
+)
+
+// ReadSnapshot loads a stored snapshot. Any error is a *verifier.InputError.
+func ReadSnapshot(path string) (*snapshot.Tree, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, &verifier.InputError{Err: fmt.Errorf("%s: %w", path, errors.Unwrap(err))}
+	}
+	defer file.Close()
+	tree, err := snapshot.Read(path, file)
+	if err != nil {
+		return nil, &verifier.InputError{Err: err}
+	}
+	return tree, nil
+}
+
+// FirstSnapshot starts the app as a string would, and returns what it then shows.
+func (j *Job) FirstSnapshot(ctx context.Context) (*snapshot.Tree, error) {
+	var tree *snapshot.Tree
+	err := j.Open(ctx, nil)
+	if err == nil {
+		tree, err = j.Verifier.Snapshot(ctx)
+	}
+	if _, closeErr := j.Close(ctx, err); !errors.Is(closeErr, verifier.ErrNothingVerified) {
+		return nil, closeErr
+	}
+	return tree, nil
+}
+
+// Start returns the model's first state on a snapshot, or with all that the app would show unknown if tree is nil.
+func (j *Job) Start(tree *snapshot.Tree) (*spec.State, []spec.Check, error) {
+	state, checks, err := j.Spec.NewModel(spec.Environment{Unique: "u0unique00"}).Start(tree)
+	return state, checks, offline(err)
+}
+
+// offline makes a value of the snapshot that the spec cannot use the fault of the input, since no app is being tested.
+func offline(err error) error {
+	if appError := (*spec.AppError)(nil); errors.As(err, &appError) {
+		return &spec.Problem{Place: appError.Place, Message: "on this snapshot, " + appError.Message}
+	}
+	return err
+}
+
+// Generate writes strings with their expected states, and returns a line about them and the widgets that they miss.
+func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tree) (summary string, missed []string, err error) {
+	strategy, err := j.Strategy()
+	if err != nil {
+		return "", nil, err
+	}
+	start, _, err := j.Start(tree)
+	if err != nil {
+		return "", nil, err
+	}
+	seed, most := j.Settings.Search.Seed, j.Settings.Limits(strategy).Cases
+	if most == 0 {
+		most = math.MaxInt
+	}
+	finite, finishes := strategy.(gen.Finite)
+	if !finishes && most == math.MaxInt {
+		most = settings.DefaultCases
+	}
+	strings, events, err := gen.Generate(ctx, output, strategy, start, most, func(number int) string { return verifier.Title(seed, number) })
+	if errors.Is(err, gen.ErrStuck) {
+		err = verifier.Stuck(start, strategy.Actions())
+	}
+	if finishes {
+		missed = finite.Missed()
+	}
+	return fmt.Sprintf("%d events in %d strings, seed %d", events, strings, seed), missed, cmp.Or(offline(err), context.Cause(ctx))
+}

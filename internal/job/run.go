@@ -1,0 +1,148 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/verifier"
+)
+
+// Recording is the cases of one .events file.
+type Recording struct {
+	// File is empty for events that were typed.
+	File  string
+	Cases []gen.Case
+}
+
+// ReadRecordings reads .events files, and all such files in and under folders.
+func ReadRecordings(paths ...string) ([]Recording, error) {
+	var recordings []Recording
+	var errs []error
+	read := func(file string) {
+		cases, err := gen.ReadFile(file)
+		recordings, errs = append(recordings, Recording{file, cases}), append(errs, err)
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			read(path)
+			continue
+		}
+		// The separator makes the walk follow a folder that is a link.
+		errs = append(errs, filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(file), ".events") && !strings.HasPrefix(entry.Name(), ".") {
+				read(file)
+			}
+			return err
+		}))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, &verifier.InputError{Err: err}
+	}
+	return recordings, nil
+}
+
+// RegressionsFolder returns where the strings are kept that run first on every run of the spec.
+func RegressionsFolder(specPath string) string {
+	return filepath.Join(filepath.Dir(specPath), "regressions")
+}
+
+// Strategy returns the strategy that the settings name.
+func (j *Job) Strategy() (gen.Strategy, error) {
+	strategy, err := gen.New(j.Settings.Strategy, j.Spec, j.Settings.Search)
+	if err != nil {
+		return nil, &verifier.InputError{Err: err}
+	}
+	return strategy, nil
+}
+
+// PrepareRun checks all that can be checked with no device, and returns the work of a run: the regressions, and then the search.
+func (j *Job) PrepareRun() (func(context.Context) error, error) {
+	strategy, err := j.Strategy()
+	if err != nil {
+		return nil, err
+	}
+	var regressions []Recording
+	if folder := RegressionsFolder(j.run.Spec); isFolder(folder) {
+		if regressions, err = ReadRecordings(folder); err != nil {
+			return nil, err
+		}
+	}
+	seed := j.Settings.Search.Seed
+	j.run.Strategy = j.Settings.Strategy
+	j.run.Command = j.Spec.Masker().Text(j.Settings.Command([]string{"run", j.run.Spec, "--seed", strconv.FormatUint(seed, 10)},
+		[]string{"app", "strict", "strategy", "cases", "length", "only"}, settings.RunFlags, settings.ShrinkFlags, settings.DeviceFlags))
+	return func(ctx context.Context) error {
+		for _, recording := range regressions {
+			// Specs in one folder share its regressions, and each runs only its own.
+			if owner := output.SpecOf(recording.File, recording.Cases[0]); owner != "" && !sameFile(owner, j.run.Spec) && sameFile(filepath.Dir(owner), filepath.Dir(j.run.Spec)) {
+				continue
+			}
+			for _, recorded := range recording.Cases {
+				if err := j.Verifier.Regress(ctx, recorded, recording.File); err != nil {
+					return err
+				}
+			}
+		}
+		if j.Verifier.Failed() && !j.Settings.Verify.KeepGoing {
+			return nil
+		}
+		return j.Verifier.Search(ctx, strategy, seed, j.Settings.Limits(strategy))
+	}, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// PrepareReplay checks the recordings against the spec, and returns the work of replaying
+// them all. With update, each file gets the lines that the spec now gives under its events.
+func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.Context) error, error) {
+	var errs []error
+	for _, recording := range recordings {
+		errs = append(errs, gen.Check(j.Spec, recording.Cases))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) error {
+		for _, recording := range recordings {
+			if err := j.replay(ctx, recording, update); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil
+}
+
+func (j *Job) replay(ctx context.Context, recording Recording, update bool) error {
+	var current []gen.Case
+	for index, recorded := range recording.Cases {
+		title := recorded.Title
+		if title == "" {
+			recorded.Title = fmt.Sprintf("string %d", index+1)
+		}
+		replayed, err := j.Verifier.Replay(ctx, recorded, recording.File)
+		if err != nil {
+			return err
+		}
+		if replayed.Case.Title = title; replayed.Outdated != "" && !update {
+			j.Verifier.Warn(replayed.Outdated + "; replay --update rewrites the file")
+		}
+		current = append(current, replayed.Case)
+	}
+	if !update || recording.File == "" {
+		return nil
+	}
+	return output.WriteFile(recording.File, func(file io.Writer) error { return gen.Write(file, current...) })
+}

@@ -1,0 +1,56 @@
+package settings
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var shellWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+
+// quote makes a text one word of a POSIX shell.
+func quote(text string) string {
+	if shellWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Command writes a guispec command with the words, and those of the given flags that
+// are in the groups. The values of headers, cookies and passwords are left out, since reports are passed around.
+func (s *Settings) Command(words []string, groups ...[]string) string {
+	command, offered := []string{"guispec"}, slices.Concat(groups...)
+	for _, word := range words {
+		command = append(command, quote(word))
+	}
+	for _, given := range s.given {
+		if !slices.Contains(offered, given.name) {
+			continue
+		}
+		switch flag, text := "--"+given.name, withoutCredentials(given); {
+		case s.flags.Lookup(given.name).NoOptDefVal == text:
+			command = append(command, flag)
+		case s.flags.Lookup(given.name).NoOptDefVal != "" || strings.HasPrefix(text, "-"):
+			command = append(command, flag+"="+quote(text))
+		default:
+			command = append(command, flag, quote(text))
+		}
+	}
+	return strings.Join(command, " ")
+}
+
+func withoutCredentials(given givenFlag) string {
+	switch given.name {
+	case "headers":
+		name, _, _ := strings.Cut(given.text, ":")
+		return name + ": …"
+	case "cookies":
+		name, _, _ := strings.Cut(given.text, "=")
+		return name + "=…"
+	}
+	if address, err := url.Parse(given.text); err == nil && address.User != nil {
+		return address.Redacted()
+	}
+	return given.text
+}

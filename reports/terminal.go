@@ -1,0 +1,157 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/guispec/guispec/verifier"
+)
+
+// Terminal writes the short summary of a run.
+type Terminal struct {
+	// Color turns on ANSI colours.
+	Color bool
+	// Report is the path of the HTML report, or "" if there is none.
+	Report string
+}
+
+const (
+	red   = "1;31"
+	green = "1;32"
+	amber = "33"
+	faint = "2"
+)
+
+func (t Terminal) paint(color, text string) string {
+	if !t.Color {
+		return text
+	}
+	return "\x1b[" + color + "m" + text + "\x1b[0m"
+}
+
+// plain keeps an app's text from moving the cursor or changing colours, and within bounds.
+func plain(text string, most int) string {
+	var safe strings.Builder
+	length := 0
+	for _, character := range text {
+		if length++; length > most {
+			return safe.String() + "…"
+		}
+		if unicode.IsControl(character) || unicode.Is(unicode.Bidi_Control, character) {
+			quoted := fmt.Sprintf("%+q", character)
+			safe.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			safe.WriteRune(character)
+		}
+	}
+	return safe.String()
+}
+
+// Write writes the summary. Its last line gives the totals, and counts what is untested.
+func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
+	var text strings.Builder
+	for _, failure := range result.Failures {
+		t.failure(&text, result, failure)
+	}
+	length := text.Len()
+	for _, regression := range result.Regressions {
+		color := map[verifier.RegressionStatus]string{verifier.Fixed: green, verifier.StillFails: red, verifier.NotAllowed: amber}[regression.Status]
+		fmt.Fprintf(&text, "  regression %s: %s", plain(regression.File, 200), t.paint(color, string(regression.Status)))
+		if regression.Status == verifier.NotAllowed {
+			fmt.Fprintf(&text, " (%s)", plain(regression.Detail, 300))
+		}
+		text.WriteByte('\n')
+	}
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(&text, "  %s  %s\n", t.paint(amber, "warning"), plain(warningLine(warning), 400))
+	}
+	if result.Verdict == verifier.Pass || failedStrictly(result) {
+		for _, untested := range result.Untested {
+			fmt.Fprintf(&text, "  %s %s\n", t.paint(amber, "untested"), plain(untestedLine(untested), 200))
+		}
+	}
+	if t.Report != "" && len(result.Failures) == 0 {
+		fmt.Fprintf(&text, "  report   %s\n", t.Report)
+	}
+	if text.Len() > length {
+		text.WriteByte('\n')
+	}
+	untested := untestedCount(result)
+	if len(result.Untested) > 0 {
+		untested = t.paint(amber, untested)
+	}
+	if failedStrictly(result) {
+		untested += ", which --strict does not allow"
+	}
+	if len(result.Failures) > 0 {
+		untested = count(len(result.Failures), "failure") + "; " + untested
+	}
+	fmt.Fprintf(&text, "%s %s: %s; %s\n", t.verdict(result.Verdict), plain(specName(result), 200), totals(result), untested)
+	_, err := io.WriteString(output, text.String())
+	return err
+}
+
+func (t Terminal) verdict(verdict verifier.Verdict) string {
+	color := red
+	if verdict == verifier.Pass {
+		color = green
+	}
+	return t.paint(color, strings.ToUpper(string(verdict)))
+}
+
+func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failure *verifier.Failure) {
+	fmt.Fprintf(text, "%s %s: %s\n\n", t.verdict(verdictOf(failure)), plain(specName(result), 200), history(failure))
+	t.steps(text, failure)
+	text.WriteByte('\n')
+	if t.Report != "" {
+		fmt.Fprintf(text, "  report   %s\n", t.Report)
+	}
+	if failure.Repeat != "" {
+		fmt.Fprintf(text, "  repeat   %s\n", plain(failure.Repeat, 2000))
+	}
+	text.WriteByte('\n')
+}
+
+// steps writes the failing string, with what went wrong beside its last event.
+func (t Terminal) steps(text *strings.Builder, failure *verifier.Failure) {
+	const mostSteps, mostChecks, widestEvent = 15, 4, 48
+	shown, skipped := lastSteps(failure.Steps, mostSteps)
+	width, digits := 0, len(fmt.Sprint(len(failure.Steps)-1))
+	for _, step := range shown {
+		width = max(width, utf8.RuneCountInString(plain(eventName(step.Step), widestEvent))+4)
+	}
+	if skipped > 0 {
+		fmt.Fprintf(text, "  %s\n", t.paint(faint, "… "+count(skipped, "earlier event")))
+	}
+	for _, step := range shown {
+		fmt.Fprintf(text, "  %*d  %-*s", digits, step.Number, width, plain(eventName(step.Step), widestEvent))
+		if step.OK {
+			fmt.Fprintln(text, t.paint(green, "ok"))
+		}
+	}
+	var lines []string
+	for _, check := range failure.Checks[:min(len(failure.Checks), mostChecks)] {
+		lines = append(lines, t.paint(red, plain(check.Message, 300)))
+		if origin, _, _ := strings.Cut(check.Stack, "\n"); origin != "" {
+			lines = append(lines, t.paint(faint, "at "+plain(origin, 300)))
+		} else if check.Cause != "" {
+			lines = append(lines, t.paint(faint, plain(check.Cause, 300)))
+		}
+	}
+	if more := len(failure.Checks) - mostChecks; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	fmt.Fprintln(text, strings.Join(lines, "\n"+strings.Repeat(" ", digits+width+4)))
+}
+
+// Harmless returns a message of several lines with every other control character escaped, for a terminal.
+func Harmless(message string) string {
+	lines := strings.Split(message, "\n")
+	for index, line := range lines {
+		lines[index] = plain(strings.ReplaceAll(line, "\t", "    "), 4000)
+	}
+	return strings.Join(lines, "\n")
+}

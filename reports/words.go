@@ -1,0 +1,140 @@
+// Package reports draws views of a result: for the terminal, as HTML, as JUnit XML and as JSON.
+package reports
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/verifier"
+)
+
+// count writes a number with its noun, such as "1 event" or "1,200 events".
+func count(number int, noun string) string {
+	if number != 1 {
+		noun += "s"
+	}
+	return grouped(number) + " " + noun
+}
+
+func grouped(number int) string {
+	digits := strconv.Itoa(number)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+func duration(seconds float64) string {
+	switch {
+	case seconds < 1:
+		return fmt.Sprintf("%.0f ms", seconds*1000)
+	case seconds < 100:
+		return fmt.Sprintf("%.1f s", seconds)
+	}
+	return (time.Duration(seconds) * time.Second).String()
+}
+
+func specName(result *verifier.Result) string { return filepath.Base(result.Spec) }
+
+func totals(result *verifier.Result) string {
+	return fmt.Sprintf("%s in %s, %s", count(result.Steps, "event"), count(result.StringCount, "string"), duration(result.Seconds))
+}
+
+// history says how a failure was found and how sure it is, such as "found after 43 events, shrunk to 3".
+func history(failure *verifier.Failure) string {
+	text := "found after " + count(failure.FoundAfter, "event")
+	if len(failure.Events) == 0 && failure.Original == 0 {
+		text = "found at launch"
+	} else if len(failure.Events) < failure.Original {
+		text += ", shrunk to " + grouped(len(failure.Events))
+	}
+	if failure.OutOfTime {
+		text += " when the time for shrinking ran out"
+	}
+	if failure.IsFlaky() {
+		text += fmt.Sprintf("; failed in %d of %d replays", failure.Repeated, failure.Replays)
+	} else if failure.Replays == 0 {
+		text += "; not confirmed"
+	}
+	if failure.Occurrences > 1 {
+		text += "; met in " + count(failure.Occurrences, "string")
+	}
+	return text
+}
+
+func verdictOf(failure *verifier.Failure) verifier.Verdict {
+	if failure.IsFlaky() {
+		return verifier.Flaky
+	}
+	return verifier.Fail
+}
+
+// failedStrictly reports whether only --strict failed the run.
+func failedStrictly(result *verifier.Result) bool {
+	return result.Verdict == verifier.Fail && len(result.Failures) == 0
+}
+
+func untestedLine(untested verifier.Untested) string {
+	text := fmt.Sprintf("%s %s %s", untested.Kind, untested.Name, untested.Reason)
+	if untested.Place != "" {
+		text += " (" + untested.Place + ")"
+	}
+	return text
+}
+
+// untestedCount is the summary's last line, such as "1 action and 2 widgets untested".
+func untestedCount(result *verifier.Result) string {
+	var parts []string
+	for _, kind := range []string{"action", "widget"} {
+		number := 0
+		for _, untested := range result.Untested {
+			if untested.Kind == kind {
+				number++
+			}
+		}
+		if number > 0 {
+			parts = append(parts, count(number, kind))
+		}
+	}
+	if parts == nil {
+		return "nothing untested"
+	}
+	return strings.Join(parts, " and ") + " untested"
+}
+
+func warningLine(warning verifier.Warning) string {
+	if warning.Count > 1 {
+		return fmt.Sprintf("%s (%s)", warning.Message, count(warning.Count, "time"))
+	}
+	return warning.Message
+}
+
+func eventName(step verifier.Step) string {
+	if step.Event == "" {
+		return "launch"
+	}
+	return step.Event
+}
+
+// numbered is a step with its place in its string. The launch is 0.
+type numbered struct {
+	verifier.Step
+	Number int
+}
+
+// lastSteps numbers a string's steps, and keeps the last few. It leaves out a launch that passed.
+func lastSteps(steps []verifier.Step, most int) (shown []numbered, skipped int) {
+	for index, step := range steps {
+		switch {
+		case index == 0 && step.OK:
+		case index < len(steps)-most:
+			skipped++
+		default:
+			shown = append(shown, numbered{step, index})
+		}
+	}
+	return shown, skipped
+}

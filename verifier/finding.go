@@ -1,0 +1,86 @@
+package verifier
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec"
+)
+
+// finding is a failure as one walk saw it, before it is shrunk or confirmed.
+type finding struct {
+	// action is that of the event that failed, or "" if none was under way.
+	action    string
+	crashes   []*mapper.Crash
+	checks    []spec.Check
+	firstRead time.Time
+
+	events []spec.Event
+	steps  []Step
+	// start is the string's first state with no device, or nil if the app failed before it.
+	start *spec.State
+	// skipped says that the clock was skipped somewhere in the string.
+	skipped bool
+}
+
+var numberPattern = regexp.MustCompile(`[0-9]+|"[^"]*"`)
+
+// fingerprint tells crashes apart by their message, less its numbers and quoted data, and by where they were thrown.
+func fingerprint(crash *mapper.Crash) string {
+	message, _, _ := strings.Cut(crash.Message, "\n")
+	origin, _, _ := strings.Cut(crash.Stack, "\n")
+	// A page's own address changes with its query; the line and column at the end do not.
+	place := origin[strings.LastIndexAny(origin, "/?#=")+1:]
+	if _, position, found := strings.Cut(place, ":"); found {
+		place = position
+	}
+	return string(crash.Kind) + numberPattern.ReplaceAllString(message, "") + place
+}
+
+// sameAs reports whether other breaks the rule that f breaks first. Where the rule
+// holds for every action, another action counts if it errs in the same way.
+func (f *finding) sameAs(other *finding) bool {
+	if len(f.crashes) > 0 {
+		return slices.ContainsFunc(other.crashes, func(crash *mapper.Crash) bool {
+			return fingerprint(crash) == fingerprint(f.crashes[0]) && (crash.Stack != "" || f.action == other.action)
+		})
+	}
+	own := f.checks[0]
+	return len(other.crashes) == 0 && slices.ContainsFunc(other.checks, func(check spec.Check) bool {
+		if check.Kind != own.Kind || check.Subject != own.Subject || own.Kind != spec.KindUnchanged && check.Place != own.Place {
+			return false
+		}
+		return f.action == other.action || own.Kind != spec.KindCheck && departure(check) == departure(own)
+	})
+}
+
+// departure describes how the actual value differs from the expected one, apart from what they share.
+func departure(check spec.Check) string {
+	switch expected := check.Expected.(type) {
+	case []any:
+		actual, _ := check.Actual.([]any)
+		return [...]string{"fewer", "other", "more"}[cmp.Compare(len(actual), len(expected))+1]
+	case string:
+		actual, _ := check.Actual.(string)
+		if actual == "" || expected == "" {
+			return spec.Format(actual == "")
+		}
+		for actual != "" && expected != "" && actual[0] == expected[0] {
+			actual, expected = actual[1:], expected[1:]
+		}
+		for actual != "" && expected != "" && actual[len(actual)-1] == expected[len(expected)-1] {
+			actual, expected = actual[:len(actual)-1], expected[:len(expected)-1]
+		}
+		return numberPattern.ReplaceAllString(expected+"→"+actual, "0")
+	}
+	return spec.Format(check.Actual)
+}
+
+// sameCause is the stricter test by which failures are reported as one: the same rule and the same action.
+func (f *finding) sameCause(other *finding) bool {
+	return f.sameAs(other) && (f.action == other.action || len(f.crashes) > 0)
+}

@@ -1,0 +1,236 @@
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/spec"
+)
+
+const (
+	replays = 5
+	// replayTime cuts the replays short for a failure that is slow, such as a hang, and has repeated every time.
+	replayTime = 6 * time.Second
+	// flakyTries is how often a candidate is run before a failure that shows only sometimes is said not to show.
+	flakyTries = 10
+)
+
+// investigation takes one finding to a reported failure, or to a warning.
+type investigation struct {
+	*Verifier
+	failure *Failure
+	// budget is what is left for shrinking.
+	budget time.Duration
+}
+
+// investigate shrinks and confirms a finding. It returns the failure, which may be
+// a known one or nil if it did not hold up, and the finding at its shortest.
+func (v *Verifier) investigate(ctx context.Context, found *finding, title string, shrink bool) (*Failure, *finding, error) {
+	if known := v.known(found); known != nil && shrink {
+		known.Occurrences++
+		return known, found, nil
+	}
+	started := time.Now()
+	failure := &Failure{FoundAfter: v.result.Steps, Original: len(found.events), Title: title, Occurrences: 1}
+	i := &investigation{Verifier: v, failure: failure, budget: v.options.ShrinkTime}
+	err := i.adopt(found)
+	if err == nil {
+		err = i.settle(ctx, found, shrink && found.start != nil)
+	}
+	failure.ShrinkSeconds = time.Since(started).Seconds()
+	known := v.known(failure.finding)
+	switch {
+	case err != nil && ctx.Err() == nil && failure.Repeated == 0:
+		// The device or the server went away, which may be all that the finding was.
+		return nil, nil, errors.Join(err, i.discard())
+	case err != nil:
+	case known != nil && shrink:
+		known.Occurrences++
+		return known, found, i.discard()
+	case failure.Repeated == 0 && !v.onRealClock && (found.skipped || len(found.crashes) == 0):
+		v.onRealClock = true
+		v.Warn(fmt.Sprintf("%s: %s; this did not repeat on the real clock, so the run goes on with the real clock", title, failure.Checks[0].Message))
+		return nil, nil, i.discard()
+	}
+	v.result.Failures = append(v.result.Failures, failure)
+	return failure, failure.finding, err
+}
+
+func (v *Verifier) known(found *finding) *Failure {
+	for _, failure := range v.result.Failures {
+		if failure.finding.sameCause(found) {
+			return failure
+		}
+	}
+	return nil
+}
+
+// settle shrinks in haste, and then confirms with care. Where the two disagree, it shrinks again with care.
+func (i *investigation) settle(ctx context.Context, found *finding, shrink bool) error {
+	how := manner{realClock: i.onRealClock, awaited: found}
+	if shrink {
+		if err := i.shrink(ctx, how, 1); err != nil {
+			return err
+		}
+	}
+	err := i.confirm(ctx, i.failure.finding)
+	if err == nil && i.failure.Repeated == 0 && i.failure.finding != found {
+		// The short string failed only in haste. The one that was found may still be real.
+		how = manner{realClock: true}
+		if err = i.adopt(found); err == nil {
+			err = i.confirm(ctx, found)
+		}
+	} else if !i.failure.IsFlaky() {
+		return err
+	}
+	if err != nil || !shrink || i.failure.Repeated == 0 {
+		return err
+	}
+	confirmed, tries := *i.failure, 1
+	if i.failure.IsFlaky() {
+		tries = flakyTries
+	}
+	if err := i.shrink(ctx, how, tries); err != nil || i.failure.finding == confirmed.finding {
+		return err
+	}
+	for range 2 {
+		if err = i.confirm(ctx, i.failure.finding); err != nil || i.failure.Repeated > 0 {
+			break
+		}
+	}
+	if err == nil && i.failure.Repeated == 0 {
+		confirmed.File = i.failure.File
+		*i.failure = confirmed
+		return i.adopt(confirmed.finding)
+	}
+	return err
+}
+
+// rerun runs a string outside the search, and returns its walk. One that the spec does not allow has no finding.
+func (i *investigation) rerun(ctx context.Context, events []spec.Event, how manner) (*walk, error) {
+	w, err := i.launch(ctx, how)
+	if err == nil {
+		err = w.replay(ctx, events)
+	}
+	if refused := (*forbidden)(nil); errors.As(err, &refused) || IsInputError(err) {
+		w.finding, err = nil, nil
+	}
+	return w, err
+}
+
+// shrink is the one gate through which a candidate becomes the failure's string: it is smaller, and fails the same way.
+func (i *investigation) shrink(ctx context.Context, how manner, tries int) error {
+	target := i.failure.finding
+	deadline := time.Now().Add(i.budget)
+	defer func() { i.budget = time.Until(deadline) }()
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	if how.awaited != nil {
+		how.awaited = target
+	}
+	goal := gen.Goal{Start: target.start, Events: target.events}
+	if len(target.crashes) == 0 && slices.Contains([]spec.Kind{spec.KindExpect, spec.KindUnchanged}, target.checks[0].Kind) {
+		goal.What = target.checks[0].What
+	}
+	_, err := gen.Shrink(limited, goal, func(candidate []spec.Event) ([]spec.Event, error) {
+		for range tries {
+			i.progress(Shrinking, len(i.failure.Events))
+			// A candidate that has begun may finish, so that the device is never left in the middle of an input.
+			w, err := i.rerun(ctx, candidate, how)
+			if err != nil {
+				return nil, err
+			}
+			if w.finding != nil && target.sameAs(w.finding) {
+				return append([]spec.Event{}, w.finding.events...), i.adopt(w.finding)
+			}
+			if limited.Err() != nil {
+				break
+			}
+		}
+		return nil, nil
+	})
+	i.failure.OutOfTime = limited.Err() != nil
+	return cmp.Or(err, context.Cause(ctx))
+}
+
+// confirm replays a finding on the real clock. Only a replay that gets the full
+// second look can confirm it; those after that one merely count how often it shows.
+func (i *investigation) confirm(ctx context.Context, found *finding) error {
+	failure := i.failure
+	failure.Repeated, failure.Replays = 0, 0
+	for started := time.Now(); failure.Replays < replays; {
+		if failure.Replays >= 2 && !failure.IsFlaky() && time.Since(started) > replayTime {
+			break
+		}
+		i.progress(Confirming, len(found.events))
+		how := manner{realClock: true}
+		if failure.Repeated > 0 {
+			how.awaited = found
+		}
+		w, err := i.rerun(ctx, found.events, how)
+		if err != nil {
+			return err
+		}
+		if failure.Replays++; w.finding == nil || !found.sameAs(w.finding) && !w.finding.sameAs(found) {
+			continue
+		}
+		if failure.Repeated++; failure.Repeated == 1 {
+			// A failure that shows by chance may come early, and the string then stays as it is.
+			if len(w.finding.events) == len(found.events) {
+				w.finding.checks = putFirst(w.finding.checks, found)
+				err = i.adopt(w.finding)
+			}
+			failure.Screenshot = w.screenshot(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// putFirst keeps the check that a finding is known by at the head of the list.
+func putFirst(checks []spec.Check, known *finding) []spec.Check {
+	if len(known.checks) > 0 {
+		if index := slices.IndexFunc(checks, func(check spec.Check) bool { return check.Subject == known.checks[0].Subject }); index > 0 {
+			checks[0], checks[index] = checks[index], checks[0]
+		}
+	}
+	return checks
+}
+
+// adopt makes a finding's string the failure's, and saves it.
+func (i *investigation) adopt(found *finding) error {
+	failure := i.failure
+	if failure.finding != nil {
+		found.checks = putFirst(found.checks, failure.finding)
+	}
+	failure.finding, failure.Steps, failure.Events, failure.Checks = found, found.steps, []string{}, nil
+	last := found.steps[len(found.steps)-1]
+	for _, check := range slices.Concat(last.Pre, last.Do, last.Post) {
+		if !check.OK {
+			failure.Checks = append(failure.Checks, check)
+		}
+	}
+	failure.Case = gen.Case{Title: failure.Title, Comments: []string{"// " + clip(failure.Checks[0].Message, 300)}}
+	for index, event := range found.events {
+		failure.Events = append(failure.Events, found.steps[index+1].Event)
+		failure.Case.Entries = append(failure.Case.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: found.steps[index+1].expected})
+	}
+	if i.options.Store == nil {
+		return nil
+	}
+	return i.options.Store.Save(failure)
+}
+
+func (i *investigation) discard() error {
+	if i.options.Store == nil {
+		return nil
+	}
+	return i.options.Store.Discard(i.failure)
+}

@@ -1,0 +1,155 @@
+package verifier
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec"
+)
+
+// launch starts a string: reset, a clean app, setup, ready, and the first snapshot.
+// The walk that it returns has a finding if the app failed on the way.
+func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
+	w := &walk{Verifier: v, manner: how, timeout: v.options.Timeout, setters: map[string]setter{}}
+	w.model = v.spec.NewModel(spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9])})
+	if clock, hasClock := v.device.(mapper.Clock); hasClock {
+		clock.SkipTime(!how.realClock)
+	}
+	record := &stepRecord{}
+	err := w.start(ctx, record)
+	w.first = w.state
+	w.record(record, err == nil)
+	return w, err
+}
+
+// Snapshot starts the app as a string would, and returns its first snapshot with every widget's bounds.
+func (v *Verifier) Snapshot(ctx context.Context) (*snapshot.Tree, error) {
+	w, err := v.launch(ctx, manner{realClock: v.onRealClock, tolerant: true})
+	if err == nil && w.finding != nil && len(w.finding.crashes) > 0 {
+		err = fmt.Errorf("the app failed as it started: %w", w.finding.crashes[0])
+	}
+	if err == nil {
+		err = w.call(ctx, 0, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+			look.Bounds = true
+			return v.device.Observe(ctx, look)
+		})
+	}
+	return w.tree, err
+}
+
+func (w *walk) start(ctx context.Context, record *stepRecord) error {
+	if err := w.reset(ctx); err != nil {
+		return err
+	}
+	loaded, err := w.persist(ctx, "", 0, func() ([]spec.Check, bool, error) {
+		return nil, true, w.call(ctx, w.options.Startup, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+			if err := w.device.Start(ctx); err != nil {
+				return mapper.Observation{}, err
+			}
+			return w.device.Observe(ctx, look)
+		})
+	})
+	if !loaded {
+		return err
+	}
+	if err := w.setUp(ctx, record); err != nil || w.finding != nil {
+		return err
+	}
+	if err := w.await(ctx, "the app is not ready", func() (string, error) { return w.model.Ready(w.tree) }); err != nil || w.finding != nil {
+		return err
+	}
+	if keeper, keeps := w.device.(mapper.Keeper); keeps && w.spec.SetupOnce && !w.loggedIn {
+		w.loggedIn = true
+		if err := w.call(ctx, 0, func(ctx context.Context, _ mapper.Look) (mapper.Observation, error) {
+			return mapper.Observation{}, keeper.Keep(ctx)
+		}); err != nil {
+			return err
+		}
+	}
+	_, err = w.persist(ctx, "", w.timeout, func() (_ []spec.Check, _ bool, err error) {
+		w.state, record.checks, err = w.model.Start(w.tree)
+		record.next = w.state
+		return failures(record.checks), false, err
+	})
+	return err
+}
+
+func (w *walk) reset(ctx context.Context) error {
+	resets, err := w.model.Resets()
+	if err != nil {
+		return err
+	}
+	for _, reset := range resets {
+		if w.options.Reset == nil {
+			return fmt.Errorf("%s: this run has no way to reset", reset.Place)
+		}
+		if err := w.options.Reset(ctx, reset); err != nil {
+			return fmt.Errorf("the reset at %s failed: %w", reset.Place, err)
+		}
+	}
+	return nil
+}
+
+func (w *walk) setUp(ctx context.Context, record *stepRecord) error {
+	for index := 0; index < w.spec.SetupLength() && !w.loggedIn; index++ {
+		var input spec.Input
+		err := w.await(ctx, "setup failed", func() (missing string, err error) {
+			if input, err = w.model.SetupInput(index, w.tree); err != nil {
+				return "", err
+			}
+			failed, final, err := w.perform(ctx, input)()
+			if len(failed) == 0 {
+				return "", err
+			}
+			if missing = fmt.Sprintf("%s (%s)", failed[0].Message(), input.Place); final {
+				return "", errors.New("setup failed: " + missing)
+			}
+			return missing, nil
+		})
+		if record.inputs = append(record.inputs, input); err != nil || w.finding != nil {
+			return err
+		}
+		record.done++
+	}
+	return nil
+}
+
+// startupStride is how far the clock is skipped between two looks at an app that is starting.
+const startupStride = 250 * time.Millisecond
+
+// await lets the app's time pass until nothing is missing. An app that does not get
+// there cannot be tested, which is an error of the run; one that crashes has failed.
+func (w *walk) await(ctx context.Context, what string, missing func() (string, error)) error {
+	started := time.Now()
+	_, err := w.persist(ctx, "", 0, func() ([]spec.Check, bool, error) {
+		for skipped := time.Duration(0); len(w.crashes) == 0; skipped += startupStride {
+			reason, err := missing()
+			if appError := (*spec.AppError)(nil); errors.As(err, &appError) {
+				reason, err = appError.Message, nil
+			}
+			switch {
+			case err != nil || reason == "":
+				return nil, true, err
+			case time.Since(started) > w.options.Startup:
+				return nil, true, fmt.Errorf("%s after %s: %s", what, w.options.Startup, reason)
+			case !w.realClock && skipped < w.options.Startup:
+				err = w.call(ctx, startupStride, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+					return w.device.Perform(ctx, mapper.Input{Verb: "wait", Duration: startupStride}, look)
+				})
+			default:
+				err = w.lookAgain(ctx)
+			}
+			if obstacle := (*mapper.Obstacle)(nil); err != nil && !errors.As(err, &obstacle) {
+				return nil, true, err
+			}
+		}
+		return nil, true, nil
+	})
+	return err
+}

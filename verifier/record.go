@@ -1,0 +1,243 @@
+package verifier
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec"
+)
+
+// A long string keeps the details of its first and last steps, and a long run those of its first strings.
+const (
+	detailedHead = 300
+	detailedTail = 100
+	detailBytes  = 2 << 20
+	// briefBytes is how far past detailBytes passing strings are still listed by their events.
+	briefBytes = 3 << 20
+)
+
+// stepRecord gathers what one step did, as far as it got.
+type stepRecord struct {
+	event  spec.Event
+	guards []spec.Check
+	step   *spec.Step
+	inputs []spec.Input
+	// done counts the inputs that were given.
+	done   int
+	checks []spec.Check
+	next   *spec.State
+}
+
+type setter struct {
+	action string
+	place  spec.Place
+	// order counts the events before it.
+	order int
+}
+
+// record turns a step into its masked form for the result, and completes the walk's finding if it has one.
+func (w *walk) record(r *stepRecord, finished bool) {
+	step := Step{OK: finished && w.finding == nil}
+	if r.event.Action != "" {
+		step.Event = w.masker.Text(r.event.String())
+	}
+	step.Pre, step.Post = w.passed(r.guards), w.passed(r.checks)
+	for _, input := range r.inputs[:r.done] {
+		step.Do = append(step.Do, Check{Kind: kindDo, OK: true, Message: w.brief(input.String()), Place: input.Place.String()})
+	}
+	if r.step != nil {
+		w.describe(r, &step)
+	}
+	if w.counted {
+		w.coverage.count(r)
+	}
+	if w.steps = append(w.steps, step); w.finding != nil {
+		w.blame(&w.steps[len(w.steps)-1], r)
+	}
+	if old := len(w.steps) - detailedTail; old > detailedHead {
+		w.steps[old] = w.steps[old].shortened()
+	}
+}
+
+func (s Step) shortened() Step { return Step{Event: s.Event, OK: s.OK} }
+
+func (w *walk) describe(r *stepRecord, step *Step) {
+	for _, assignment := range r.step.Assignments() {
+		if assignment.IsVariable {
+			step.Sets = append(step.Sets, w.brief(assignment.What+" = "+spec.Format(assignment.Value)))
+		}
+		w.setters[assignment.Root] = setter{r.event.Action, assignment.Place, len(w.events)}
+	}
+	next := r.next
+	if next == nil {
+		next, _ = r.step.Predict()
+	}
+	if next != nil {
+		for _, line := range gen.Describe(r.step, r.guards, r.inputs, next) {
+			step.expected = append(step.expected, w.masker.Text(line))
+		}
+	}
+}
+
+func (w *walk) passed(checks []spec.Check) []Check {
+	var passed []Check
+	for _, check := range checks {
+		if check.OK {
+			passed = append(passed, Check{Kind: string(check.Kind), OK: true, Message: w.brief(check.Message()), Place: check.Place.String()})
+		}
+	}
+	return passed
+}
+
+// brief masks a text before it cuts it, so that no part of a secret is left.
+func (w *walk) brief(text string) string { return clip(w.masker.Text(text), 200) }
+
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+// blame adds the finding's checks to the step that failed, ahead of those that passed.
+func (w *walk) blame(step *Step, r *stepRecord) {
+	found := w.finding
+	step.OK = false
+	var post []Check
+	for _, crash := range found.crashes {
+		post = append(post, w.crashCheck(crash))
+	}
+	for _, check := range found.checks {
+		switch failed := w.failedCheck(check, r); failed.Kind {
+		case string(spec.KindPre):
+			step.Pre = append(step.Pre, failed)
+		case kindDo:
+			step.Do = append(step.Do, failed)
+		default:
+			post = append(post, failed)
+		}
+	}
+	step.Post = append(post, step.Post...)
+	found.events, found.steps = w.events, w.steps
+	if w.first != nil {
+		found.start = w.first.Blind()
+	}
+	if clock, hasClock := w.device.(mapper.Clock); hasClock {
+		found.skipped = clock.Skipped() > 0
+	}
+}
+
+func (w *walk) crashCheck(crash *mapper.Crash) Check {
+	const most = 2000
+	return Check{
+		Kind: kindCrash, What: string(crash.Kind), Expected: "none", Actual: clip(w.masker.Text(crash.Message), most),
+		Message: clip(w.masker.Text(crash.Error()), most), Stack: clip(w.masker.Text(crash.Stack), most),
+	}
+}
+
+func (w *walk) failedCheck(check spec.Check, r *stepRecord) Check {
+	failed := Check{
+		Kind: string(check.Kind), What: w.masker.Text(check.What), Place: check.Place.String(),
+		Expected: storable(w.masker.Value(check.Expected)), Actual: storable(w.masker.Value(check.Actual)),
+		Message: clip(w.masker.Text(check.Message()), 4000),
+	}
+	action := ""
+	if r != nil {
+		action = r.event.Action
+	}
+	failed.Cause = w.masker.Text(w.cause(check, action))
+	return failed
+}
+
+// storable bounds a value's size, and writes as text the numbers that JSON lacks.
+func storable(value any) any {
+	const mostItems, mostBytes = 200, 10_000
+	switch value := value.(type) {
+	case string:
+		return clip(value, mostBytes)
+	case bool, int:
+		return value
+	case float64:
+		if !math.IsNaN(value) && !math.IsInf(value, 0) {
+			return value
+		}
+	case []any:
+		items := []any{}
+		for _, item := range value[:min(len(value), mostItems)] {
+			items = append(items, storable(item))
+		}
+		if len(value) > mostItems {
+			items = append(items, fmt.Sprintf("… and %d more", len(value)-mostItems))
+		}
+		return items
+	}
+	return clip(spec.Format(value), mostBytes)
+}
+
+// cause names the line that made an expectation, and the event that last set what it follows from.
+func (w *walk) cause(check spec.Check, action string) string {
+	var cause string
+	switch check.Kind {
+	case spec.KindUnchanged:
+		cause = fmt.Sprintf("%s does not change it (%s)", action, check.Place)
+		if last, found := w.setters[check.What]; found {
+			return fmt.Sprintf("%s; last set by %s (%s)", cause, last.action, last.place)
+		}
+		return cause + "; no event has set it"
+	case spec.KindPost:
+		return fmt.Sprintf("%s sets it (%s)", action, check.Place)
+	case spec.KindExpect:
+		cause = fmt.Sprintf("expected by %s", check.Place)
+	case spec.KindInvariant:
+		cause = fmt.Sprintf("invariant at %s", check.Place)
+	case spec.KindCheck, spec.KindPre, kindDo:
+		cause = fmt.Sprintf("%s of %s (%s)", check.Kind, action, check.Place)
+	default:
+		return "at " + check.Place.String()
+	}
+	sources := slices.Clone(check.Sources)
+	for _, reading := range check.Readings {
+		sources = append(sources, reading.What)
+	}
+	latest := ""
+	for _, source := range sources {
+		if last, found := w.setters[source]; found && (latest == "" || last.order > w.setters[latest].order) {
+			latest = source
+		}
+	}
+	if last, found := w.setters[latest]; found {
+		cause += fmt.Sprintf("; %s last set by %s (%s)", latest, last.action, last.place)
+	}
+	return cause
+}
+
+// keep adds a string to the result, with as much detail as the result still has room for.
+func (v *Verifier) keep(record *String) {
+	size := 200
+	for index, step := range record.Steps {
+		if step.OK && v.detail <= 0 {
+			step = step.shortened()
+			record.Steps[index] = step
+		}
+		size += 40 + len(step.Event)
+		for _, check := range slices.Concat(step.Pre, step.Do, step.Post) {
+			size += 60 + len(check.Message)
+		}
+	}
+	if v.detail-size < -briefBytes {
+		if record.Verdict == Pass && len(v.result.Strings) > 0 {
+			return
+		}
+		const shown = 1000
+		if len(record.Steps) > shown {
+			record.Note = strings.TrimSpace(fmt.Sprintf("%s Only the last %d steps are listed.", record.Note, shown))
+			record.Steps = slices.Clone(record.Steps[len(record.Steps)-shown:])
+		}
+	}
+	v.detail -= size
+	v.result.Strings = append(v.result.Strings, record)
+}

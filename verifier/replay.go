@@ -1,0 +1,90 @@
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/spec"
+)
+
+// Replayed is a recorded string after it ran.
+type Replayed struct {
+	// Case has the lines that the spec now gives under each event that was run.
+	Case gen.Case
+	// Outdated describes the first of them that differs from the recorded one, if any does.
+	Outdated string
+	Failure  *Failure
+}
+
+// Replay runs a recorded string, which gen.Check accepts. An event that the model forbids is a *spec.Problem.
+func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) (Replayed, error) {
+	replayed := Replayed{Case: recorded}
+	for {
+		session, err := v.Begin(ctx, cmp.Or(recorded.Title, group), group)
+		if err == nil {
+			err = session.walk.replay(ctx, recorded.Events())
+		}
+		if refused := (*forbidden)(nil); errors.As(err, &refused) {
+			err = &spec.Problem{Place: recorded.Entries[refused.index].Place, Message: refused.message}
+		}
+		replayed.Case.Entries, replayed.Outdated = compare(recorded.Entries, session.walk.steps[1:])
+		wasSkipping := !v.onRealClock
+		replayed.Failure, err = session.End(ctx, err, false)
+		// A mismatch that skipping caused has cut the string short, and the rest of it is still to be verified.
+		if err != nil || !wasSkipping || !v.onRealClock {
+			return replayed, err
+		}
+	}
+}
+
+func (w *walk) replay(ctx context.Context, events []spec.Event) error {
+	if err := w.follow(ctx, gen.Fixed(events), nil); err != nil {
+		return err
+	}
+	return w.probe(ctx)
+}
+
+// compare returns the entries brought up to date, and the first recorded line that the spec no longer gives.
+func compare(recorded []gen.Entry, steps []Step) (current []gen.Entry, outdated string) {
+	current = slices.Clone(recorded)
+	for index, step := range steps {
+		if step.expected == nil {
+			continue
+		}
+		current[index].Expected = step.expected
+		if difference := gen.Outdated(recorded[index].Expected, step.expected); difference != "" && outdated == "" {
+			outdated = fmt.Sprintf("%s: at %s, %s", recorded[index].Place, step.Event, difference)
+		}
+	}
+	return current, outdated
+}
+
+// Regress replays a recorded failure, and notes in the result what became of it.
+func (v *Verifier) Regress(ctx context.Context, recorded gen.Case, file string) error {
+	regression := Regression{File: file, Title: v.masker.Text(recorded.Title), Status: Fixed}
+	var replayed Replayed
+	refusal := gen.Check(v.spec, []gen.Case{recorded})
+	if refusal == nil {
+		var err error
+		replayed, err = v.Replay(ctx, recorded, file)
+		if problem := (*spec.Problem)(nil); errors.As(err, &problem) && problem.Place.File == file {
+			refusal = err
+			if last := len(v.result.Strings) - 1; last >= 0 {
+				v.result.Strings[last].Verdict = Skipped
+			}
+		} else if err != nil {
+			return err
+		}
+	}
+	if refusal != nil {
+		regression.Status, regression.Detail = NotAllowed, v.masker.Text(refusal.Error())
+	} else if replayed.Failure != nil {
+		regression.Status, regression.Detail = StillFails, replayed.Failure.Checks[0].Message
+	}
+	v.result.Regressions = append(v.result.Regressions, regression)
+	return nil
+}

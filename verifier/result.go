@@ -1,0 +1,209 @@
+package verifier
+
+import (
+	"time"
+
+	"github.com/guispec/guispec/gen"
+)
+
+// ResultFormat is the version of result.json.
+const ResultFormat = 1
+
+// Verdict is the outcome of a run, a string or a step.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass Verdict = "pass"
+	Fail Verdict = "fail"
+	// Flaky is a failure that only some replays repeat.
+	Flaky Verdict = "flaky"
+	// Error is a run or a string that could not be finished.
+	Error Verdict = "error"
+	// Skipped is a recorded string that the spec no longer allows.
+	Skipped Verdict = "skipped"
+)
+
+// Result is all that a run found. Every report is drawn from it, and its secrets are masked.
+type Result struct {
+	Format  int     `json:"format"`
+	Verdict Verdict `json:"verdict"`
+	Seed    uint64  `json:"seed"`
+	// Steps and Seconds cover the search, and not the confirming or shrinking of a failure.
+	Steps    int        `json:"steps"`
+	Seconds  float64    `json:"seconds"`
+	Failures []*Failure `json:"failures"`
+	// Error is why the run could not be finished.
+	Error string `json:"error,omitempty"`
+
+	Run
+	// Strict says that anything untested fails the run.
+	Strict      bool         `json:"strict,omitempty"`
+	Untested    []Untested   `json:"untested,omitempty"`
+	Warnings    []Warning    `json:"warnings,omitempty"`
+	Regressions []Regression `json:"regressions,omitempty"`
+	// Untouched are the controls that were on screen and that no event was aimed at.
+	Untouched []string `json:"untouched,omitempty"`
+	Sources   []Source `json:"sources,omitempty"`
+
+	// StringCount is how many strings ran. In a very long run, Strings leaves out later ones that passed.
+	StringCount int       `json:"string_count"`
+	Strings     []*String `json:"strings"`
+}
+
+// Run says what was run, and how.
+type Run struct {
+	Spec     string    `json:"spec"`
+	App      string    `json:"app"`
+	Device   string    `json:"device,omitempty"`
+	Strategy string    `json:"strategy,omitempty"`
+	Version  string    `json:"version,omitempty"`
+	Started  time.Time `json:"started"`
+	// Command runs it all again.
+	Command string `json:"command,omitempty"`
+}
+
+// Failure is one way in which the app departs from the spec.
+type Failure struct {
+	// Events is the shortest string found that shows it.
+	Events []string `json:"events"`
+	// FoundAfter counts the events that the search had driven; Original, those of the string before shrinking.
+	FoundAfter int `json:"found_after"`
+	Original   int `json:"original_length"`
+	// Checks are those that failed.
+	Checks []Check `json:"checks"`
+
+	// Title is that of the string in which it was found.
+	Title string `json:"title"`
+	// Repeated of Replays replays on the real clock failed the same way. Both are 0 if the run ended before them.
+	Repeated int `json:"repeated"`
+	Replays  int `json:"replays"`
+	// Occurrences counts the strings that ran into it.
+	Occurrences   int     `json:"occurrences"`
+	ShrinkSeconds float64 `json:"shrink_seconds"`
+	// OutOfTime says that shrinking was stopped by its budget.
+	OutOfTime bool `json:"out_of_time,omitempty"`
+	// Steps starts with the launch.
+	Steps      []Step      `json:"steps"`
+	Screenshot *Screenshot `json:"screenshot,omitempty"`
+	// File is where the string is saved, and Repeat the command that replays it.
+	File   string `json:"file,omitempty"`
+	Repeat string `json:"repeat,omitempty"`
+
+	// Case is the string as an .events file holds it.
+	Case gen.Case `json:"-"`
+
+	finding *finding
+}
+
+// IsFlaky reports whether some replay did not repeat the failure.
+func (f *Failure) IsFlaky() bool { return f.Repeated < f.Replays }
+
+// Screenshot is a picture of the app as it failed.
+type Screenshot struct {
+	// Type is the media type of Data.
+	Type   string `json:"type"`
+	Data   []byte `json:"data"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	// Widget is the left, top, width and height of the widget at fault, if it is in the picture.
+	Widget []int `json:"widget,omitempty"`
+}
+
+// String is one string, from launch to end.
+type String struct {
+	Title string `json:"title"`
+	// Group is the file or the feature that it comes from.
+	Group   string  `json:"group,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	Seconds float64 `json:"seconds"`
+	Events  int     `json:"events"`
+	// Steps starts with the launch. In a long run, steps that passed keep only their event.
+	Steps []Step `json:"steps"`
+	// Failure is the number of the failure that it ran into, counted from 1.
+	Failure int `json:"failure,omitempty"`
+	// Note says why it ended early, or was not run.
+	Note string `json:"note,omitempty"`
+}
+
+// Step is one event with its checks, or the launch.
+type Step struct {
+	// Event is empty for the launch.
+	Event string `json:"event,omitempty"`
+	// Phrase is the Gherkin step that it came from.
+	Phrase string  `json:"phrase,omitempty"`
+	OK     bool    `json:"ok"`
+	Pre    []Check `json:"pre,omitempty"`
+	Do     []Check `json:"do,omitempty"`
+	Post   []Check `json:"post,omitempty"`
+	// Sets are the model's variables that the event assigned.
+	Sets []string `json:"sets,omitempty"`
+
+	expected []string
+}
+
+// Kinds of check besides those of package spec.
+const (
+	kindDo    = "do"
+	kindCrash = "crash"
+)
+
+// Check is one line of a step. Only one that failed has more than a kind, a message and a place.
+type Check struct {
+	What     string `json:"what,omitempty"`
+	Expected any    `json:"expected,omitempty"`
+	Actual   any    `json:"actual,omitempty"`
+	// Kind is a spec.Kind, or "do" or "crash".
+	Kind    string `json:"kind"`
+	OK      bool   `json:"ok"`
+	Message string `json:"message"`
+	Place   string `json:"place,omitempty"`
+	// Cause names the line that made the expectation, and the event that last set it.
+	Cause string `json:"cause,omitempty"`
+	Stack string `json:"stack,omitempty"`
+}
+
+// Untested is something that the run had no chance to find wrong.
+type Untested struct {
+	// Kind is "widget" or "action".
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+	Place  string `json:"place,omitempty"`
+}
+
+// Warning is something that the tester should know and that fails nothing.
+type Warning struct {
+	Message string `json:"message"`
+	Count   int    `json:"count"`
+}
+
+// RegressionStatus is what became of a recorded failure.
+type RegressionStatus string
+
+// The statuses of a regression.
+const (
+	Fixed      RegressionStatus = "fixed"
+	StillFails RegressionStatus = "still fails"
+	NotAllowed RegressionStatus = "no longer allowed"
+)
+
+// Regression is the outcome of one string in the regressions folder.
+type Regression struct {
+	File   string           `json:"file"`
+	Title  string           `json:"title"`
+	Status RegressionStatus `json:"status"`
+	Detail string           `json:"detail,omitempty"`
+}
+
+// Source is one file of the spec, with how often each line was exercised.
+type Source struct {
+	File  string `json:"file"`
+	Lines []Line `json:"lines"`
+}
+
+// Line is one line of a spec. Count is nil for one that cannot be exercised, such as a comment.
+type Line struct {
+	Text  string `json:"text"`
+	Count *int   `json:"count,omitempty"`
+}

@@ -1,0 +1,88 @@
+package verifier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/spec"
+)
+
+// Limits end a search. Zero means no limit.
+type Limits struct {
+	Cases int
+	// Time bounds the search itself, and not the shrinking of what it finds.
+	Time time.Duration
+}
+
+// Search runs a strategy's strings until it finishes, a limit is reached, or one fails and the options do not say to keep going.
+func (v *Verifier) Search(ctx context.Context, strategy gen.Strategy, seed uint64, limits Limits) error {
+	v.result.Seed = seed
+	v.coverage.sought = append(v.coverage.sought, strategy.Actions()...)
+	if finite, isFinite := strategy.(gen.Finite); isFinite {
+		defer func() { v.coverage.missed = finite.Missed() }()
+	}
+	for _, known := range v.result.Failures {
+		avoid(strategy, known.finding)
+	}
+	spent, steps := v.result.Seconds, v.result.Steps
+	outOfTime := func(running time.Duration) bool {
+		return limits.Time > 0 && v.result.Steps > steps && v.result.Seconds-spent+running.Seconds() >= limits.Time.Seconds()
+	}
+	for number := 1; (limits.Cases == 0 || number <= limits.Cases) && !outOfTime(0); number++ {
+		source := strategy.Begin()
+		if source == nil {
+			break
+		}
+		session, err := v.Begin(ctx, Title(seed, number), "")
+		if err == nil {
+			err = session.walk.follow(ctx, source, func() bool { return outOfTime(time.Since(session.started)) })
+		}
+		if errors.Is(err, gen.ErrStuck) {
+			if err, session.record.Note = nil, "No action is possible after this."; v.result.Steps == steps {
+				err = Stuck(session.walk.state, strategy.Actions())
+			}
+		}
+		failure, err := session.End(ctx, err, !v.options.NoShrink)
+		// An app that fails before its first event would fail every string the same way.
+		if err != nil || failure != nil && (!v.options.KeepGoing || len(failure.Events) == 0) {
+			return err
+		}
+		if failure != nil {
+			avoid(strategy, session.shrunk)
+		}
+	}
+	return nil
+}
+
+// Title names one of a search's strings.
+func Title(seed uint64, number int) string { return fmt.Sprintf("seed %d, string %d", seed, number) }
+
+func avoid(strategy gen.Strategy, found *finding) {
+	if found.start != nil {
+		strategy.Avoid(found.start, found.events)
+	}
+}
+
+// Stuck explains why none of the actions is possible in a first state.
+func Stuck(state *spec.State, actions []*spec.Action) error {
+	if len(actions) == 0 {
+		return &InputError{errors.New("no action is possible: the spec has no action to choose")}
+	}
+	var reasons []string
+	for _, action := range actions[:min(len(actions), 10)] {
+		reason := fmt.Sprintf("a domain is empty (%s)", action.Place)
+		if events, _ := state.Candidates(action, 1); len(events) > 0 {
+			guards, _ := state.Guards(events[0])
+			reason = "--only leaves it no event"
+			if failed := failures(guards); failed != nil {
+				reason = fmt.Sprintf("%s (%s)", failed[0].Message(), failed[0].Place)
+			}
+		}
+		reasons = append(reasons, fmt.Sprintf("\n  %s: %s", action.Name, reason))
+	}
+	return &InputError{errors.New("no action is possible at the start:" + strings.Join(reasons, ""))}
+}

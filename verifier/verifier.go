@@ -1,0 +1,163 @@
+// Package verifier steps a spec's model and a device together, and records where they part.
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec"
+)
+
+// Options are the settings of a Verifier. A zero duration means its default.
+type Options struct {
+	// Timeout is how long an event's outcome may take (2 s), and Startup how long the app may take to be ready (10 s).
+	Timeout, Startup time.Duration
+	// RealClock waits where the device could skip time.
+	RealClock bool
+	// KeepGoing goes on searching after a failure.
+	KeepGoing bool
+	// Strict fails a run that leaves something untested.
+	Strict bool
+	// NoShrink reports a failing string as it was found; ShrinkTime is the budget for each failure (30 s).
+	NoShrink   bool
+	ShrinkTime time.Duration
+
+	// Reset carries out one of the spec's reset lines.
+	Reset func(context.Context, spec.Reset) error
+	// Store, if not nil, keeps each failure's best string on disk.
+	Store Store
+	// Progress, if not nil, is told of every step.
+	Progress func(Progress)
+}
+
+// Store saves the strings of failures.
+type Store interface {
+	// Save writes the failure's Case, in place of what it wrote for it before, and sets its File and Repeat.
+	Save(failure *Failure) error
+	// Discard removes what Save wrote, for a failure that was not confirmed or was already known.
+	Discard(failure *Failure) error
+}
+
+// Phase is what a run is busy with.
+type Phase string
+
+// The phases of a run.
+const (
+	Searching  Phase = "searching"
+	Shrinking  Phase = "shrinking"
+	Confirming Phase = "confirming"
+)
+
+// Progress is where a run stands.
+type Progress struct {
+	Phase                    Phase
+	Strings, Steps, Failures int
+	// Length is that of the failing string in hand.
+	Length int
+}
+
+// InputError says that the spec, the call or an input file is wrong, and not the app or the device.
+type InputError struct{ Err error }
+
+func (e *InputError) Error() string { return e.Err.Error() }
+func (e *InputError) Unwrap() error { return e.Err }
+
+// IsInputError reports whether the error is the fault of the spec, the call or an input file.
+func IsInputError(err error) bool {
+	var input *InputError
+	var problem *spec.Problem
+	var problems spec.Problems
+	return errors.As(err, &input) || errors.As(err, &problem) || errors.As(err, &problems)
+}
+
+// Verifier runs strings of one spec on one device. One goroutine uses it at a time.
+type Verifier struct {
+	spec    *spec.Spec
+	device  mapper.Device
+	options Options
+	masker  spec.Masker
+	result  *Result
+
+	onRealClock bool
+	// loggedIn says that the device keeps what `setup once` left.
+	loggedIn bool
+	// lateness is the longest that a right answer has taken to show after the app had settled.
+	lateness time.Duration
+	coverage *coverage
+	// detail is how many more bytes of passing steps the result may hold.
+	detail int
+}
+
+// New returns a verifier. It refuses a spec with a verb that the device lacks.
+func New(s *spec.Spec, device mapper.Device, options Options) (*Verifier, error) {
+	if err := s.CheckVerbs(device.Name(), device.Verbs()); err != nil {
+		return nil, err
+	}
+	options.Timeout = cmp.Or(options.Timeout, 2*time.Second)
+	options.Startup = cmp.Or(options.Startup, 10*time.Second)
+	options.ShrinkTime = cmp.Or(options.ShrinkTime, 30*time.Second)
+	_, hasClock := device.(mapper.Clock)
+	return &Verifier{
+		spec: s, device: device, options: options, masker: s.Masker(), onRealClock: options.RealClock || !hasClock,
+		result:   &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Device: device.Name(), Started: time.Now()}, Strict: options.Strict},
+		coverage: newCoverage(s), detail: detailBytes,
+	}, nil
+}
+
+// Failed reports whether a failure has been found.
+func (v *Verifier) Failed() bool { return len(v.result.Failures) > 0 }
+
+// ErrNothingVerified keeps a run that compared nothing from passing.
+var ErrNothingVerified = &InputError{errors.New("no event was verified, so the run shows nothing")}
+
+// Finish returns the result of all that was run, and the error that ended the
+// run: the given one, or ErrNothingVerified. Both have their secrets masked.
+func (v *Verifier) Finish(err error) (*Result, error) {
+	result := v.result
+	if err == nil && result.Steps == 0 && !v.Failed() {
+		err = ErrNothingVerified
+	}
+	v.coverage.report(result, v.masker)
+	result.Failures, result.Strings = append([]*Failure{}, result.Failures...), append([]*String{}, result.Strings...)
+	switch {
+	case err != nil:
+		err = v.masker.Error(err)
+		result.Verdict, result.Error = Error, err.Error()
+	case slices.ContainsFunc(result.Failures, func(failure *Failure) bool { return !failure.IsFlaky() }):
+		result.Verdict = Fail
+	case v.Failed():
+		result.Verdict = Flaky
+	case result.Strict && len(result.Untested) > 0:
+		result.Verdict = Fail
+	default:
+		result.Verdict = Pass
+	}
+	return result, err
+}
+
+// Unstarted returns the result of a run that an error kept from starting, and the error with its secrets masked.
+func Unstarted(s *spec.Spec, err error) (*Result, error) {
+	err = s.Masker().Error(cmp.Or[error](err, ErrNothingVerified))
+	return &Result{Format: ResultFormat, Verdict: Error, Error: err.Error(), Failures: []*Failure{}, Strings: []*String{}}, err
+}
+
+// Warn adds a warning to the result.
+func (v *Verifier) Warn(message string) {
+	const most = 100
+	message = clip(v.masker.Text(message), 500)
+	if index := slices.IndexFunc(v.result.Warnings, func(warning Warning) bool { return warning.Message == message }); index >= 0 {
+		v.result.Warnings[index].Count++
+	} else if len(v.result.Warnings) < most {
+		v.result.Warnings = append(v.result.Warnings, Warning{message, 1})
+	}
+}
+
+func (v *Verifier) progress(phase Phase, length int) {
+	if v.options.Progress != nil {
+		v.options.Progress(Progress{phase, v.result.StringCount, v.result.Steps, len(v.result.Failures), length})
+	}
+}
