@@ -157,7 +157,7 @@ func (a *allWidgets) plan(state *spec.State, history []spec.Event, left int, num
 				return !a.isNew(at.state, event) || a.isHazard(at.state, slices.Concat(history, at.events()), event)
 			})
 			if len(fresh) > 0 {
-				found = append(at.events(), fresh[numbers.IntN(len(fresh))])
+				found = append(at.events(), nextInTurn(fresh, history, numbers))
 			}
 			return found != nil
 		},
@@ -169,6 +169,16 @@ func (a *allWidgets) plan(state *spec.State, history []spec.Event, left int, num
 		a.patience = 0
 	}
 	return found
+}
+
+// nextInTurn goes through the widgets action by action, so that like widgets are also used one right after another.
+func nextInTurn(fresh, history []spec.Event, numbers *rand.Rand) spec.Event {
+	action := fresh[0].Action
+	if last := len(history) - 1; last >= 0 && slices.ContainsFunc(fresh, func(event spec.Event) bool { return event.Action == history[last].Action }) {
+		action = history[last].Action
+	}
+	fresh = slices.DeleteFunc(fresh, func(event spec.Event) bool { return event.Action != action })
+	return fresh[numbers.IntN(len(fresh))]
 }
 
 // walk looks deeper than the search could, along one string that favours one action.
