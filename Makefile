@@ -1,0 +1,49 @@
+GOLANGCI_LINT ?= golangci-lint
+# How long `make fuzz` spends on each target.
+FUZZTIME ?= 30s
+
+.PHONY: build setup demo test lint fuzz bench conformance
+
+build:
+	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
+
+setup:
+	@scripts/setup
+
+demo: setup build
+	./guispec run examples/calculator.spec --out guispec-out/calculator
+	@echo
+	./guispec run examples/calculator.spec --app "examples/calculator.html?fault" --out guispec-out/faulty; test $$? -eq 1
+	@echo
+	@echo "The calculator passed, and its faulty variant was caught. Open the reports:"
+	@echo "  $(CURDIR)/guispec-out/calculator/report.html"
+	@echo "  $(CURDIR)/guispec-out/faulty/report.html"
+
+test: setup
+	go test ./...
+
+lint: node_modules/.package-lock.json
+	go vet ./...
+	GOOS=windows go vet ./...
+	GOOS=darwin go vet ./...
+	$(GOLANGCI_LINT) run
+	npm run --silent lint
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+# Go fuzzes one target at a time.
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		targets=$$(go test -list '^Fuzz' $$package); \
+		for target in $$(echo "$$targets" | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+bench: setup build
+	go run ./scripts/bench
+
+conformance: setup build
+	go run ./scripts/conformance
