@@ -13,7 +13,7 @@ import (
 type Analysis struct {
 	// Errors would end a run: conflicting posts, expressions that fail, invariants that the model itself breaks.
 	Errors spec.Problems
-	// Warnings are actions that never fire, and dead ends.
+	// Warnings are actions that never fire, dead ends, and errors that the app's answers may rule out.
 	Warnings spec.Problems
 	// States counts those that were searched; Complete says that there are no others.
 	States   int
@@ -34,15 +34,18 @@ type analyzer struct {
 	fired map[string]bool
 	// reported holds the places that already have a problem.
 	reported map[spec.Place]bool
-	deadEnd  bool
+	// doubted holds the warning of each place whose problem has shown only past a guess.
+	doubted map[spec.Place]*spec.Problem
+	deadEnd bool
 }
 
 // Analyze searches the model from a first state.
 func Analyze(start *spec.State) Analysis {
 	every, _ := newChooser(start.Model().Spec(), Options{})
 	every.actions = every.spec.Actions
-	a := &analyzer{chooser: every, fired: map[string]bool{}, reported: map[spec.Place]bool{}}
+	a := &analyzer{chooser: every, fired: map[string]bool{}, reported: map[spec.Place]bool{}, doubted: map[spec.Place]*spec.Problem{}}
 	a.Complete = search{chooser: every, depth: analysisDepth, steps: analysisSteps, width: analysisWidth, onState: a.state, onStep: a.step}.run(start)
+	a.Complete = a.Complete && !slices.ContainsFunc(a.actions, func(action *spec.Action) bool { return sampled(start, action) })
 	for walk := 0; !a.Complete && walk < analysisWalks && len(a.actions) > 0; walk++ {
 		a.walk(start, walk)
 	}
@@ -51,7 +54,7 @@ func Analyze(start *spec.State) Analysis {
 			continue
 		}
 		message := fmt.Sprintf("%s can never fire: no state of the model allows it", action.Name)
-		if !a.Complete || a.sampled(start, action) {
+		if !a.Complete {
 			message = fmt.Sprintf("%s may never fire: none of the %d states searched allows it", action.Name, a.States)
 		}
 		a.Warnings = append(a.Warnings, a.spec.Problem(action.Place, message))
@@ -60,7 +63,7 @@ func Analyze(start *spec.State) Analysis {
 }
 
 // sampled reports whether the search tried only some of the action's arguments.
-func (a *analyzer) sampled(start *spec.State, action *spec.Action) bool {
+func sampled(start *spec.State, action *spec.Action) bool {
 	events, _ := start.Candidates(action, 100*analysisWidth)
 	return len(events) > analysisWidth
 }
@@ -77,10 +80,34 @@ func after(at *route) string {
 }
 
 func (a *analyzer) report(place spec.Place, message string, at *route) {
-	if !a.reported[place] {
+	switch {
+	case a.reported[place]:
+	case !restsOnGuess(at):
 		a.reported[place] = true
 		a.Errors = append(a.Errors, a.spec.Problem(place, message+", "+after(at)))
+		a.Warnings = slices.DeleteFunc(a.Warnings, func(warning *spec.Problem) bool { return warning == a.doubted[place] })
+	case a.doubted[place] == nil:
+		a.doubted[place] = a.spec.Problem(place, "if the app allows the string, "+message+", "+after(at))
+		a.Warnings = append(a.Warnings, a.doubted[place])
 	}
+}
+
+// restsOnGuess reports whether some event of the route counted as possible only because a value was unknown.
+func restsOnGuess(at *route) bool {
+	for ; at.parent != nil; at = at.parent {
+		if at.parent.state.Guesses(at.event) {
+			return true
+		}
+	}
+	return false
+}
+
+// stuck looks further into the domains than the search does.
+func (a *analyzer) stuck(state *spec.State) bool {
+	return !slices.ContainsFunc(a.actions, func(action *spec.Action) bool {
+		possible, _ := a.possible(state, action, mostCandidates)
+		return len(possible) > 0
+	})
 }
 
 func (a *analyzer) fail(err error, at *route) {
@@ -101,7 +128,7 @@ func (a *analyzer) state(at *route, possible []spec.Event, err error) bool {
 			a.report(check.Place, "the model itself breaks an invariant: "+check.Message(), at)
 		}
 	}
-	if len(possible) == 0 && err == nil && !a.deadEnd {
+	if len(possible) == 0 && err == nil && !a.deadEnd && a.stuck(at.state) {
 		a.deadEnd = true
 		place := spec.Place{File: a.spec.Files[0].Path}
 		if at.parent != nil {
@@ -119,6 +146,8 @@ func (a *analyzer) state(at *route, possible []spec.Event, err error) bool {
 
 func (a *analyzer) step(to *route, _ *spec.Step, err error) bool {
 	a.fired[to.event.Action] = true
+	a.fail(err, to)
+	_, err = to.parent.state.Inputs(to.event)
 	a.fail(err, to)
 	return false
 }
@@ -144,7 +173,7 @@ func (a *analyzer) walk(start *spec.State, turn int) {
 		_, next, err := follow(at.state, event)
 		at = &route{state: next, event: event, parent: at, length: at.length + 1}
 		if place, broken := flaw(next, err); broken {
-			if !a.reported[place] {
+			if !a.reported[place] && a.doubted[place] == nil {
 				a.explain(start, at.events(), place)
 			}
 			return

@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,11 +55,14 @@ func (c *chooser) Actions() []*spec.Action { return c.actions }
 
 // declarationOf drops the arguments from a widget's name: row("a").delete is declared as row.delete.
 func declarationOf(name string) string {
-	if open, end := strings.Index(name, "("), strings.LastIndex(name, ")"); open >= 0 && end > open {
-		return name[:open] + name[end+1:]
+	if !strings.Contains(name, "(") {
+		return name
 	}
-	return name
+	return argumentsPattern.ReplaceAllString(name, "")
 }
+
+// argumentsPattern matches a widget's arguments, which may hold strings and the calls that conceal them.
+var argumentsPattern = regexp.MustCompile(`\((?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^()"])*\)`)
 
 // covers reports whether a name of --only is the widget's, or that of what the widget is a part or an instance of.
 func covers(name, widget string) bool {
@@ -109,9 +113,12 @@ func (c *chooser) possible(state *spec.State, action *spec.Action, most int) ([]
 	return possible, err
 }
 
+// mostCandidates is how many of an action's events are tried before it counts as not possible.
+const mostCandidates = 2000
+
 // sample draws one possible event of the action.
 func (c *chooser) sample(state *spec.State, action *spec.Action, random *rand.Rand) (spec.Event, bool, error) {
-	const draws, listed = 8, 2000
+	const draws = 8
 	if open, err := state.Open(action); !open {
 		return spec.Event{}, false, err
 	}
@@ -125,7 +132,7 @@ func (c *chooser) sample(state *spec.State, action *spec.Action, random *rand.Ra
 		}
 	}
 	// The pre lines let few values through, so go through them in order.
-	possible, err := c.possible(state, action, listed)
+	possible, err := c.possible(state, action, mostCandidates)
 	if len(possible) == 0 {
 		return spec.Event{}, false, err
 	}

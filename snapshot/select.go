@@ -21,7 +21,7 @@ func (w Widget) Select(selector *Selector) []Widget {
 func (t *Tree) search(selector *Selector, scope, end int32) []Widget {
 	for _, term := range selector.terms {
 		if term.open {
-			term = term.widened()
+			term = term.widened(selector.parameters)
 		}
 		if found := term.search(t, scope, end); len(found) > 0 {
 			return found
@@ -32,14 +32,18 @@ func (t *Tree) search(selector *Selector, scope, end int32) []Widget {
 
 // widened stands in for a term whose parameters may have any value. CSS and
 // XPath cannot say that, so there it matches any control.
-func (m *term) widened() *term {
+func (m *term) widened(parameters []string) *term {
 	wide := *m
 	if m.kind == byCSS || m.kind == byXPath {
 		return &term{kind: byRole}
 	}
-	pieces := placeholderPattern.Split(m.source, -1)
+	marked := m.source
+	for _, parameter := range parameters {
+		marked = strings.ReplaceAll(marked, "{"+parameter+"}", "\x00")
+	}
+	pieces := strings.Split(marked, "\x00")
 	if m.isRegexp {
-		wide.pattern, _ = regexp.Compile(strings.Join(pieces, ".*"))
+		wide.pattern, _ = regexp.Compile(strings.Join(pieces, "(?:.*)"))
 		return &wide
 	}
 	for index, piece := range pieces {

@@ -137,6 +137,9 @@ func (m *term) readSource(text, word string) (string, error) {
 	if m.isRegexp && (m.kind == byCSS || m.kind == byXPath) {
 		return "", fmt.Errorf("%s takes a string in quotes, not a regular expression", word)
 	}
+	if m.isRegexp && leadingWord(text[end+1:]) == "i" {
+		return "", fmt.Errorf("a regular expression takes its flags inside, as in /(?i)%s/", m.source)
+	}
 	if quote == '"' || quote == '\'' {
 		m.source = unescape(m.source, quote)
 	}

@@ -191,7 +191,7 @@ func selectable(node *Node) bool {
 	return node.States&Visible != 0 && node.Role != RoleText
 }
 
-// InFront drops the widgets that lie behind a modal dialog, unless all of them do.
+// InFront drops those of several widgets that lie behind a modal dialog. A single widget stays.
 func InFront(widgets []Widget) []Widget {
 	if len(widgets) < 2 {
 		return widgets
@@ -205,9 +205,6 @@ func InFront(widgets []Widget) []Widget {
 		if dialog.Contains(widget) {
 			front = append(front, widget)
 		}
-	}
-	if len(front) == 0 {
-		return widgets
 	}
 	return front
 }

@@ -158,8 +158,9 @@ func (a *analyzer) action(action *Action) {
 			a.report(parameter.domain.source, "a domain holds values, not widgets; write indices(%s)", parameter.domain.source.oneLine())
 		}
 		parameter.guards = !parameter.domain.isConstant()
-		if span, isBinary := parameter.domain.root.(*ast.BinaryNode); isBinary && span.Operator == ".." {
-			parameter.from, parameter.to = a.branch(parameter.domain, span.Left), a.branch(parameter.domain, span.Right)
+		domain := a.throughDefines(parameter.domain)
+		if span, isBinary := domain.root.(*ast.BinaryNode); isBinary && span.Operator == ".." {
+			parameter.from, parameter.to = a.branch(domain, span.Left), a.branch(domain, span.Right)
 		}
 	}
 	for _, guard := range action.guards {
@@ -177,6 +178,22 @@ func (a *analyzer) action(action *Action) {
 	if len(action.deeds) == 0 && len(action.checks) == 0 && len(action.posts) == 0 && !action.broken {
 		a.report(action.at, "%s does nothing; give it a do line", action.Name)
 	}
+}
+
+// throughDefines returns the body of the define that e only names, and otherwise e.
+func (a *analyzer) throughDefines(e *expression) *expression {
+	for range maxNesting {
+		name, isName := e.root.(*ast.IdentifierNode)
+		if !isName || slices.Contains(e.parameters, name.Value) {
+			break
+		}
+		declared, isDefine := a.spec.names[name.Value].(*define)
+		if !isDefine || declared.body == nil {
+			break
+		}
+		e = declared.body
+	}
+	return e
 }
 
 func (a *analyzer) assertion(assertion *assertion, parameters []*Parameter, what, shift string) {

@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -103,7 +105,7 @@ func (l lowering) rebuild(node ast.Node, isSubject bool) ast.Node {
 	case *ast.UnaryNode:
 		return &ast.UnaryNode{Operator: node.Operator, Node: l.value(node.Node)}
 	case *ast.SliceNode:
-		return &ast.SliceNode{Node: l.value(node.Node), From: l.value(node.From), To: l.value(node.To)}
+		return call("$slice", l.value(node.Node), cmp.Or(l.value(node.From), constant(0)), cmp.Or(l.value(node.To), constant(math.MaxInt)))
 	case *ast.PredicateNode:
 		l.loops++
 		return &ast.PredicateNode{Node: l.value(node.Node)}

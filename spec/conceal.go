@@ -26,6 +26,9 @@ const uniqueCall = callMark + "unique()" + callMark
 
 func secretCall(name string) string { return callMark + `secret("` + name + `")` + callMark }
 
+// isSecretName reports whether the name can stand in a call without escapes.
+func isSecretName(name string) bool { return name != "" && quote(name) == `"`+name+`"` }
+
 // ErrUnset is the cause of a problem with an environment variable that the spec reads.
 var ErrUnset = errors.New("is not set")
 

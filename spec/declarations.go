@@ -20,6 +20,11 @@ func (l *loader) assignment(rest fragment, usage string) (left, right fragment, 
 		l.fail(rest.after(len(doubled.text)), "== compares; write = here, as in: %s", usage)
 		return doubled, after.slice(0, 0), false
 	}
+	if operator := len(left.text) - 1; found && operator > 0 && strings.ContainsRune("+-*/", rune(left.text[operator])) {
+		target := left.slice(0, operator)
+		l.fail(left.after(operator), "there is no %[2]c=; write %[1]s = %[1]s %[2]c …", target.oneLine(), left.text[operator])
+		return target, right.slice(0, 0), false
+	}
 	if !found || left.text == "" || right.text == "" {
 		l.fail(right, "expected: %s", usage)
 		return left, right.slice(0, 0), false

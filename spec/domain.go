@@ -153,6 +153,22 @@ func (s *State) Allows(event Event) (bool, error) {
 	return true, nil
 }
 
+// Guesses reports whether a pre line or a domain of the event rests on a value that only the app could tell.
+func (s *State) Guesses(event Event) bool {
+	action := s.model.spec.Action(event.Action)
+	arguments, _ := s.reveal(action, event.Arguments)
+	if len(arguments) != len(action.Parameters) {
+		return false
+	}
+	return slices.ContainsFunc(action.Parameters, func(parameter *Parameter) bool {
+		_, known, err := s.domain(parameter, arguments)
+		return !known && err == nil
+	}) || slices.ContainsFunc(action.guards, func(guard *assertion) bool {
+		result, _ := s.model.condition(guard.condition, s, nil, arguments)
+		return result.unknown()
+	})
+}
+
 // outsideDomain returns the first parameter whose domain guards and lacks its argument.
 func (s *State) outsideDomain(action *Action, event Event, arguments []any) (*Parameter, error) {
 	for index, parameter := range action.Parameters {
@@ -187,6 +203,9 @@ func (s *State) Guards(event Event) ([]Check, error) {
 	var checks []Check
 	for _, guard := range action.guards {
 		check, err := s.assertRecorded(guard, KindPre, nil, arguments)
+		if err != nil && s.Guesses(event) {
+			continue
+		}
 		if checks = append(checks, check); err != nil || !check.OK {
 			return checks, err
 		}
@@ -195,7 +214,8 @@ func (s *State) Guards(event Event) ([]Check, error) {
 }
 
 // Candidates lists up to most events of the action, whether or not its pre lines
-// allow them. Where there are more, it spreads them over each domain, bounds included.
+// allow them. Where there are more, the values of a domain of up to most take turns,
+// and those of a larger one are spread over it, bounds included.
 func (s *State) Candidates(action *Action, most int) ([]Event, error) {
 	events := []Event{{Action: action.Name}}
 	for index := range action.Parameters {
@@ -205,12 +225,19 @@ func (s *State) Candidates(action *Action, most int) ([]Event, error) {
 			if err != nil {
 				return nil, err
 			}
-			share := float64(most) / float64(len(events))
-			count := min(domain.Len(), max(int(math.Pow(share, 1/float64(len(action.Parameters)-index))+1e-9), 1))
+			share := max(most/len(events), 1)
+			count := min(domain.Len(), share)
+			if domain.Len() > most {
+				count = max(int(math.Pow(float64(share), 1/float64(len(action.Parameters)-index))+1e-9), 1)
+			}
 			for place := range count {
-				if place == count-1 && count > 1 {
+				switch {
+				case count == domain.Len():
+				case domain.Len() <= most:
+					place = len(longer) % domain.Len()
+				case place > 0 && place == count-1:
 					place = domain.Len() - 1
-				} else if count < domain.Len() && count > 1 {
+				case place > 0:
 					place *= (domain.Len() - 1) / (count - 1)
 				}
 				longer = append(longer, Event{action.Name, append(slices.Clip(event.Arguments), domain.At(place))})

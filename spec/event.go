@@ -149,7 +149,7 @@ func literalValue(node ast.Node) (any, error) {
 			return uniqueCall, nil
 		}
 		if len(node.Arguments) == 1 && node.Callee.String() == "secret" {
-			if name, isText := node.Arguments[0].(*ast.StringNode); isText && namePattern.FindString(name.Value) == name.Value {
+			if name, isText := node.Arguments[0].(*ast.StringNode); isText && isSecretName(name.Value) {
 				return secretCall(name.Value), nil
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/expr-lang/expr/builtin"
 	"github.com/expr-lang/expr/vm/runtime"
@@ -27,6 +28,7 @@ func init() {
 		"$equal":   func(arguments ...any) (any, error) { return Equal(arguments[0], arguments[1]), nil },
 		"$in":      isIn,
 		"$between": isBetween,
+		"$slice":   slice,
 		"$widget": func(arguments ...any) (any, error) {
 			return handle{arguments[0].(*widget).refer(nil, arguments[1:])}, nil
 		},
@@ -83,9 +85,11 @@ var pureFunctions = map[string]func(arguments []any) (any, error){
 		maps.Copy(record, changes)
 		return record, nil
 	},
-	"keys":    inKeyOrder(func(key string, _ any) any { return key }),
-	"values":  inKeyOrder(func(_ string, value any) any { return value }),
-	"toPairs": inKeyOrder(func(key string, value any) any { return []any{key, value} }),
+	"indexOf":     inCharacters(strings.Index),
+	"lastIndexOf": inCharacters(strings.LastIndex),
+	"keys":        inKeyOrder(func(key string, _ any) any { return key }),
+	"values":      inKeyOrder(func(_ string, value any) any { return value }),
+	"toPairs":     inKeyOrder(func(key string, value any) any { return []any{key, value} }),
 }
 
 func onList(function func(list, rest []any) (any, error)) func([]any) (any, error) {
@@ -109,6 +113,24 @@ func inKeyOrder(item func(key string, value any) any) func([]any) (any, error) {
 			items = append(items, item(key, record[key]))
 		}
 		return items, nil
+	}
+}
+
+// slice counts a string in characters, as len does. Expr's own counts bytes.
+func slice(arguments ...any) (any, error) {
+	if text, isText := arguments[0].(string); isText {
+		return string(runtime.Slice([]rune(text), arguments[1], arguments[2]).([]rune)), nil
+	}
+	return runtime.Slice(arguments[0], arguments[1], arguments[2]), nil
+}
+
+func inCharacters(search func(text, piece string) int) func([]any) (any, error) {
+	return func(arguments []any) (any, error) {
+		text := toText(arguments[0])
+		if offset := search(text, toText(arguments[1])); offset >= 0 {
+			return utf8.RuneCountInString(text[:offset]), nil
+		}
+		return -1, nil
 	}
 }
 

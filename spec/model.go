@@ -166,7 +166,8 @@ func (m *Model) Ready(tree *snapshot.Tree) (missing string, err error) {
 		return "", err
 	}
 	state.view, state.defined = m.view(tree), nil
-	check, err := state.assert(&assertion{title: m.spec.ready.source.oneLine(), condition: m.spec.ready}, KindCheck, nil, nil)
+	ready := &assertion{title: m.spec.ready.source.oneLine(), condition: m.spec.ready, conjuncts: []*expression{m.spec.ready}}
+	check, err := state.assert(ready, KindCheck, nil, nil)
 	if err != nil || check.OK {
 		return "", err
 	}

@@ -92,6 +92,9 @@ type property struct {
 
 func (p property) String() string { return p.subject.String() + "." + p.name.String() }
 
+// written names the property as files hold it, with secret() and unique() as calls.
+func (m *Model) written(p property) string { return property{m.concealIn(p.subject), p.name}.String() }
+
 func (p property) same(other property) bool {
 	return p.name == other.name && p.subject.same(other.subject)
 }
@@ -188,9 +191,9 @@ func (e *evaluator) read(p property) (value any, err error) {
 		e.fromApp = e.fromApp || predicted == nil || predicted.fromApp || !Equal(predicted.value, value)
 	}
 	if e.readings != nil && err == nil {
-		e.record(p.String(), value, firstNode(widgets))
+		e.record(e.model.written(p), value, firstNode(widgets))
 	} else if e.readings != nil && err == errUnknown { //nolint:errorlint // It is never wrapped here.
-		e.record(p.String(), Unknown{}, nil)
+		e.record(e.model.written(p), Unknown{}, nil)
 	}
 	return value, err
 }

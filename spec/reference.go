@@ -164,10 +164,11 @@ func (v *view) choose(r *reference, matches []snapshot.Widget) ([]snapshot.Widge
 		return absent, nil
 	case r.widget.isList:
 		return matches, nil
-	case len(matches) == 0:
+	}
+	if matches = snapshot.InFront(matches); len(matches) == 0 {
 		return absent, nil
 	}
-	if matches = snapshot.InFront(matches); len(matches) > 1 {
+	if len(matches) > 1 {
 		message := fmt.Sprintf("%s matches %s", r, describeMatches(matches))
 		return nil, &AppError{What: r.String(), Message: message, Place: r.widget.at.place(), Widget: matches[0].Node}
 	}

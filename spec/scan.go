@@ -20,7 +20,7 @@ type statement struct {
 const wordOperators = `and|or|not|in|matches|contains|startsWith|endsWith|when`
 
 var (
-	namePattern          = regexp.MustCompile(`^[\pL_][\pL\pN_]*`)
+	namePattern          = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*`)
 	leadingOperator      = regexp.MustCompile(`^(?:[-+*/%^<>=!&|?:.]|(?:` + wordOperators + `)\b)`)
 	trailingOperator     = regexp.MustCompile(`(?:[-+*/%^<>=!&|?:.,;]|[\s)\]"'](?:` + wordOperators + `))$`)
 	trailingSelectorJoin = regexp.MustCompile(`(?:[=,]|\sor)$`)

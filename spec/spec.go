@@ -158,6 +158,7 @@ type rule struct {
 	widget   *widget
 	subject  *expression
 	property propertyName
+	holds    *valueType
 	// isStatic says that the subject is its widget's static reference.
 	isStatic bool
 	// readsAfter says that it uses new().

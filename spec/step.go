@@ -84,7 +84,6 @@ func (s *State) Step(event Event) (*Step, error) {
 }
 
 func (s *Step) assign(post *rule, doubtful bool) error {
-	model := s.from.model
 	assigned := assignment{rule: post, cell: cell{Unknown{}, true}, doubtful: doubtful}
 	var err error
 	if post.variable == nil {
@@ -96,7 +95,7 @@ func (s *Step) assign(post *rule, doubtful bool) error {
 		assigned.keys, assigned.doubtful, err = s.keys(post)
 	}
 	if err == nil && !assigned.doubtful && post.value != nil && !post.readsAfter {
-		assigned.cell, err = model.value(post.value, s.from, nil, s.arguments)
+		assigned.cell, err = s.from.valueOf(post, s.arguments)
 	}
 	if err != nil && !doubtful {
 		return err
@@ -155,6 +154,16 @@ func (s *State) target(r *rule, arguments []any) (target property, known bool, e
 		err = r.target.source.problem("a target is one widget or a whole column")
 	}
 	return property{named.reference, r.property}, isWidget, err
+}
+
+// valueOf evaluates a rule's right side. A value that no widget could show is
+// the spec's fault, and must not be reported as a mismatch of the app.
+func (s *State) valueOf(r *rule, arguments []any) (cell, error) {
+	result, err := s.model.value(r.value, s, nil, arguments)
+	if err == nil && r.widget != nil && !result.fromApp && (result.value == nil || !r.holds.admits(result.value)) {
+		err = r.value.source.problem("%s holds %s, and this is %s", r.target.source.oneLine(), article(r.holds), Format(result.value))
+	}
+	return result, err
 }
 
 func store(container any, keys []any, value any) any {
@@ -310,7 +319,7 @@ func (s *Step) Changes(next *State) []Change {
 			before = Unknown{}
 		}
 		if before, _ = normalize(before); always || !Equal(before, after) {
-			changes = append(changes, Change{p.String(), before, after})
+			changes = append(changes, Change{next.model.written(p), before, after})
 		}
 	}
 	for _, assigned := range s.assigned {

@@ -17,7 +17,7 @@ func (a *analyzer) rule(r *rule, parameters []*Parameter, isPost bool) {
 	reported := len(a.problems)
 	wanted := inside.check(r.target.root)
 	base, keys := splitPath(r.target.root)
-	r.variable, r.widget = nil, nil
+	r.variable, r.widget, r.holds = nil, nil, wanted
 	if name, isName := base.(*ast.IdentifierNode); isName && inside.locals[name.Value] == nil {
 		r.variable, _ = a.spec.names[name.Value].(*variable)
 	}
@@ -46,6 +46,9 @@ func (a *analyzer) rule(r *rule, parameters []*Parameter, isPost bool) {
 			r.path = append(r.path, a.branch(r.target, key))
 		}
 		r.variable.holds = refineAt(r.variable.holds, keys, given)
+	}
+	if r.variable == nil && r.widget == nil {
+		return
 	}
 	if !wanted.accepts(given) || given.holdsWidget() || r.widget != nil && given.kind == kindNil {
 		a.report(r.value.source, "%s holds %s, not %s%s", r.target.source.oneLine(), article(wanted), article(given), mismatchHint(wanted, given))
@@ -87,6 +90,9 @@ func refineAt(known *valueType, keys []ast.Node, posted *valueType) *valueType {
 		fields := maps.Clone(known.fields)
 		fields[name.Value] = refineAt(fields[name.Value], keys[1:], posted)
 		return &valueType{kind: kindRecord, fields: fields}
+	case isName && len(keys) == 1 && known.kind == kindMap:
+		// Fields that are added to {} by name need not be of one type.
+		return mapOf(join(known.element, posted))
 	case known.kind == kindMap || known.kind == kindRecord && len(known.fields) == 0:
 		return mapOf(refineAt(known.item(), keys[1:], posted))
 	}

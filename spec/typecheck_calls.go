@@ -21,7 +21,7 @@ var signatures = parseSignatures(`
 	findIndex findLastIndex:         list test > int
 	count:                           list test? > int
 	map:                             list body > bodies
-	sum:                             list body? > number
+	sum:                             list body? > total
 	groupBy:                         list body > groups
 	sortBy:                          list body text? > same
 	reduce:                          list body any? > body
@@ -224,7 +224,7 @@ func (s scope) arguments(name string, known signature, arguments []ast.Node) []*
 func (s scope) literalArgument(function string, argument ast.Node) {
 	literal, isLiteral := argument.(*ast.StringNode)
 	switch {
-	case function == "secret" && !isLiteral:
+	case function == "secret" && (!isLiteral || !isSecretName(literal.Value)):
 		s.fail(argument, `secret needs the variable's name in quotes, as in secret("PASSWORD")`)
 	case function == "secret" && !slices.Contains(s.spec.secrets, literal.Value):
 		s.spec.secrets = append(s.spec.secrets, literal.Value)
@@ -251,6 +251,14 @@ func (s scope) result(result string, arguments []ast.Node, types []*valueType) *
 		return types[1]
 	case "bodies":
 		return listOf(last)
+	case "total":
+		if len(types) == 1 {
+			last = first.item()
+		}
+		if !last.may(kindInt, kindFloat) {
+			return s.fail(leftmost(arguments[0]), "sum adds numbers, not %s%s", article(last), conversionHint(last, kindFloat))
+		}
+		return join(intType, last)
 	case "groups":
 		return mapOf(first)
 	case "appended":

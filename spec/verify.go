@@ -172,7 +172,7 @@ func (s *State) expectation(expect *rule) (target property, expected any, applie
 	if target, applies, err = s.target(expect, nil); err != nil || !applies {
 		return target, nil, false, err
 	}
-	result, err := s.model.value(expect.value, s, nil, nil)
+	result, err := s.valueOf(expect, nil)
 	return target, result.value, err == nil, err
 }
 
@@ -223,12 +223,15 @@ func (s *State) assertRecorded(a *assertion, kind Kind, before *State, arguments
 	check := Check{Kind: kind, What: a.title, Subject: a.title, Expected: true, Actual: true, OK: true, Place: a.place()}
 	var err error
 	check.Readings = s.model.recording(func() {
+		guessing := false
 		for _, conjunct := range a.conjuncts {
-			var result cell
-			if result, err = s.model.condition(conjunct, s, before, arguments); err != nil || result.value == false {
-				check.Actual, check.OK = false, false
+			result, failure := s.model.condition(conjunct, s, before, arguments)
+			// An unknown condition may be there to keep this one from failing.
+			if failure != nil && !guessing || result.value == false {
+				check.Actual, check.OK, err = false, false, failure
 				return
 			}
+			guessing = guessing || result.unknown()
 		}
 	})
 	for _, reading := range check.Readings {

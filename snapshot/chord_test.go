@@ -1,0 +1,21 @@
+package snapshot
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestParseChord(t *testing.T) {
+	for text, want := range map[string]string{
+		"enter": `[] "Enter" <nil>`, "+": `[] "+" <nil>`, "Space": `[] " " <nil>`,
+		"ctrl+Shift+a": `["Control" "Shift"] "a" <nil>`, "Control++": `["Control"] "+" <nil>`,
+		"":         `[] "" the key is empty`,
+		"Entr":     `[] "" "Entr" is not a key; did you mean Enter?`,
+		"Contol+A": `[] "" "Contol" is not a modifier key; did you mean Control?`,
+	} {
+		chord, err := ParseChord(text)
+		if got := fmt.Sprintf("%q %q %v", chord.Modifiers, chord.Key, err); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}

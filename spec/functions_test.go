@@ -1,0 +1,60 @@
+package spec
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestExpressions(t *testing.T) {
+	t.Setenv("GUISPEC_TEST_SET", "yes")
+	for source, want := range map[string]string{
+		`indices(["a", "b"])`: "[0, 1]", `append(1..2, 3)`: "[1, 2, 3]", `without([1, 2, 3], -1)`: "[1, 2]", `with({a: 1, b: 2}, {b: 3})`: "{a: 1, b: 3}",
+		`let xs = [1, 2, 3]; [append(xs[:1], 9), without(xs, 0), reverse(xs), sort(xs, "desc"), xs]`: "[[1, 9], [2, 3], [3, 2, 1], [3, 2, 1], [1, 2, 3]]",
+		`map(["$1,234.50", "-$5", "item-3", "1,2", ".5 kg"], number(#))`:                             "[1234.5, -5, 3, 1, 0.5]",
+		`[fixed(2.5, 0), fixed(1.005, 2), fixed(3, 1), fixed(-0.001, 2)]`:                            `["3", "1.00", "3.0", "0.00"]`,
+		`[string(1e21), string(6 / 3), string(0 * -1.0)]`:                                            `["1000000000000000000000", "2", "0"]`,
+		`let s = "né🙂"; [s[:len(s) - 1], s[-1:], s[indexOf(s, "🙂"):], s[1:99]]`:                      `["né", "🙂", "🙂", "é🙂"]`,
+		`[[1, 2] == 1..2, 2 == 2.0, 2.0 in [2], 5 in 0..9999999999, "a" not in {a: 1}]`:              "[true, true, true, true, false]",
+		`[keys({b: 1, c: 2, a: 3}), keys(groupBy([2, 1], #))]`:                                       `[["a", "b", "c"], ["1", "2"]]`,
+		`[env("GUISPEC_TEST_SET"), env("GUISPEC_TEST_UNSET", "no"), unique(), string(worker())]`:     `["yes", "no", "u17x", "3"]`,
+		`first(filter([{a: 1}], false))?.a ?? 7`:                                                     "7",
+		`number("none")`:                                                                             `a.spec:1:11: number("none"): there is no number in it`,
+		`without([1], 1)`:                                                                            "a.spec:1:11: the index 1 is outside a list of 1",
+		`env("GUISPEC_TEST_UNSET")`:                                                                  "a.spec:1:11: the environment variable GUISPEC_TEST_UNSET is not set; set it, or give env a default",
+		`let xs = 1..9000; count(xs, any(xs, true))`:                                                 "a.spec:1:11: the expression takes more than 10000000 steps",
+	} {
+		state, _, err := parse(t, "state x = "+source).NewModel(Environment{Unique: "u17x", Worker: 3}).Start(nil)
+		var got string
+		if err != nil {
+			got, _, _ = strings.Cut(err.Error(), "\n")
+		} else {
+			got = Format(state.Values()[0].Value)
+		}
+		if got != want {
+			t.Errorf("%s\ngot  %s\nwant %s", source, got, want)
+		}
+	}
+}
+
+func TestTextsAreAwkward(t *testing.T) {
+	texts := start(t, "state x = texts()", nil).Values()[0].Value.([]any)
+	for _, kind := range []string{`^$`, `^ .+ $`, `.{200}`, `ë`, `🙂`, `<b>`, `"`} {
+		if !slices.ContainsFunc(textsOf(texts), regexp.MustCompile(kind).MatchString) {
+			t.Errorf("no text matches %s", kind)
+		}
+	}
+}
+
+func TestMatching(t *testing.T) {
+	for pattern, count := range map[string]int{`[a-z]{3,8}@x\.(com|org)`: matchingSamples, `yes|no`: 2, `\d`: 10, `[^a]+`: matchingSamples} {
+		texts := textsOf(must(textsMatching(pattern)))
+		whole := regexp.MustCompile("^(?:" + pattern + ")$")
+		if len(texts) != count || slices.ContainsFunc(texts, func(text string) bool { return !whole.MatchString(text) }) {
+			t.Errorf("%s: got %q, want %d matches", pattern, texts, count)
+		}
+	}
+	_, err := textsMatching(`a^b`)
+	wantError(t, err, "no text")
+}
