@@ -1,4 +1,4 @@
-/* global openChannel, createReader, createAim, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
+/* global openChannel, isCosmetic, createReader, createAim, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
 /* exported createAgent */
 
 /**
@@ -21,7 +21,7 @@
  * @param {(patch: string) => void} report delivers a patch that nobody asked for
  */
 function createAgent(limits, report) {
-  const cosmetic = /^(offset|computedOffset|easing|composite|fill|stroke|filter)$|color|shadow|background|outline|radius|decoration/i;
+  const timing = ["offset", "computedOffset", "easing", "composite"];
   const longestAnimation = 1000;
   const { setTimeout, requestAnimationFrame } = window;
   const channel = openChannel();
@@ -38,6 +38,7 @@ function createAgent(limits, report) {
   let dragStart = null;
 
   channel.on("settled", (answer) => onSettled?.(answer));
+  channel.on("shadow", reader.expectShadow);
   channel.on("restyle", reader.invalidateStyles);
   channel.on("dialog", () => report(JSON.stringify(reader.read({}))));
   addEventListener("scroll", () => scrolls++, { capture: true, passive: true });
@@ -62,9 +63,7 @@ function createAgent(limits, report) {
     return Boolean(changed);
   }
 
-  function runningAnimations() {
-    return [document, ...reader.shadowRoots()].flatMap((root) => root.getAnimations()).filter(({ playState }) => playState === "running");
-  }
+  const runningAnimations = () => reader.animations().filter(({ playState }) => playState === "running");
 
   /**
    * Ends, or waits for, the short animations that are new and could show, hide or move something.
@@ -77,7 +76,7 @@ function createAgent(limits, report) {
       if (seenAnimations.has(animation) || !(animation.effect instanceof KeyframeEffect)) continue;
       seenAnimations.add(animation);
       const left = (Number(animation.effect.getComputedTiming().endTime) - Number(animation.currentTime)) / animation.playbackRate;
-      const matters = animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !cosmetic.test(name)));
+      const matters = animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !timing.includes(name) && !isCosmetic(name)));
       if (!matters || !(left > 0 && left <= longestAnimation)) continue;
       longest = Math.max(longest, left);
       if (skip) animation.finish();

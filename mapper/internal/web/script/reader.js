@@ -12,6 +12,11 @@
  * @property {number} stale a sum of the stale* constants
  * @property {boolean} isControl whether it has state that no mutation record shows
  * @property {boolean} hasShadow
+ * @property {boolean} fragile whether its box can come or go though nothing near it changes size
+ * @property {boolean} rendered whether it is laid out, or passes its children through
+ * @property {boolean} passesThrough
+ * @property {number} width
+ * @property {number} height
  * @property {number} flags
  * @property {number} styleFlags
  * @property {string} value
@@ -39,15 +44,16 @@ function flatChildren(element) {
 
 /**
  * Reads the document as patches, each holding what changed since the last.
- * Boxes, values and focus are read every time; the rest, where it may have changed.
+ * Values, ticks and focus are read every time, and on a small page so is everything else. On a
+ * large one, a box is measured again where something in it, beside it or around it has changed.
  *
  * @param {{ nodes: number, depth: number }} limits
  */
 function createReader(limits) {
   const [hasBox, showsText, inline, checked, selected, focused, modal, editable, upper, lower, capitalized, hidesText, ownBox] =
     Array.from({ length: 13 }, (_, bit) => 1 << bit);
-  const [staleAttributes, staleChildren, staleStyle] = [1, 2, 4];
-  const allStale = staleAttributes | staleChildren | staleStyle;
+  const [staleAttributes, staleChildren, staleStyle, staleBox] = [1, 2, 4, 8];
+  const allStale = staleAttributes | staleChildren | staleStyle | staleBox;
   const smallPage = 150;
   const controls = new Set(["input", "textarea", "select", "option", "output", "progress", "meter", "dialog", "slot"]);
   const withoutText = new Set(["script", "style", "noscript", "template", "iframe", "textarea"]);
@@ -67,6 +73,9 @@ function createReader(limits) {
   let root = null;
   let nextId = 0;
   let sequence = 0;
+  let shadowAttached = false;
+  /** @type {(Element | null)[]} */
+  let animated = [];
   /** @type {(() => void) | null} */
   let onChange = null;
 
@@ -84,6 +93,7 @@ function createReader(limits) {
   function mark(node, what) {
     const entry = node && byNode.get(node instanceof ShadowRoot ? node.host : node);
     if (entry) entry.stale |= what;
+    for (let outer = entry?.parent; outer && !(outer.stale & staleBox); outer = outer.parent) outer.stale |= staleBox;
   }
 
   /** @param {MutationRecord[]} records */
@@ -110,7 +120,7 @@ function createReader(limits) {
     /** @type {Entry} */
     const entry = {
       id: ++nextId, node, tag, parent, children: [], stale: allStale, isControl: controls.has(tag), hasShadow: false,
-      flags: -1, styleFlags: 0, value: "", before: "", after: "",
+      fragile: true, rendered: false, passesThrough: false, width: 0, height: 0, flags: -1, styleFlags: 0, value: "", before: "", after: "",
     };
     byId.set(entry.id, entry);
     byNode.set(node, entry);
@@ -174,6 +184,7 @@ function createReader(limits) {
     const isHost = element.isContentEditable && !(element.parentElement?.isContentEditable ?? false);
     entry.styleFlags = (flows ? inline : 0) | (caseFlags[style.textTransform] ?? 0) | (isHost ? editable : 0) |
       (folded || drawnByBrowser.has(entry.tag) ? hidesText : 0) | (display === "inline" || display === "contents" ? 0 : ownBox);
+    entry.fragile = element.hasAttribute("popover") || ["absolute", "fixed"].includes(style.position) || style.contentVisibility === "auto" || element instanceof SVGElement;
     const [before, after] = [generated(element, "::before"), generated(element, "::after")];
     const changed = before !== entry.before || after !== entry.after;
     [entry.before, entry.after] = [before, after];
@@ -208,28 +219,55 @@ function createReader(limits) {
 
   /**
    * @param {Entry} entry
-   * @param {boolean} rendered whether the parent is laid out
+   * @returns {number} its hasBox and showsText flags
+   */
+  function measure(entry) {
+    const element = /** @type {HTMLElement} */ (entry.node);
+    entry.width = entry.height = 0;
+    entry.rendered = entry.passesThrough = false;
+    if (entry.parent && !entry.parent.rendered) return 0;
+    if (element.checkVisibility(visibility)) {
+      ({ width: entry.width, height: entry.height } = element.getBoundingClientRect());
+      entry.rendered = true;
+      return entry.width > 0 && entry.height > 0 ? hasBox | showsText : showsText;
+    }
+    const style = getComputedStyle(element);
+    entry.passesThrough = style.display === "contents" && !(entry.parent && entry.parent.flags & hidesText && entry.parent.tag !== "details");
+    entry.rendered = entry.passesThrough || (style.visibility !== "visible" && element.checkVisibility());
+    return entry.passesThrough && style.visibility === "visible" ? showsText : 0;
+  }
+
+  /**
+   * Reports whether a child has changed in a way that can squeeze or stretch its siblings.
+   * @param {Entry} child
+   */
+  function isUnsettled(child) {
+    if (child.stale !== staleBox) return child.stale !== 0;
+    const { width, height } = /** @type {Element} */ (child.node).getBoundingClientRect();
+    return width !== child.width || height !== child.height;
+  }
+
+  /**
+   * @param {Entry} entry
    * @param {number} inherited the stale bits that hold for the whole subtree
+   * @param {boolean} nearChange whether its parent or a sibling has changed
    * @param {number} depth
    */
-  function visit(entry, rendered, inherited, depth) {
+  function visit(entry, inherited, nearChange, depth) {
     if (depth >= limits.depth) throw new RangeError(`the page nests elements more than ${limits.depth} deep, which is the limit`);
     const element = /** @type {HTMLElement} */ (entry.node);
     const isNew = entry.flags < 0;
     let stale = entry.stale | inherited;
-    let flags = element === active ? focused : 0;
-    let box = null;
-    let passesThrough = false;
-    if (rendered && element.checkVisibility(visibility)) {
-      box = element.getBoundingClientRect();
-      flags |= box.width > 0 && box.height > 0 ? hasBox | showsText : showsText;
-    } else if (rendered) {
-      const style = getComputedStyle(element);
-      passesThrough = style.display === "contents" && !(entry.parent && entry.parent.flags & hidesText && entry.parent.tag !== "details");
-      rendered = passesThrough || (style.visibility !== "visible" && element.checkVisibility());
-      if (passesThrough && style.visibility === "visible") flags |= showsText;
+    let flags = entry.flags & (hasBox | showsText);
+    let resized = false;
+    // What has no box, or no content to hold it open, can gain or lose one through a change that is far away.
+    if (stale || nearChange || entry.fragile || !(flags & hasBox) || entry.passesThrough || (entry.children.length === 0 && !entry.isControl)) {
+      const { width, height } = entry;
+      flags = measure(entry);
+      resized = width !== entry.width || height !== entry.height;
+      if ((flags ^ entry.flags) & showsText) stale |= staleStyle;
     }
-    if ((flags ^ entry.flags) & showsText) stale |= staleStyle;
+    if (element === active) flags |= focused;
 
     let differs = sendAll || isNew;
     if (!(flags & showsText)) {
@@ -248,7 +286,7 @@ function createReader(limits) {
     } else if (flags & editable) {
       value = editedText(element);
     }
-    if (!entry.hasShadow && element.shadowRoot instanceof ShadowRoot) {
+    if (!entry.hasShadow && (stale || shadowAttached) && element.shadowRoot instanceof ShadowRoot) {
       entry.hasShadow = true;
       shadowRoots.set(element.shadowRoot, entry.id);
       observer.observe(element.shadowRoot, everything);
@@ -259,21 +297,22 @@ function createReader(limits) {
     const earlierFlags = entry.flags;
     entry.flags = flags;
     const passed = inherited | (stale & staleStyle);
+    const unsettled = resized || relisted || (nearChange && entry.passesThrough) || entry.children.some(isUnsettled);
     for (const child of entry.children) {
       if (child.tag) {
-        visit(child, rendered, passed, depth + 1);
+        visit(child, passed, unsettled, depth + 1);
       } else {
         child.stale |= inherited & staleAttributes;
         visitText(child, flags);
       }
     }
-    if (passesThrough && entry.children.some((child) => (child.tag ? child.flags & hasBox : child.flags & showsText && child.value.trim()))) {
+    if (entry.passesThrough && entry.children.some((child) => (child.tag ? child.flags & hasBox : child.flags & showsText && child.value.trim()))) {
       entry.flags = flags |= hasBox;
     }
 
     if (differs || relisted || flags !== earlierFlags || value !== entry.value || stale & staleAttributes) {
       entry.value = value;
-      changes.push(describe(entry, sendAll || isNew || (stale & staleAttributes) > 0, sendAll || relisted, box));
+      changes.push(describe(entry, sendAll || isNew || (stale & staleAttributes) > 0, sendAll || relisted));
     }
     entry.stale = 0;
   }
@@ -282,10 +321,9 @@ function createReader(limits) {
    * @param {Entry} entry
    * @param {boolean} withAttributes
    * @param {boolean} withChildren
-   * @param {DOMRect | null} box
    * @returns {Change}
    */
-  function describe(entry, withAttributes, withChildren, box) {
+  function describe(entry, withAttributes, withChildren) {
     const element = /** @type {Element} */ (entry.node);
     /** @type {Change} */
     const change = { id: entry.id, tag: entry.tag, flags: entry.flags, value: entry.value };
@@ -296,12 +334,15 @@ function createReader(limits) {
       for (const { name, value } of Reflect.get(Element.prototype, "attributes", element)) change.attributes.push(name, value);
       change.scope = shadowRoots.size > 0 ? shadowRoots.get(/** @type {ShadowRoot} */ (element.getRootNode())) : 0;
     }
-    if (withBoxes && box) {
+    if (withBoxes && entry.flags & hasBox) {
+      const box = element.getBoundingClientRect();
       const inset = element instanceof HTMLIFrameElement ? [element.clientLeft, element.clientTop] : [0, 0];
       change.box = [box.x + inset[0], box.y + inset[1], box.width - 2 * inset[0], box.height - 2 * inset[1]].map(Math.round);
     }
     return change;
   }
+
+  const animations = () => [document, ...shadowRoots.keys()].flatMap((scope) => scope.getAnimations());
 
   function focusedElement() {
     let element = document.activeElement;
@@ -312,7 +353,12 @@ function createReader(limits) {
 
   return {
     invalidateStyles: styles.invalidate,
-    shadowRoots: () => shadowRoots.keys(),
+    animations,
+
+    /** Attaching a shadow root leaves no mutation record. */
+    expectShadow() {
+      shadowAttached = true;
+    },
 
     /** @param {number} id */
     element: (id) => /** @type {HTMLElement | undefined} */ (byId.get(id)?.node),
@@ -342,9 +388,14 @@ function createReader(limits) {
         root = top && enter(top, null);
       }
       const restyled = byId.size < smallPage ? null : styles.changed(shadowRoots.keys());
-      for (const element of restyled ?? []) mark(element, staleStyle);
+      if (restyled) {
+        const animatedBefore = animated;
+        animated = animations().map(({ effect }) => (effect instanceof KeyframeEffect ? effect.target : null));
+        for (const element of [...restyled, ...animatedBefore, ...animated]) mark(element, staleStyle);
+      }
       sequence++;
-      if (root) visit(root, true, sendAll ? allStale : restyled ? 0 : staleStyle, 1);
+      if (root) visit(root, sendAll ? allStale : restyled ? 0 : staleStyle, true, 1);
+      shadowAttached = false;
       return { sequence, whole: sendAll, root: root?.id ?? 0, url: location.href, title: Reflect.get(Document.prototype, "title", document), changes };
     },
   };

@@ -1,15 +1,22 @@
-/* exported watchStyles */
+/* exported watchStyles, isCosmetic */
 
 /**
- * Tells the reader which elements' display, generated content or letter case may have changed.
+ * Reports whether a property, by its CSS or its JavaScript name, only colours what is there.
+ * @param {string} property
+ */
+function isCosmetic(property) {
+  return /^(?!--).*(?:color|shadow|background|outline|radius|decoration|cursor|transition)|^(?:fill|stroke|filter|z-?index)$/i.test(property);
+}
+
+/**
+ * Tells the reader which elements' style may have changed.
  *
- * Reading those for every element is what makes a walk slow. A change to an element's own or its
+ * Reading every element's style and box is what makes a walk slow. A change to an element's own or its
  * ancestors' attributes shows in mutation records. What is left are the rules that depend on state
  * or on siblings: where there are few, their matches are compared from read to read.
  */
 function watchStyles() {
-  const mostProbes = 24;
-  const watched = /(?:^|[\s;])(?:display|content|content-visibility|text-transform|float|position|all|--[\w-]+):/;
+  const mostProbes = 48;
   const pseudoElement = /::?(?:before|after|first-line|first-letter)\b|::[\w-]+(?:\([^)]*\))?/g;
 
   let stale = true;
@@ -32,7 +39,7 @@ function watchStyles() {
       if (rule instanceof CSSImportRule && rule.styleSheet) collect(rule.styleSheet.cssRules, false);
       if (rule instanceof CSSMediaRule) media.push(matchMedia(rule.conditionText));
       if (rule instanceof CSSContainerRule) probes = null;
-      if ("style" in rule && !(rule instanceof CSSKeyframeRule) && watched.test(/** @type {CSSStyleRule} */ (rule).style.cssText)) {
+      if ("style" in rule && !(rule instanceof CSSKeyframeRule) && ![.../** @type {CSSStyleRule} */ (rule).style].every(isCosmetic)) {
         if (nested || !(rule instanceof CSSStyleRule)) {
           probes = null;
         } else {
@@ -75,7 +82,7 @@ function watchStyles() {
         if (root.styleSheets.length + root.adoptedStyleSheets.length > 0) return null;
       }
       const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
-      const describe = () => [innerWidth, innerHeight, ...sheets, ...sheets.map((sheet) => sheet.disabled), ...media.map((query) => query.matches)];
+      const describe = () => [innerWidth, innerHeight, ...sheets, ...sheets.map((sheet) => sheet.disabled), ...media.map((query) => query.matches), document.fonts.status, document.fonts.size, document.fullscreenElement];
       const whole = stale || !same(setting, describe());
       if (whole) {
         study(sheets);

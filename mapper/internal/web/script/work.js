@@ -163,6 +163,8 @@ function watchWork(channel, tracker) {
   // A dialog stops the page, so the agent reports the tree just before it opens.
   wrap(window, ["alert", "confirm", "prompt"], (call) => (channel.send("dialog"), call()));
 
+  wrap(Element.prototype, ["attachShadow"], (call) => (channel.send("shadow"), call()));
+
   // Style sheets change with no mutation record.
   /** @param {() => unknown} call */
   const restyled = (call) => (channel.send("restyle"), call());

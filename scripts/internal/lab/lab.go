@@ -1,0 +1,63 @@
+// Package lab is what the measuring scripts share: npm packages, a server for them, and medians.
+package lab
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Install returns the folder of an npm package given as name@version, and fetches it into .cache if it is not there.
+func Install(pinned string) (string, error) {
+	cache, err := filepath.Abs(filepath.Join(".cache", "npm", strings.NewReplacer("/", "-", "@", "-").Replace(strings.TrimPrefix(pinned, "@"))))
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(cache, "node_modules", pinned[:strings.LastIndex(pinned, "@")])
+	if _, err := os.Stat(filepath.Join(cache, "package-lock.json")); err == nil {
+		return folder, nil
+	}
+	fmt.Fprintln(os.Stderr, "fetching", pinned)
+	if err := os.MkdirAll(cache, 0o777); err != nil {
+		return "", err
+	}
+	said, err := exec.Command("npm", "install", "--prefix", cache, "--ignore-scripts", "--no-audit", "--no-fund", pinned).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("npm install %s: %w\n%s", pinned, err, said)
+	}
+	return folder, nil
+}
+
+// TodoMVC serves the real builds on loopback. Each is at /examples/NAME/.
+func TodoMVC() (*httptest.Server, error) {
+	folder, err := Install("todomvc@0.1.1")
+	if err != nil {
+		return nil, err
+	}
+	return httptest.NewServer(http.FileServer(http.Dir(folder))), nil
+}
+
+// LoopbackOnly is the browser flag that keeps a real app's outbound links from going anywhere.
+const LoopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+// Median returns the middle value, or the mean of the two in the middle. It is 0 for no values.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// Main runs a script, and ends the program with its error.
+func Main(script func() error) {
+	if err := script(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
