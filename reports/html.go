@@ -21,7 +21,7 @@ var (
 )
 
 var page = template.Must(template.New("report").Funcs(template.FuncMap{
-	"count": count, "grouped": grouped, "duration": duration, "history": history, "specName": specName, "totals": totals,
+	"count": Count, "grouped": grouped, "duration": duration, "history": history, "specName": specName, "totals": totals,
 	"verdictOf": verdictOf, "untestedLine": untestedLine, "untestedCount": untestedCount, "warningLine": warningLine,
 	"eventName": eventName, "headline": headline, "difference": difference, "picture": picture, "outline": outline,
 	"groups": groups, "layout": layout, "exercised": exercised,
@@ -32,7 +32,7 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 		return map[verifier.Verdict]string{verifier.Pass: "✓", verifier.Fail: "✗", verifier.Flaky: "✗", verifier.Error: "!", verifier.Skipped: "–"}[verdict]
 	},
 	"tail": func(steps []verifier.Step) map[string]any {
-		shown, skipped := lastSteps(steps, 12)
+		shown, skipped := lastSteps(steps, 10)
 		return map[string]any{"Shown": shown, "Skipped": skipped}
 	},
 }).Parse(pageSource))
@@ -145,5 +145,5 @@ func exercised(source verifier.Source) string {
 			hit += min(*line.Count, 1)
 		}
 	}
-	return fmt.Sprintf("%s of %s exercised", grouped(hit), count(all, "line"))
+	return fmt.Sprintf("%s of %s exercised", grouped(hit), Count(all, "line"))
 }

@@ -64,6 +64,14 @@ func JUnit(output io.Writer, result *verifier.Result) error {
 	for _, record := range result.Strings {
 		add(record.Group, record.Seconds, stringCase(result, record))
 	}
+	for _, regression := range result.Regressions {
+		// One that names an action which the spec has lost is never begun, and so is not among the strings.
+		title := cmp.Or(regression.Title, regression.File)
+		isIt := func(record *verifier.String) bool { return record.Group == regression.File && record.Title == title }
+		if regression.Status == verifier.NotAllowed && !slices.ContainsFunc(result.Strings, isIt) {
+			add(regression.File, 0, junitCase{Name: title, Skipped: &junitProblem{Message: regression.Detail}})
+		}
+	}
 	for _, untested := range result.Untested {
 		test := junitCase{Name: "untested " + untested.Kind + " " + untested.Name, Skipped: &junitProblem{Message: untestedLine(untested)}}
 		if failedStrictly(result) {

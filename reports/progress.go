@@ -32,12 +32,12 @@ func (p *Progress) Show(progress verifier.Progress) {
 		return
 	}
 	p.last = time.Now()
-	line := fmt.Sprintf("  string %s, %s", grouped(progress.Strings), count(progress.Steps, "event"))
+	line := fmt.Sprintf("  string %s, %s", grouped(progress.Strings), Count(progress.Steps, "event"))
 	if progress.Failures > 0 {
-		line += ", " + count(progress.Failures, "failure")
+		line += ", " + Count(progress.Failures, "failure")
 	}
 	if progress.Phase != verifier.Searching {
-		line += fmt.Sprintf("; %s a failure of %s", progress.Phase, count(progress.Length, "event"))
+		line += fmt.Sprintf("; %s a failure of %s", progress.Phase, Count(progress.Length, "event"))
 	}
 	if p.drawn = p.redraws; p.redraws {
 		fmt.Fprint(p.output, "\r\x1b[K"+line)

@@ -87,7 +87,7 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 		untested += ", which --strict does not allow"
 	}
 	if len(result.Failures) > 0 {
-		untested = count(len(result.Failures), "failure") + "; " + untested
+		untested = Count(len(result.Failures), "failure") + "; " + untested
 	}
 	fmt.Fprintf(&text, "%s %s: %s; %s\n", t.verdict(result.Verdict), plain(specName(result), 200), totals(result), untested)
 	_, err := io.WriteString(output, text.String())
@@ -124,7 +124,7 @@ func (t Terminal) steps(text *strings.Builder, failure *verifier.Failure) {
 		width = max(width, utf8.RuneCountInString(plain(eventName(step.Step), widestEvent))+4)
 	}
 	if skipped > 0 {
-		fmt.Fprintf(text, "  %s\n", t.paint(faint, "… "+count(skipped, "earlier event")))
+		fmt.Fprintf(text, "  %s\n", t.paint(faint, "… "+Count(skipped, "earlier event")))
 	}
 	for _, step := range shown {
 		fmt.Fprintf(text, "  %*d  %-*s", digits, step.Number, width, plain(eventName(step.Step), widestEvent))

@@ -11,8 +11,8 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// count writes a number with its noun, such as "1 event" or "1,200 events".
-func count(number int, noun string) string {
+// Count writes a number with its noun, such as "1 event" or "1,200 events".
+func Count(number int, noun string) string {
 	if number != 1 {
 		noun += "s"
 	}
@@ -40,12 +40,12 @@ func duration(seconds float64) string {
 func specName(result *verifier.Result) string { return filepath.Base(result.Spec) }
 
 func totals(result *verifier.Result) string {
-	return fmt.Sprintf("%s in %s, %s", count(result.Steps, "event"), count(result.StringCount, "string"), duration(result.Seconds))
+	return fmt.Sprintf("%s in %s, %s", Count(result.Steps, "event"), Count(result.StringCount, "string"), duration(result.Seconds))
 }
 
 // history says how a failure was found and how sure it is, such as "found after 43 events, shrunk to 3".
 func history(failure *verifier.Failure) string {
-	text := "found after " + count(failure.FoundAfter, "event")
+	text := "found after " + Count(failure.FoundAfter, "event")
 	if len(failure.Events) == 0 && failure.Original == 0 {
 		text = "found at launch"
 	} else if len(failure.Events) < failure.Original {
@@ -60,7 +60,7 @@ func history(failure *verifier.Failure) string {
 		text += "; not confirmed"
 	}
 	if failure.Occurrences > 1 {
-		text += "; met in " + count(failure.Occurrences, "string")
+		text += "; met in " + Count(failure.Occurrences, "string")
 	}
 	return text
 }
@@ -96,7 +96,7 @@ func untestedCount(result *verifier.Result) string {
 			}
 		}
 		if number > 0 {
-			parts = append(parts, count(number, kind))
+			parts = append(parts, Count(number, kind))
 		}
 	}
 	if parts == nil {
@@ -107,7 +107,7 @@ func untestedCount(result *verifier.Result) string {
 
 func warningLine(warning verifier.Warning) string {
 	if warning.Count > 1 {
-		return fmt.Sprintf("%s (%s)", warning.Message, count(warning.Count, "time"))
+		return fmt.Sprintf("%s (%s)", warning.Message, Count(warning.Count, "time"))
 	}
 	return warning.Message
 }

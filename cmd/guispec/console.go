@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -74,6 +75,9 @@ func summarize(to io.Writer, outcome job.Outcome, err error) error {
 func writeTo(path string, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(os.Stdout)
+	}
+	if strings.HasSuffix(path, ".spec") {
+		return wrongCall("-o %s would put something other than a spec in a .spec file; choose another name", path)
 	}
 	return output.WriteFile(path, write)
 }

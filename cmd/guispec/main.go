@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -27,18 +25,7 @@ const (
 // errDeparts ends a command whose summary has already said what is wrong with the app.
 var errDeparts = errors.New("the app does not conform")
 
-func main() {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// A reader that closes the pipe early must not end the program before it has cleaned up.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	go func() {
-		<-interrupts
-		cancel(errors.New("interrupted"))
-	}()
-	os.Exit(execute(ctx, os.Args[1:]))
-}
+func main() { os.Exit(execute(interruptible(), os.Args[1:])) }
 
 func execute(ctx context.Context, arguments []string) int {
 	// Whatever cobra refuses before a command begins is a wrong call.
@@ -56,6 +43,7 @@ file is wrong; 3 the run could not be finished.`,
 	}
 	root.SetArgs(arguments)
 	root.AddCommand(runCommand(), replayCommand(), checkCommand(), genCommand(), snapshotCommand(), keepCommand())
+	refuseUnknownTopics(root)
 	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil && len(arguments) == 0:
@@ -77,4 +65,25 @@ file is wrong; 3 the run could not be finished.`,
 		return exitWrongInput
 	}
 	return exitUnfinished
+}
+
+// refuseUnknownTopics makes a wrong call of an unknown shell or help topic, which cobra would answer with help and success.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			// Cobra checks the arguments only of a command that can run.
+			command.Run = func(*cobra.Command, []string) {}
+			command.Args = func(*cobra.Command, []string) error {
+				return errors.New("expected: guispec completion bash|fish|powershell|zsh")
+			}
+		}
+	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -129,7 +130,7 @@ func keepCommand() *cobra.Command {
 		Use:               "keep FILE...",
 		Short:             "Move a failure to the regressions folder beside its spec",
 		Example:           "  guispec keep guispec-out/failures/show-input-value.events",
-		Args:              takes(1, 1<<20),
+		Args:              takes(1, math.MaxInt),
 		ValidArgsFunction: completeFiles("events"),
 		RunE: func(_ *cobra.Command, arguments []string) error {
 			return job.Keep(arguments, specPath, func(from, to string) { fmt.Printf("kept %s as %s\n", from, to) })

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,12 @@ func replayCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if strings.HasSuffix(arguments[0], ".events") {
 				return wrongCall("these events need their spec: guispec replay SPEC %s", arguments[0])
+			}
+			if index := slices.IndexFunc(arguments[1:], func(path string) bool { return strings.HasSuffix(path, ".spec") }); index >= 0 {
+				return wrongCall("%s is a second spec: replay takes one spec, and then .events files or folders", arguments[1+index])
+			}
+			if update && len(arguments) == 1 {
+				return wrongCall("--update rewrites files: name an .events file or a folder")
 			}
 			loaded, err := job.Load(arguments[0], flags)
 			if err != nil {

@@ -3,10 +3,10 @@ package job
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
@@ -24,7 +24,7 @@ func Check(specPath, snapshotPath string) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{Summary: fmt.Sprintf("no errors in %d widgets and %d actions", len(loaded.WidgetNames()), len(loaded.Actions))}
+	checked := Checked{Summary: fmt.Sprintf("no errors in %s and %s", reports.Count(len(loaded.WidgetNames()), "widget"), reports.Count(len(loaded.Actions), "action"))}
 	j, err := New(loaded, settings.New())
 	if errors.Is(err, spec.ErrUnset) {
 		// The variable may well be set where the spec is run.
@@ -62,8 +62,10 @@ func (j *Job) examine(tree *snapshot.Tree, checked *Checked) (errs spec.Problems
 	}
 	analysis := gen.Analyze(start)
 	checked.Notes = append(checked.Notes, analysis.Warnings...)
-	if checked.Summary += fmt.Sprintf("; searched all %d states of the model", analysis.States); !analysis.Complete {
-		checked.Summary = strings.Replace(checked.Summary, "searched all", "searched", 1) + ", which has more"
+	if states := reports.Count(analysis.States, "state"); analysis.Complete {
+		checked.Summary += "; searched the whole model, which has " + states
+	} else {
+		checked.Summary += "; searched " + states + " of the model, which has more"
 	}
 	return analysis.Errors
 }

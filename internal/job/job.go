@@ -60,7 +60,7 @@ func Version() string {
 
 // RepeatCommand gives the command that replays a file against the same app.
 func (j *Job) RepeatCommand(file string) string {
-	return j.Spec.Masker().Text(j.Settings.Command([]string{"replay", j.run.Spec, file}, []string{"app"}, settings.DeviceFlags))
+	return j.Settings.Command(j.Spec.Masker().Text, []string{"replay", j.run.Spec, file}, []string{"app"}, settings.DeviceFlags)
 }
 
 // Open starts the device. The store, which may be nil, keeps the failures.
@@ -94,7 +94,9 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 	if j.Verifier != nil {
 		result, err = j.Verifier.Finish(cause)
 	}
-	result.Run, result.Seed = j.run, j.Settings.Search.Seed
+	if result.Run = j.run; j.run.Strategy != "" {
+		result.Seed = j.Settings.Search.Seed
+	}
 	return result, err
 }
 
@@ -122,10 +124,11 @@ func (j *Job) Do(ctx context.Context, work func(context.Context) error) (Outcome
 // Publish writes a result's reports. A result whose reports cannot be written is an error, whatever it found.
 func Publish(folder *output.Folder, result *verifier.Result, cause error) (Outcome, error) {
 	if err := folder.Write(result); err != nil {
-		result.Verdict = verifier.Error
 		if cause != nil && !verifier.IsInputError(cause) {
 			err = errors.Join(cause, err)
 		}
+		result.Verdict, result.Error = verifier.Error, err.Error()
+		_ = folder.Write(result) // It fails again, but no report that can be written still says that the run passed.
 		return Outcome{Result: result}, err
 	}
 	return Outcome{result, folder.Report()}, cause

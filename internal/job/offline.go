@@ -11,6 +11,7 @@ import (
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -23,6 +24,9 @@ func ReadSnapshot(path string) (*snapshot.Tree, error) {
 		return nil, &verifier.InputError{Err: fmt.Errorf("%s: %w", path, errors.Unwrap(err))}
 	}
 	defer file.Close()
+	if isFolder(path) {
+		return nil, &verifier.InputError{Err: fmt.Errorf("%s: is a directory", path)}
+	}
 	tree, err := snapshot.Read(path, file)
 	if err != nil {
 		return nil, &verifier.InputError{Err: err}
@@ -82,5 +86,5 @@ func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tre
 	if finishes {
 		missed = finite.Missed()
 	}
-	return fmt.Sprintf("%d events in %d strings, seed %d", events, strings, seed), missed, cmp.Or(offline(err), context.Cause(ctx))
+	return fmt.Sprintf("%s in %s, seed %d", reports.Count(events, "event"), reports.Count(strings, "string"), seed), missed, cmp.Or(offline(err), context.Cause(ctx))
 }

@@ -79,8 +79,8 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	}
 	seed := j.Settings.Search.Seed
 	j.run.Strategy = j.Settings.Strategy
-	j.run.Command = j.Spec.Masker().Text(j.Settings.Command([]string{"run", j.run.Spec, "--seed", strconv.FormatUint(seed, 10)},
-		[]string{"app", "strict", "strategy", "cases", "length", "only"}, settings.RunFlags, settings.ShrinkFlags, settings.DeviceFlags))
+	j.run.Command = j.Settings.Command(j.Spec.Masker().Text, []string{"run", j.run.Spec, "--seed", strconv.FormatUint(seed, 10)},
+		[]string{"app", "strict", "strategy", "cases", "length", "only"}, settings.RunFlags, settings.ShrinkFlags, settings.DeviceFlags)
 	return func(ctx context.Context) error {
 		for _, recording := range regressions {
 			// Specs in one folder share its regressions, and each runs only its own.

@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -30,6 +31,9 @@ type store struct {
 
 // NewFolder makes the folder, and makes sure that it can be written before a run is spent on it.
 func NewFolder(path string) (*Folder, error) {
+	if path == "" {
+		return nil, &verifier.InputError{Err: errors.New(`--out is empty: name a folder, or "." for this one`)}
+	}
 	probe := filepath.Join(path, fmt.Sprintf(".guispec-%d.tmp", os.Getpid()))
 	if err := WriteFile(probe, func(io.Writer) error { return nil }); err != nil {
 		return nil, fmt.Errorf("--out: %s", strings.Replace(err.Error(), probe, "to "+path, 1))

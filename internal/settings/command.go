@@ -19,16 +19,17 @@ func quote(text string) string {
 
 // Command writes a guispec command with the words, and those of the given flags that
 // are in the groups. The values of headers, cookies and passwords are left out, since reports are passed around.
-func (s *Settings) Command(words []string, groups ...[]string) string {
+// Each word is masked before it is quoted, since quoting can change how a secret is spelt.
+func (s *Settings) Command(mask func(string) string, words []string, groups ...[]string) string {
 	command, offered := []string{"guispec"}, slices.Concat(groups...)
 	for _, word := range words {
-		command = append(command, quote(word))
+		command = append(command, quote(mask(word)))
 	}
 	for _, given := range s.given {
 		if !slices.Contains(offered, given.name) {
 			continue
 		}
-		switch flag, text := "--"+given.name, withoutCredentials(given); {
+		switch flag, text := "--"+given.name, mask(withoutCredentials(given)); {
 		case s.flags.Lookup(given.name).NoOptDefVal == text:
 			command = append(command, flag)
 		case s.flags.Lookup(given.name).NoOptDefVal != "" || strings.HasPrefix(text, "-"):

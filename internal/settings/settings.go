@@ -82,7 +82,10 @@ func New() *Settings {
 	flags.Var(value{kind: "cookie", set: s.addCookie}, "cookies", "start each string with the cookie name=value (may be repeated)")
 	flags.BoolVar(&browser.Insecure, "insecure", false, "accept a self-signed certificate")
 	flags.Var(list(&browser.Origins), "origins", "block every origin but the app's and these, set apart by commas")
-	flags.VisitAll(func(flag *pflag.Flag) { flag.Value = recorded{flag.Value, flag.Name, s} })
+	flags.VisitAll(func(flag *pflag.Flag) {
+		flag.Value = recorded{flag.Value, flag.Name, s}
+		flag.DefValue = flag.Value.String()
+	})
 	// A seed that stays short is easy to type, and exact in any reader of JSON.
 	s.Search.Seed = 1 + rand.Uint64N(999_999)
 	return s

@@ -80,6 +80,11 @@ func (s *fileServer) ServeHTTP(response http.ResponseWriter, request *http.Reque
 		}
 		name = path.Join(name, "index.html")
 	}
+	// Opening a named pipe would wait for ever.
+	if info, err := fs.Stat(s.root.FS(), name[1:]); err != nil || !info.Mode().IsRegular() {
+		http.NotFound(response, request)
+		return
+	}
 	file, err := s.root.FS().Open(name[1:])
 	if err != nil {
 		http.NotFound(response, request)

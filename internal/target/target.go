@@ -26,7 +26,7 @@ type Target struct {
 
 var (
 	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):`)
-	hostPattern   = regexp.MustCompile(`^(localhost|[a-zA-Z0-9.-]+:[0-9]+)(/|$)`)
+	hostPattern   = regexp.MustCompile(`^(localhost|([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\]):[0-9]+)([/?#]|$)`)
 )
 
 // Open starts the device for an app: a URL, or an HTML file or a folder, which is

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// cleanUpTime bounds the end of an interrupted command, also one that is blocked on a pipe or a stalled disk.
+const cleanUpTime = 4500 * time.Millisecond
+
+// interruptible returns a context that ends when the program is asked to stop.
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	// Listening for a hang-up would undo nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(interrupts, syscall.SIGHUP)
+	}
+	// A reader that closes the pipe early must not end the program before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-interrupts
+		cancel(errors.New("interrupted"))
+		time.Sleep(cleanUpTime)
+		fmt.Fprintln(os.Stderr, "guispec: interrupted")
+		os.Exit(exitUnfinished)
+	}()
+	return ctx
+}
