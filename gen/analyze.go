@@ -154,10 +154,12 @@ func (a *analyzer) step(to *route, _ *spec.Step, err error) bool {
 
 // walk goes far along one string that favours one action, and cuts down the string of anything new that it finds.
 func (a *analyzer) walk(start *spec.State, turn int) {
-	const length = 150
+	// A walk that goes this many events without a new state is going round in circles.
+	const length, patience = 150, 15
+	seen, lastNew := map[uint64]bool{}, 0
 	numbers := stream(0, turn)
 	favourite := a.actions[turn%len(a.actions)]
-	for at := (&route{state: start}); at.length < length; {
+	for at := (&route{state: start}); at.length < min(length, lastNew+patience); {
 		for _, action := range a.actions {
 			if !a.fired[action.Name] {
 				_, a.fired[action.Name], _ = a.sample(at.state, action, numbers)
@@ -177,6 +179,9 @@ func (a *analyzer) walk(start *spec.State, turn int) {
 				a.explain(start, at.events(), place)
 			}
 			return
+		}
+		if hash := next.Hash(); !seen[hash] {
+			seen[hash], lastNew = true, at.length
 		}
 	}
 }

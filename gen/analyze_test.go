@@ -20,6 +20,8 @@ func TestAnalyzeModel(t *testing.T) {
 		{"nothing possible", "action A\npre false\ndo back", "error 0: a dead end: no action is possible at the start; warning 1: A can never fire"},
 		{"conflicting posts", counter + "post n = 1 when n == 2", "error 7: n is set twice in Zero: a.spec:6 sets n too, after Up Up Zero"},
 		{"a broken invariant", counter + `invariant "small": n < 2`, `error 7: the model itself breaks an invariant: "small" does not hold: n is 2, after Up Up`},
+		{"a flaw past the search", "state n = 0\nstate x = []\naction Up\npost n = n + 1\naction Note(v in 1..60)\npost x = [v, first(x)]\ninvariant \"small\": n < 8",
+			`error 7: the model itself breaks an invariant: "small" does not hold: n is 8, after Up Up Up Up Up Up Up Up`},
 		{"a do line that fails", counter + `do visit ["/a", "/b"][n]`, "error 7: the index 2 is outside a list of 2, after Up Up Zero"},
 		{"a guard that only the app can answer", counter + "widget minus = button\naction Down\npre minus.enabled\npost n = max(n - 1, -1)\ninvariant \"counts\": n >= 0",
 			`warning 11: if the app allows the string, the model itself breaks an invariant: "counts" does not hold: n is -1, after Down`},

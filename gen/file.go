@@ -111,6 +111,9 @@ func (r *fileReader) line(place spec.Place, line string) error {
 			r.comments = append(r.comments, comment)
 		}
 		for _, event := range events {
+			if keywordLine.MatchString(event.Action) {
+				return &spec.Problem{Place: event.Place, Line: line, Message: event.Action + " is a keyword, and starts a line of its own"}
+			}
 			r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: event, Comments: r.takeComments()})
 		}
 		return err

@@ -73,6 +73,7 @@ func TestParseRefusesABadFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"// nothing":       "e: there are no events in it",
 		"format 2\n???":    "e:1:1: the file has format 2, and this guispec reads up to format 1",
+		"Add post":         "e:1:5: post is a keyword",
 		"format one":       "e:1:1: format needs a number",
 		"case “a”":         "e:1:1: the title has a curly quote",
 		"case a":           "e:1:1: case needs a title in quotes",

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -60,6 +61,9 @@ func TestProblems(t *testing.T) {
 		{`pre save`, `7:5: a pre must be a boolean, not the widget save; add a property, such as .visible`},
 		{`pre save.text == 1`, `7:15: cannot compare a string with an integer; int() or number()`},
 		{`pre sum(rows.text) > 1`, `7:9: sum adds numbers, not a string`},
+		{`pre count(rows) > 1`, `7:11: count needs a condition, as in count(xs, .done); len(xs) counts every item`},
+		{`pre join(rows, ",") == ""`, `7:10: join needs strings, not the widget rows; add a property`},
+		{`pre len(sort(rows)) > 1`, `7:14: sort needs a value, not a widget`},
 		{`pre n = 1`, `7:7: = assigns; write == to compare`},
 		{`pre n === 1`, `7:9: write == to compare, not ===`},
 		{`post n == 1`, `7:8: == compares; write = here`},
@@ -179,32 +183,44 @@ func TestLoadRefuses(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample())
 	f.Add(widgets + "state x = {a: [1]}\naction A(i in 0..3)\npost x.a[i] = new(len(rows))\npost note(i).attr(\"a\") = any when x?.a[1:] != nil")
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "use") {
-			return // It would read the files that the input happens to name.
+	f.Fuzz(loadsOrIsRefused)
+}
+
+func TestASpecWithOneSlipLoadsOrIsRefused(t *testing.T) {
+	text := sample()
+	for _, span := range regexp.MustCompile(`\w+|\S`).FindAllStringIndex(text, -1) {
+		for _, slip := range []string{"", "nil", "cart", "lines", "."} {
+			loadsOrIsRefused(t, text[:span[0]]+slip+text[span[1]:])
 		}
-		loaded, err := Parse("a.spec", text)
-		if problems, failed := errors.AsType[Problems](err); failed {
-			for _, problem := range problems {
-				if problem.Place.Line < 1 || problem.Place.Column < 1 || problem.Message == "" {
-					t.Fatalf("a problem lacks its place or message: %#v", problem)
-				}
-			}
-			return
-		}
-		tree := screen("<status>1</status><listitem><button/></listitem>")
-		state, _, err := loaded.NewModel(Environment{}).Start(tree)
-		if err != nil {
-			return
-		}
-		for _, action := range loaded.Actions {
-			events, _ := state.Candidates(action, 2)
-			for _, event := range events {
-				if step, err := state.Step(event); err == nil {
-					_, _ = step.Predict()
-					_, _, _ = step.Verify(tree)
-				}
+	}
+}
+
+// loadsOrIsRefused wants every problem placed, and a spec that loads to run without a panic.
+func loadsOrIsRefused(t *testing.T, text string) {
+	if strings.Contains(text, "use") {
+		return // It would read the files that the input happens to name.
+	}
+	loaded, err := Parse("a.spec", text)
+	if problems, failed := errors.AsType[Problems](err); failed {
+		for _, problem := range problems {
+			if problem.Place.Line < 1 || problem.Place.Column < 1 || problem.Message == "" {
+				t.Fatalf("a problem lacks its place or message: %#v", problem)
 			}
 		}
-	})
+		return
+	}
+	tree := screen("<status>1</status><listitem><button/></listitem>")
+	state, _, err := loaded.NewModel(Environment{}).Start(tree)
+	if err != nil {
+		return
+	}
+	for _, action := range loaded.Actions {
+		events, _ := state.Candidates(action, 2)
+		for _, event := range events {
+			if step, err := state.Step(event); err == nil {
+				_, _ = step.Predict()
+				_, _, _ = step.Verify(tree)
+			}
+		}
+	}
 }

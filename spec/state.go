@@ -57,7 +57,7 @@ func (s *State) Values() []Reading {
 		values = append(values, Reading{What: s.model.spec.variables[index].name, Value: stored.value})
 	}
 	for _, predicted := range s.predictions {
-		values = append(values, Reading{What: predicted.property.String(), Value: predicted.value})
+		values = append(values, Reading{What: predicted.String(), Value: predicted.value})
 	}
 	return values
 }
@@ -71,7 +71,7 @@ func (s *State) Hash() uint64 {
 		hash = mix(hash, hashValue(stored.value))
 	}
 	for _, predicted := range s.predictions {
-		hash += mix(hashValue(predicted.property.String()), hashValue(predicted.value))
+		hash += mix(hashValue(predicted.String()), hashValue(predicted.value))
 	}
 	return hash
 }

@@ -42,12 +42,12 @@ func (s scope) want(node ast.Node, what string, kinds ...kind) *valueType {
 }
 
 func article(t *valueType) string {
-	switch text := t.String(); {
-	case t.kind == kindWidget:
+	switch text := t.String(); t.kind {
+	case kindWidget:
 		return "the " + text
-	case t.kind == kindNil || t.kind == kindRecord:
+	case kindNil, kindRecord:
 		return text
-	case t.kind == kindInt:
+	case kindInt:
 		return "an " + text
 	default:
 		return "a " + text

@@ -214,12 +214,21 @@ func (s scope) arguments(name string, known signature, arguments []ast.Node) []*
 		} else {
 			types[index] = inner.check(argument)
 		}
-		if name == "string" && types[index].holdsWidget() {
-			s.fail(argument, "string needs a value, not a widget; add a property, such as .text")
+		if types[index].holdsWidget() && slices.Contains(needValues, name) {
+			s.fail(leftmost(argument), "%s needs a value, not a widget; add a property, such as .text", name)
 		}
+	}
+	switch {
+	case name == "count" && len(types) == 1 && !types[0].item().may(kindBool):
+		s.fail(leftmost(arguments[0]), "count needs a condition, as in count(xs, .done); len(xs) counts every item")
+	case name == "join" && !types[0].item().may(kindText):
+		s.fail(leftmost(arguments[0]), "join needs strings, not %s%s", article(types[0].item()), conversionHint(types[0].item(), kindText))
 	}
 	return types
 }
+
+// needValues are the functions whose signature admits a widget, though they can do nothing with one.
+var needValues = strings.Fields("string toJSON sort max min mean median")
 
 func (s scope) literalArgument(function string, argument ast.Node) {
 	literal, isLiteral := argument.(*ast.StringNode)

@@ -251,7 +251,7 @@ func (s *State) assertRecorded(a *assertion, kind Kind, before *State, arguments
 // Expected returns what the model holds a property to, given as a Check's What, if it holds it to anything now.
 func (s *State) Expected(what string) (any, bool) {
 	for _, predicted := range s.predictions {
-		if predicted.property.String() == what {
+		if predicted.String() == what {
 			return predicted.value, true
 		}
 	}
