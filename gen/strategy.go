@@ -52,6 +52,7 @@ type Options struct {
 
 var strategies = map[string]func(*chooser) Strategy{
 	"random":      func(c *chooser) Strategy { return &random{chooser: c} },
+	"guided":      newGuided,
 	"all-widgets": func(c *chooser) Strategy { return newAllWidgets(c) },
 }
 

@@ -247,11 +247,3 @@ func (s *State) Candidates(action *Action, most int) ([]Event, error) {
 	}
 	return events, nil
 }
-
-// GuardsOnWidgets reports whether some pre line or domain reads a widget.
-func (s *Spec) GuardsOnWidgets() bool {
-	return slices.ContainsFunc(s.Actions, func(action *Action) bool {
-		return slices.ContainsFunc(action.guards, func(guard *assertion) bool { return readsOf[*widget](guard.condition) != nil }) ||
-			slices.ContainsFunc(action.Parameters, func(parameter *Parameter) bool { return readsOf[*widget](parameter.domain) != nil })
-	})
-}

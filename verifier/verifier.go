@@ -87,7 +87,9 @@ type Verifier struct {
 	loggedIn bool
 	// lateness is the longest that a right answer has taken to show after the app had settled.
 	lateness time.Duration
-	coverage *coverage
+	// guardsOnApp says that what is possible may change while the app is left alone.
+	guardsOnApp bool
+	coverage    *coverage
 	// detail is how many more bytes of passing steps the result may hold.
 	detail int
 }
@@ -104,7 +106,7 @@ func New(s *spec.Spec, device mapper.Device, options Options) (*Verifier, error)
 	return &Verifier{
 		spec: s, device: device, options: options, masker: s.Masker(), onRealClock: options.RealClock || !hasClock,
 		result:   &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Device: device.Name(), Started: time.Now()}, Strict: options.Strict},
-		coverage: newCoverage(s), detail: detailBytes,
+		coverage: newCoverage(s), detail: detailBytes, guardsOnApp: s.GuardsOnApp(),
 	}, nil
 }
 

@@ -196,7 +196,7 @@ func (w *walk) choose(ctx context.Context, source gen.Source) (event spec.Event,
 		for {
 			w.refresh()
 			event, err = source(w.state)
-			if !errors.Is(err, gen.ErrStuck) || !w.spec.GuardsOnWidgets() || looks > 0 && time.Since(started) > w.stuckPatience() {
+			if !errors.Is(err, gen.ErrStuck) || !w.guardsOnApp || looks > 0 && time.Since(started) > w.stuckPatience() {
 				return nil, false, err
 			}
 			looks++
@@ -307,7 +307,7 @@ func (w *walk) checkModelAllows(event spec.Event, guard spec.Check) error {
 // probe evaluates every guard on the last state. A search does so in choosing an
 // event, so a replay must too if it is to repeat a guard that fails on the app's value.
 func (w *walk) probe(ctx context.Context) error {
-	if w.finding != nil || !w.spec.GuardsOnWidgets() {
+	if w.finding != nil || !w.guardsOnApp {
 		return nil
 	}
 	return w.follow(ctx, func(state *spec.State) (spec.Event, error) {

@@ -125,26 +125,33 @@ func (d *Device) askAgent(ctx context.Context, page *tab, f *frame, method strin
 	return d.readAgent(sent, result)
 }
 
-// findOwner learns which of the parent's elements is the frame's iframe. It stays 0 if none is.
-func (d *Device) findOwner(ctx context.Context, page *tab, f *frame) error {
-	var owner struct{ BackendNodeID int }
+// query sends a command that the page's thread handles. If the page refuses it, result stays as it is.
+func (d *Device) query(ctx context.Context, page *tab, f *frame, method string, parameters fields, result any) error {
+	sent := d.connection.send(f.session, method, parameters)
+	err := d.awaitPage(ctx, page, d.timeout, sent)
+	if err == nil {
+		_ = sent.decode(result) // What was asked about may have just gone.
+	}
+	return err
+}
+
+// idOf returns the id by which a frame's agent knows a node of DevTools, or 0 if it does not.
+func (d *Device) idOf(ctx context.Context, page *tab, f *frame, backendNode int) (int32, error) {
 	var resolved struct{ Object struct{ ObjectID string } }
+	if err := d.query(ctx, page, f, "DOM.resolveNode", fields{"backendNodeId": backendNode, "executionContextId": f.world}, &resolved); err != nil {
+		return 0, err
+	}
 	var id struct{ Result struct{ Value int32 } }
-	ask := func(method string, parameters fields, result any) error {
-		sent := d.connection.send(f.parent.session, method, parameters)
-		err := d.awaitPage(ctx, page, d.timeout, sent)
-		if err == nil {
-			_ = sent.decode(result) // A frame that has just gone has no owner.
-		}
-		return err
+	asked := fields{"objectId": resolved.Object.ObjectID, "functionDeclaration": "function () { return guispec.idOf(this) }"}
+	err := d.query(ctx, page, f, "Runtime.callFunctionOn", asked, &id)
+	return id.Result.Value, err
+}
+
+// findOwner learns which of the parent's elements is the frame's iframe.
+func (d *Device) findOwner(ctx context.Context, page *tab, f *frame) (err error) {
+	var owner struct{ BackendNodeID int }
+	if err = d.query(ctx, page, f.parent, "DOM.getFrameOwner", fields{"frameId": f.id}, &owner); err == nil {
+		f.owner, err = d.idOf(ctx, page, f.parent, owner.BackendNodeID)
 	}
-	if err := ask("DOM.getFrameOwner", fields{"frameId": f.id}, &owner); err != nil {
-		return err
-	}
-	if err := ask("DOM.resolveNode", fields{"backendNodeId": owner.BackendNodeID, "executionContextId": f.parent.world}, &resolved); err != nil {
-		return err
-	}
-	err := ask("Runtime.callFunctionOn", fields{"objectId": resolved.Object.ObjectID, "functionDeclaration": "function () { return guispec.idOf(this) }"}, &id)
-	f.owner = id.Result.Value
 	return err
 }

@@ -42,7 +42,7 @@ func (e exceptionDetails) describe() (message, stack string) {
 		}
 		thrown = "{" + strings.Join(fields, ", ") + "}"
 	}
-	message, stack, found := strings.Cut(cmp.Or(thrown, strings.TrimPrefix(e.Text, "Uncaught ")), "\n    at ")
+	message, stack, found := strings.Cut(cmp.Or(thrown, strings.TrimPrefix(strings.TrimPrefix(e.Text, "Uncaught "), "(in promise) ")), "\n    at ")
 	if !found && e.URL != "" {
 		stack = fmt.Sprintf("%s:%d", e.URL, e.LineNumber+1)
 	}

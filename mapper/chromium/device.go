@@ -127,7 +127,7 @@ func (d *Device) adoptOpenPage(ctx context.Context) error {
 		return err
 	}
 	var made struct{ BrowserContextID string }
-	isolates := d.connection.ask(ctx, "", "Target.createBrowserContext", fields{"disposeOnDetach": true}, &made) == nil
+	isolates := d.ownPage == "" && d.connection.ask(ctx, "", "Target.createBrowserContext", fields{"disposeOnDetach": true}, &made) == nil
 	d.context = made.BrowserContextID
 	for _, page := range open.TargetInfos {
 		if page.Type == "page" && !strings.HasPrefix(page.URL, "devtools:") && !strings.HasPrefix(page.URL, "chrome") {

@@ -14,7 +14,7 @@ type event struct {
 	TargetInfo targetInfo
 
 	FrameID, ParentFrameID, LoaderID string
-	Frame                            struct{ ID, ParentID, LoaderID string }
+	Frame                            struct{ ID, ParentID, LoaderID, URL string }
 	Context                          struct {
 		ID      int
 		Name    string
@@ -27,8 +27,8 @@ type event struct {
 	BackendNodeID                             int
 	Data                                      any
 
-	RequestID, ErrorText, ResourceType string
-	Request                            struct {
+	RequestID, ErrorText string
+	Request              struct {
 		URL     string
 		Headers map[string]string
 	}
@@ -80,6 +80,7 @@ func init() {
 			}
 			if e.Frame.ID == owner.id {
 				clear(owner.scripts)
+				owner.empty = owner.empty && e.Frame.URL == "about:blank"
 			}
 		},
 		"Runtime.executionContextCreated": func(_ *Device, owner *tab, session string, e *event) {

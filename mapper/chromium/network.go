@@ -47,7 +47,7 @@ func (d *Device) isAppOrigin(address string) bool {
 // intercepts reports whether requests must pass through requestPaused, which slows each a little.
 func (d *Device) intercepts() bool { return len(d.options.Origins) > 0 || len(d.options.Headers) > 0 }
 
-func (d *Device) requestPaused(owner *tab, session string, e *event) {
+func (d *Device) requestPaused(_ *tab, session string, e *event) {
 	address, inside := e.Request.URL, d.isAppOrigin(e.Request.URL)
 	answer := fields{"requestId": e.RequestID}
 	switch {
@@ -59,11 +59,6 @@ func (d *Device) requestPaused(owner *tab, session string, e *event) {
 		answer["errorReason"] = "Aborted"
 		d.connection.send(session, "Fetch.failRequest", answer)
 		d.warn(fmt.Sprintf("blocked %s, which is not among the allowed origins", originOf(address)))
-		if e.ResourceType == "Document" && e.FrameID == owner.id && owner != d.tabs[0] && owner.status == 0 {
-			d.connection.send("", "Target.closeTarget", fields{"targetId": owner.id})
-			d.tabs = slices.DeleteFunc(d.tabs, func(open *tab) bool { return open == owner })
-			owner.closed = true
-		}
 	default:
 		if inside && len(d.options.Headers) > 0 {
 			answer["headers"] = d.headersWith(e.Request.Headers)

@@ -91,6 +91,11 @@ func (d *Device) awaitTab(ctx context.Context, timeout time.Duration) (*tab, err
 	if err := d.awaitLoads(ctx, page, timeout); err != nil {
 		return nil, err
 	}
+	if page.empty && !page.isHalted() {
+		// Its address was a download, or was blocked. A browser with windows closes such a tab.
+		d.connection.send("", "Target.closeTarget", fields{"targetId": page.id})
+		d.detached(page.session)
+	}
 	if d.page() != page {
 		return nil, errInterrupted
 	}

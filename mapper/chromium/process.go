@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,12 +26,10 @@ var launchFlags = []string{
 	"--disable-popup-blocking", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--disable-dev-shm-usage",
 	// Input reaches a page that has not been painted yet, and a mouse exists though the machine has none.
 	"--allow-pre-commit-input", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-	// With all frames in one process, a click into a frame needs no round trip to the compositor.
-	"--disable-site-isolation-trials",
 }
 
 // DeferRendererTasksAfterInput would make every step wait for a frame.
-const disabledFeatures = "DeferRendererTasksAfterInput,IsolateSandboxedIframes,PaintHolding,Translate,MediaRouter,OptimizationHints," +
+const disabledFeatures = "DeferRendererTasksAfterInput,PaintHolding,Translate,MediaRouter,OptimizationHints," +
 	"AutofillServerCommunication,HttpsUpgrades,SpareRendererForSitePerProcess,RenderDocument"
 
 const profilePrefix = "guispec-profile-"
@@ -71,6 +70,10 @@ func arguments(options Options, profile string) []string {
 		flags = append(flags, "--no-sandbox")
 	}
 	features := "--disable-features=" + disabledFeatures
+	// With all frames in one process, a click into a frame does not depend on what the compositor last drew.
+	if !slices.Contains(options.Flags, "--site-per-process") {
+		flags, features = append(flags, "--disable-site-isolation-trials"), features+",IsolateSandboxedIframes"
+	}
 	for _, flag := range options.Flags {
 		// Chromium reads only the last of these flags.
 		if more, found := strings.CutPrefix(flag, "--disable-features="); found {

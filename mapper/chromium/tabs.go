@@ -36,6 +36,8 @@ type tab struct {
 	dialog *dialog
 	// inputs were sent and are not answered yet, because a dialog opened.
 	inputs []*call
+	// empty says that it was opened for an address, and has not shown it yet.
+	empty bool
 	// answered says that the spec deals with a question before leaving the page.
 	answered bool
 	// chooserNode is the file input whose chooser last opened; dragged, the data of a drag that began.
@@ -145,7 +147,7 @@ func (d *Device) openTab(session string, info targetInfo) {
 	opened.frames = []*frame{{id: info.TargetID, session: session}}
 	if len(d.tabsAwaited) > 0 {
 		if address := d.tabsAwaited[0]; address != "" && address != "about:blank" {
-			opened.main().requested = time.Now()
+			opened.main().requested, opened.empty = time.Now(), true
 		}
 		d.tabsAwaited = d.tabsAwaited[1:]
 	}

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/internal/settings"
-	"github.com/guispec/guispec/scripts/internal/lab"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )

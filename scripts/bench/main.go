@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/guispec/guispec/scripts/internal/lab"
+	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/spec"
 )
 

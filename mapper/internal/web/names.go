@@ -10,11 +10,18 @@ import (
 
 // namedByContent are the roles whose name is their content when nothing else names them.
 var namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-	menuitemradio option radio row rowheader switch tab term tooltip treeitem`)
+	menuitemradio option radio rowheader switch tab term tooltip treeitem`)
 
 // containers add nothing of their content to an ancestor's name.
-var containers = wordSet(`alertdialog application article banner complementary dialog document feed figure form grid
+var containers = wordSet(`alertdialog application article banner complementary dialog document feed figure form grid group
 	log main menu menubar navigation radiogroup search tablist tabpanel toolbar tree treegrid`)
+
+// nameless roles take no name from a tooltip.
+var nameless = wordSet(`caption code deletion emphasis generic insertion mark none paragraph strong subscript superscript time`)
+
+func (e *element) isNamedByContent(role string) bool {
+	return namedByContent[role] || role == "row" && e.closest(func(outer *element) bool { return strings.HasSuffix(outer.explicitRole(), "grid") }) != nil
+}
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -57,7 +64,7 @@ type namer struct {
 }
 
 func (d *Document) name(e *element, role string) string {
-	if role == "none" || len(e.attributes) == 0 && !namedByContent[role] && !isLabelable(e) && !tagged("fieldset", "table", "figure", "svg")(e) {
+	if role == "none" || len(e.attributes) == 0 && !e.isNamedByContent(role) && !isLabelable(e) && !tagged("fieldset", "table", "svg")(e) {
 		return ""
 	}
 	return snapshot.Collapse(namer{document: d, subject: e, withHidden: e.flags&showsText == 0}.name(e, role))
@@ -81,12 +88,12 @@ func (n namer) name(e *element, role string) string {
 		return name
 	}
 	content := ""
-	if isSubject && namedByContent[role] || !isSubject && (!containers[role] || n.inReference) {
+	if e.tag != "input" && (isSubject && e.isNamedByContent(role) || !isSubject && (!containers[role] || n.inReference)) {
 		if content = n.content(e); !blank(content) {
 			return content
 		}
 	}
-	if !isSubject && role == "generic" || role == "none" {
+	if nameless[role] && (!isSubject || !e.isFocusable() && e.flags&editable == 0) {
 		return content
 	}
 	return cmp.Or(e.attribute("title"), e.attribute("placeholder"), e.attribute("aria-placeholder"), content)
@@ -157,8 +164,6 @@ func (n namer) native(e *element) string {
 		return child("legend")
 	case "table":
 		return child("caption")
-	case "figure":
-		return child("figcaption")
 	case "svg":
 		return child("title")
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,13 +57,7 @@ func (e *element) role() string {
 	if role, found := tagRoles[e.tag]; found {
 		return role
 	}
-	if role := e.contextualRole(); role != "" {
-		return role
-	}
-	if e.flags&editable != 0 {
-		return "textbox"
-	}
-	return "generic"
+	return cmp.Or(e.contextualRole(), "generic")
 }
 
 func (e *element) contextualRole() string {
@@ -126,7 +121,7 @@ func (e *element) tableRole() string {
 	}
 	switch scope := strings.ToLower(e.attribute("scope")); {
 	case tableRole == "none":
-		return "none"
+		return ""
 	case e.tag == "tr":
 		return "row"
 	case e.tag == "td" && (tableRole == "grid" || tableRole == "treegrid"):

@@ -1,3 +1,4 @@
+/* global unshadowed */
 /* exported createAim */
 
 /**
@@ -34,13 +35,14 @@ function createAim() {
 
   /** @param {Element} element */
   function flatParent(element) {
-    return element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot | null} */ (element.parentNode)?.host ?? null;
+    const { assignedSlot, parentElement, parentNode } = unshadowed(element);
+    return assignedSlot ?? parentElement ?? (parentNode instanceof ShadowRoot ? parentNode.host : null);
   }
 
   /** @param {Point} point */
   function elementAt({ x, y }) {
     let element = document.elementFromPoint(x, y);
-    while (element?.shadowRoot) {
+    while (element?.shadowRoot instanceof ShadowRoot) {
       const { shadowRoot } = element;
       // Slotted text answers with its host, and hides the element that it is drawn in.
       const top = shadowRoot.elementFromPoint(x, y);
@@ -60,7 +62,7 @@ function createAim() {
     let nested = false;
     for (let element = hit; element; element = flatParent(element)) {
       if (targets.includes(element)) return nested ? "nested" : "direct";
-      nested ||= element.matches(nestedControls);
+      nested ||= unshadowed(element).matches(nestedControls);
     }
     return null;
   }
@@ -117,8 +119,8 @@ function createAim() {
 
   /** @param {Element} element */
   function describe(element) {
-    const id = element.getAttribute("id");
-    return element.localName + (id ? "#" + id : element.classList[0] ? "." + element.classList[0] : "");
+    const { id, localName, classList } = unshadowed(element);
+    return localName + (id ? "#" + id : classList[0] ? "." + classList[0] : "");
   }
 
   /**

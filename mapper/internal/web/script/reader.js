@@ -1,5 +1,5 @@
 /* global watchStyles */
-/* exported createReader, flatChildren */
+/* exported createReader, unshadowed */
 
 /**
  * What was last reported of one node.
@@ -29,6 +29,22 @@
  */
 
 /**
+ * A view of a node for reading its properties: a form's are hidden by its controls of the same name.
+ * @template {Node} Kind
+ * @param {Kind} node
+ * @returns {Kind}
+ */
+function unshadowed(node) {
+  if (!(node instanceof HTMLFormElement)) return node;
+  return new Proxy(node, {
+    get(form, name) {
+      const value = Reflect.get(HTMLFormElement.prototype, name, form);
+      return typeof value === "function" ? value.bind(form) : value;
+    },
+  });
+}
+
+/**
  * The nodes that are drawn inside an element: its shadow tree's, a slot's assigned ones, or its own.
  * @param {Element} element
  * @returns {Node[]}
@@ -37,8 +53,8 @@ function flatChildren(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
   const children = [];
-  // A form's controls shadow its properties, so the getter comes from the prototype.
-  for (let child = Reflect.get(Node.prototype, "firstChild", element.shadowRoot ?? element); child; child = child.nextSibling) children.push(child);
+  const { shadowRoot, firstChild } = unshadowed(element);
+  for (let child = shadowRoot ? shadowRoot.firstChild : firstChild; child; child = unshadowed(child).nextSibling) children.push(child);
   return children;
 }
 
@@ -116,7 +132,7 @@ function createReader(limits) {
    */
   function enter(node, parent) {
     if (byId.size >= limits.nodes) throw new RangeError(`the page has more than ${limits.nodes} nodes, which is the limit`);
-    const tag = node instanceof Element ? Reflect.get(Element.prototype, "localName", node) : "";
+    const tag = node instanceof Element ? unshadowed(node).localName : "";
     /** @type {Entry} */
     const entry = {
       id: ++nextId, node, tag, parent, children: [], stale: allStale, isControl: controls.has(tag), hasShadow: false,
@@ -181,10 +197,10 @@ function createReader(limits) {
     const { display } = style;
     const flows = entry.tag !== "br" && (display.startsWith("inline") || display === "contents" || display.startsWith("ruby"));
     const folded = element instanceof HTMLDetailsElement ? !element.open : style.contentVisibility === "hidden";
-    const isHost = element.isContentEditable && !(element.parentElement?.isContentEditable ?? false);
+    const isHost = element.isContentEditable === true && !unshadowed(element).parentElement?.isContentEditable;
     entry.styleFlags = (flows ? inline : 0) | (caseFlags[style.textTransform] ?? 0) | (isHost ? editable : 0) |
       (folded || drawnByBrowser.has(entry.tag) ? hidesText : 0) | (display === "inline" || display === "contents" ? 0 : ownBox);
-    entry.fragile = element.hasAttribute("popover") || ["absolute", "fixed"].includes(style.position) || style.contentVisibility === "auto" || element instanceof SVGElement;
+    entry.fragile = unshadowed(element).hasAttribute("popover") || ["absolute", "fixed"].includes(style.position) || style.contentVisibility === "auto" || element instanceof SVGElement;
     const [before, after] = [generated(element, "::before"), generated(element, "::after")];
     const changed = before !== entry.before || after !== entry.after;
     [entry.before, entry.after] = [before, after];
@@ -222,7 +238,7 @@ function createReader(limits) {
    * @returns {number} its hasBox and showsText flags
    */
   function measure(entry) {
-    const element = /** @type {HTMLElement} */ (entry.node);
+    const element = unshadowed(/** @type {HTMLElement} */ (entry.node));
     entry.width = entry.height = 0;
     entry.rendered = entry.passesThrough = false;
     if (entry.parent && !entry.parent.rendered) return 0;
@@ -231,7 +247,7 @@ function createReader(limits) {
       entry.rendered = true;
       return entry.width > 0 && entry.height > 0 ? hasBox | showsText : showsText;
     }
-    const style = getComputedStyle(element);
+    const style = getComputedStyle(/** @type {Element} */ (entry.node));
     entry.passesThrough = style.display === "contents" && !(entry.parent && entry.parent.flags & hidesText && entry.parent.tag !== "details");
     entry.rendered = entry.passesThrough || (style.visibility !== "visible" && element.checkVisibility());
     return entry.passesThrough && style.visibility === "visible" ? showsText : 0;
@@ -243,7 +259,7 @@ function createReader(limits) {
    */
   function isUnsettled(child) {
     if (child.stale !== staleBox) return child.stale !== 0;
-    const { width, height } = /** @type {Element} */ (child.node).getBoundingClientRect();
+    const { width, height } = unshadowed(/** @type {Element} */ (child.node)).getBoundingClientRect();
     return width !== child.width || height !== child.height;
   }
 
@@ -324,14 +340,14 @@ function createReader(limits) {
    * @returns {Change}
    */
   function describe(entry, withAttributes, withChildren) {
-    const element = /** @type {Element} */ (entry.node);
+    const element = unshadowed(/** @type {Element} */ (entry.node));
     /** @type {Change} */
     const change = { id: entry.id, tag: entry.tag, flags: entry.flags, value: entry.value };
     if (entry.before || entry.after) [change.before, change.after] = [entry.before, entry.after];
     if (withChildren) change.children = entry.children.map((child) => child.id);
     if (withAttributes) {
       change.attributes = [];
-      for (const { name, value } of Reflect.get(Element.prototype, "attributes", element)) change.attributes.push(name, value);
+      for (const { name, value } of element.attributes) change.attributes.push(name, value);
       change.scope = shadowRoots.size > 0 ? shadowRoots.get(/** @type {ShadowRoot} */ (element.getRootNode())) : 0;
     }
     if (withBoxes && entry.flags & hasBox) {

@@ -1,4 +1,4 @@
-// Package lab is what the measuring scripts share: npm packages, a server for them, and medians.
+// Package lab is what the measuring scripts and the tests on real apps share: npm packages, a server for them, and medians.
 package lab
 
 import (
@@ -14,10 +14,11 @@ import (
 
 // Install returns the folder of an npm package given as name@version, and fetches it into .cache if it is not there.
 func Install(pinned string) (string, error) {
-	cache, err := filepath.Abs(filepath.Join(".cache", "npm", strings.NewReplacer("/", "-", "@", "-").Replace(strings.TrimPrefix(pinned, "@"))))
+	module, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
 		return "", err
 	}
+	cache := filepath.Join(filepath.Dir(string(module)), ".cache", "npm", strings.NewReplacer("/", "-", "@", "-").Replace(strings.TrimPrefix(pinned, "@")))
 	folder := filepath.Join(cache, "node_modules", pinned[:strings.LastIndex(pinned, "@")])
 	if _, err := os.Stat(filepath.Join(cache, "package-lock.json")); err == nil {
 		return folder, nil

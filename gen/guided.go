@@ -1,0 +1,227 @@
+package gen
+
+import (
+	"cmp"
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/guispec/guispec/spec"
+)
+
+// guided takes, of the events that are possible, the one that leads to the most
+// that has not been tried: on the model it looks one step past each of them.
+//
+// What has been tried is counted in features, from coarse to fine. An event is worth
+// more the rarer its features are, so the coarse ones are used up first.
+type guided struct {
+	*chooser
+	counts map[uint64]int32
+}
+
+// Bounds of the look ahead for one event.
+const (
+	candidatesPerAction = 6
+	lookedPast          = 4
+)
+
+func newGuided(c *chooser) Strategy { return &guided{chooser: c, counts: map[uint64]int32{}} }
+
+// position is a state with what the string did to get there.
+type position struct {
+	state  *spec.State
+	traits []uint64
+	// recent are the last two moves that changed the model, the newest first.
+	recent [2]uint64
+	// marks are the kinds of change that the string has made so far, such as that a list lost its first item.
+	marks []uint64
+}
+
+// move is an event, as the model sees it from a position.
+type move struct {
+	event    spec.Event
+	to       position
+	features []feature
+	worth    float64
+}
+
+type feature struct {
+	key    uint64
+	weight float64
+}
+
+func (g *guided) Begin() Source {
+	g.strings++
+	numbers := stream(g.options.Seed, g.strings)
+	favour := g.favour(numbers)
+	var history []spec.Event
+	var at position
+	followsApp := g.spec.GuardsOnApp()
+	return func(state *spec.State) (spec.Event, error) {
+		if len(history) == g.options.Length {
+			return spec.Event{}, ErrEnd
+		}
+		// Where no guard needs the app, the choice rests on the model's own course, and so is the same on any device.
+		if at.state == nil || followsApp {
+			at.state, at.traits = state, traitKeys(state)
+		}
+		moves, err := g.moves(at, history, favour, numbers, candidatesPerAction)
+		if err != nil || len(moves) == 0 {
+			at.state = nil
+			return g.orRandom(state, &history, numbers, err)
+		}
+		best := g.best(moves, history, favour, numbers)
+		for _, tried := range best.features {
+			g.counts[tried.key]++
+		}
+		history, at = append(history, best.event), best.to
+		return best.event, nil
+	}
+}
+
+// orRandom covers the states in which every event that was sampled is a known failure or cannot be predicted.
+func (g *guided) orRandom(state *spec.State, history *[]spec.Event, numbers *rand.Rand, err error) (spec.Event, error) {
+	if err != nil {
+		return spec.Event{}, err
+	}
+	event, err := g.randomEvent(state, *history, numbers)
+	if err == nil {
+		*history = append(*history, event)
+	}
+	return event, err
+}
+
+// favour gives each action its weight for one string. Every other string leans on
+// some actions and neglects others, which is how a list gets long or a counter high.
+func (g *guided) favour(numbers *rand.Rand) map[*spec.Action]float64 {
+	favour := map[*spec.Action]float64{}
+	for _, action := range g.actions {
+		favour[action] = math.Sqrt(weightOf(action))
+		if g.strings%2 == 0 {
+			favour[action] *= [...]float64{0.5, 1, 1, 2}[numbers.IntN(4)]
+		}
+	}
+	return favour
+}
+
+func (g *guided) best(moves []move, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand) move {
+	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(b.worth, a.worth) })
+	moves = moves[:min(len(moves), lookedPast)]
+	for index := range moves {
+		first := &moves[index]
+		if first.to.state == nil {
+			return *first
+		}
+		for _, tried := range first.features {
+			g.counts[tried.key]++
+		}
+		// A guard that fails on the model alone is for the verifier to meet, if this move is taken.
+		onward, _ := g.moves(first.to, append(slices.Clip(history), first.event), favour, numbers, 2)
+		for _, tried := range first.features {
+			g.counts[tried.key]--
+		}
+		most := 0.0
+		for _, second := range onward {
+			most = max(most, second.worth)
+		}
+		first.worth += 0.7 * most
+	}
+	return slices.MaxFunc(moves, func(a, b move) int { return cmp.Compare(a.worth, b.worth) })
+}
+
+// moves samples the possible events, and weighs each.
+func (g *guided) moves(at position, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand, perAction int) ([]move, error) {
+	var moves []move
+	for _, action := range g.actions {
+		events, err := g.samples(at.state, action, numbers, perAction)
+		if err != nil {
+			return nil, err
+		}
+		for _, event := range events {
+			if g.isHazard(at.state, history, event) {
+				continue
+			}
+			next := move{event: event, worth: math.MaxFloat32}
+			// An event that the model cannot follow is taken at once, so that the verifier reports why.
+			if step, state, err := follow(at.state, event); err == nil {
+				next = describeMove(at, step, state)
+				next.worth = g.rarity(next.features) * favour[action] * (1 + 0.3*numbers.Float64())
+			}
+			moves = append(moves, next)
+		}
+	}
+	return moves, nil
+}
+
+func (g *guided) samples(state *spec.State, action *spec.Action, numbers *rand.Rand, most int) ([]spec.Event, error) {
+	var events []spec.Event
+	for range most {
+		event, found, err := g.sample(state, action, numbers)
+		if err != nil || !found {
+			return events, err
+		}
+		if !slices.ContainsFunc(events, event.Equal) {
+			events = append(events, event)
+		}
+		if len(action.Parameters) == 0 {
+			break
+		}
+	}
+	return events, nil
+}
+
+func (g *guided) rarity(features []feature) float64 {
+	total := 0.0
+	for _, own := range features {
+		count := float64(g.counts[own.key])
+		total += own.weight / ((1 + count) * (1 + count))
+	}
+	return total
+}
+
+// key hashes the same way in every process, so that a seed always gives the same events.
+func key(text string) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(text))
+	return hash.Sum64()
+}
+
+func combine(keys ...uint64) uint64 {
+	var combined uint64
+	for _, own := range keys {
+		combined = (combined ^ own ^ combined>>29) * 0x9E3779B97F4A7C15
+		combined += 0x632BE59BD9B4E019
+	}
+	return combined
+}
+
+func traitKeys(state *spec.State) []uint64 {
+	keys := []uint64{}
+	for _, own := range traitsOf(state) {
+		keys = append(keys, combine(key(own.subject), key(own.kind)))
+	}
+	return keys
+}
+
+// argumentKeys gives each argument's value, and its kind: a large range or a list that grows would otherwise always be new.
+func argumentKeys(state *spec.State, step *spec.Step) (values []uint64, kind uint64) {
+	for index, parameter := range step.Action.Parameters {
+		argument := step.Event.Arguments[index]
+		domain, _ := state.Domain(step.Action, step.Event.Arguments[:index])
+		place, last := domain.Index(argument), domain.Len()-1
+		value, coarse := spec.Format(argument), ""
+		switch _, isIndex := argument.(int); {
+		case parameter.Guards() && isIndex:
+			value = strconv.Itoa(min(place, 3)) + "/" + strconv.Itoa(min(last-place, 1))
+			coarse = strconv.FormatBool(place == last)
+		case domain.IsRange() && domain.Len() > largeRange && !slices.Contains(edgesOf(domain), place):
+			value = "part " + strconv.Itoa(place/(domain.Len()/16))
+		case domain.Len() <= 3:
+			coarse = value
+		}
+		values, kind = append(values, combine(uint64(index), key(value))), combine(kind, key(coarse))
+	}
+	return values, kind
+}
