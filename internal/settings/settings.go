@@ -55,7 +55,7 @@ func New() *Settings {
 	flags.StringVar(&s.Out, "out", "guispec-out", "the `folder` for reports and failures")
 	flags.BoolVar(&s.Verify.Strict, "strict", false, "fail if an action or a compared widget goes untested")
 
-	flags.StringVar(&s.Strategy, "strategy", "random", "how to choose events: "+strings.Join(gen.StrategyNames(), ", "))
+	flags.StringVar(&s.Strategy, "strategy", "guided", "how to choose events: "+strings.Join(gen.StrategyNames(), ", "))
 	flags.Uint64Var(&s.Search.Seed, "seed", 0, "the `number` that decides the events (default: a fresh one)")
 	flags.Var(count(&s.cases, 0), "cases", "how many strings to run (default 20, or as many as --time or the strategy allows)")
 	flags.Var(count(&s.Search.Length, 50), "length", "how many events a string has")
