@@ -2,7 +2,7 @@ GOLANGCI_LINT ?= golangci-lint
 # How long `make fuzz` spends on each target.
 FUZZTIME ?= 30s
 
-.PHONY: build setup demo test lint fuzz bench conformance
+.PHONY: build setup demo test test-apps lint fuzz bench conformance
 
 build:
 	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
@@ -22,6 +22,10 @@ demo: setup build
 test: setup
 	go test ./...
 
+# Compares trees, roles and names with Chromium's own on real apps, which it fetches from npm.
+test-apps: setup
+	go test -tags realapps -run TestRealApps ./mapper/chromium
+
 lint: node_modules/.package-lock.json
 	go vet ./...
 	GOOS=windows go vet ./...
@@ -38,7 +42,7 @@ fuzz:
 		targets=$$(go test -list '^Fuzz' $$package); \
 		for target in $$(echo "$$targets" | grep '^Fuzz'); do \
 			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x $$package; \
 		done; \
 	done
 

@@ -54,10 +54,16 @@ func Outdated(recorded, current []string) string {
 		if strings.HasPrefix(line, "do") || !isValue {
 			return fmt.Sprintf("the file has `%s`, and the spec no longer does that", strings.Join(strings.Fields(line), " "))
 		}
-		// A line that the spec no longer writes says nothing against it: the value may simply be unchanged.
 		index := slices.IndexFunc(current, func(other string) bool { return strings.HasPrefix(other, what+" = ") })
 		if strings.HasPrefix(line, "post") && index >= 0 && !strings.HasSuffix(current[index], "?") {
 			return fmt.Sprintf("the file expects %s = %s, and the spec now predicts %s", what[len("post "):], value, current[index][len(what+" = "):])
+		}
+		// A line that the spec no longer writes counts only if it recorded a change.
+		before := expectedLine("pre", strings.TrimPrefix(what, "post ")) + " = "
+		if strings.HasPrefix(line, "post") && index < 0 && slices.ContainsFunc(recorded, func(other string) bool {
+			return strings.HasPrefix(other, before) && other != before+value && other != before+"?"
+		}) {
+			return fmt.Sprintf("the file expects %s to become %s, and the spec no longer predicts that", what[len("post "):], value)
 		}
 	}
 	return ""

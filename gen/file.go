@@ -53,7 +53,7 @@ func ReadFile(path string) ([]Case, error) {
 	return Parse(path, text)
 }
 
-var keywordLine = regexp.MustCompile(`^(format|case|pre|do|post)(?:\s+|$)`)
+var keywordLine = regexp.MustCompile(`^(format|case|pre|do|post)(?:[\s\p{Zs}]+|$)`)
 
 // Parse reads the text of an .events file. The name is for errors.
 func Parse(name, text string) ([]Case, error) {

@@ -18,39 +18,18 @@ import (
 // more the rarer its features are, so the coarse ones are used up first.
 type guided struct {
 	*chooser
-	counts map[uint64]int32
+	tried *tally
+	// usual are the traits of the first state.
+	usual []uint64
 }
 
 // Bounds of the look ahead for one event.
 const (
 	candidatesPerAction = 6
-	lookedPast          = 4
+	lookedPast          = 5
 )
 
-func newGuided(c *chooser) Strategy { return &guided{chooser: c, counts: map[uint64]int32{}} }
-
-// position is a state with what the string did to get there.
-type position struct {
-	state  *spec.State
-	traits []uint64
-	// recent are the last two moves that changed the model, the newest first.
-	recent [2]uint64
-	// marks are the kinds of change that the string has made so far, such as that a list lost its first item.
-	marks []uint64
-}
-
-// move is an event, as the model sees it from a position.
-type move struct {
-	event    spec.Event
-	to       position
-	features []feature
-	worth    float64
-}
-
-type feature struct {
-	key    uint64
-	weight float64
-}
+func newGuided(c *chooser) Strategy { return &guided{chooser: c, tried: new(tally)} }
 
 func (g *guided) Begin() Source {
 	g.strings++
@@ -65,17 +44,19 @@ func (g *guided) Begin() Source {
 		}
 		// Where no guard needs the app, the choice rests on the model's own course, and so is the same on any device.
 		if at.state == nil || followsApp {
-			at.state, at.traits = state, traitKeys(state)
+			at.state = state
+			if g.describe(&at); g.usual == nil {
+				g.usual = at.traits
+				g.describe(&at)
+			}
 		}
-		moves, err := g.moves(at, history, favour, numbers, candidatesPerAction)
+		moves, err := g.moves(&at, history, favour, numbers, candidatesPerAction)
 		if err != nil || len(moves) == 0 {
 			at.state = nil
 			return g.orRandom(state, &history, numbers, err)
 		}
-		best := g.best(moves, history, favour, numbers)
-		for _, tried := range best.features {
-			g.counts[tried.key]++
-		}
+		best := g.best(&at, moves, history, favour, numbers)
+		g.count(&at, &best, 1)
 		history, at = append(history, best.event), best.to
 		return best.event, nil
 	}
@@ -93,20 +74,20 @@ func (g *guided) orRandom(state *spec.State, history *[]spec.Event, numbers *ran
 	return event, err
 }
 
-// favour gives each action its weight for one string. Every other string leans on
+// favour gives each action its weight for one string. Every third string leans on
 // some actions and neglects others, which is how a list gets long or a counter high.
 func (g *guided) favour(numbers *rand.Rand) map[*spec.Action]float64 {
 	favour := map[*spec.Action]float64{}
 	for _, action := range g.actions {
 		favour[action] = math.Sqrt(weightOf(action))
-		if g.strings%2 == 0 {
+		if g.strings%3 == 0 {
 			favour[action] *= [...]float64{0.5, 1, 1, 2}[numbers.IntN(4)]
 		}
 	}
 	return favour
 }
 
-func (g *guided) best(moves []move, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand) move {
+func (g *guided) best(at *position, moves []move, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand) move {
 	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(b.worth, a.worth) })
 	moves = moves[:min(len(moves), lookedPast)]
 	for index := range moves {
@@ -114,25 +95,21 @@ func (g *guided) best(moves []move, history []spec.Event, favour map[*spec.Actio
 		if first.to.state == nil {
 			return *first
 		}
-		for _, tried := range first.features {
-			g.counts[tried.key]++
-		}
+		g.count(at, first, 1)
 		// A guard that fails on the model alone is for the verifier to meet, if this move is taken.
-		onward, _ := g.moves(first.to, append(slices.Clip(history), first.event), favour, numbers, 2)
-		for _, tried := range first.features {
-			g.counts[tried.key]--
-		}
+		onward, _ := g.moves(&first.to, append(slices.Clip(history), first.event), favour, numbers, 2)
+		g.count(at, first, -1)
 		most := 0.0
 		for _, second := range onward {
 			most = max(most, second.worth)
 		}
-		first.worth += 0.7 * most
+		first.worth += most
 	}
 	return slices.MaxFunc(moves, func(a, b move) int { return cmp.Compare(a.worth, b.worth) })
 }
 
 // moves samples the possible events, and weighs each.
-func (g *guided) moves(at position, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand, perAction int) ([]move, error) {
+func (g *guided) moves(at *position, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand, perAction int) ([]move, error) {
 	var moves []move
 	for _, action := range g.actions {
 		events, err := g.samples(at.state, action, numbers, perAction)
@@ -146,8 +123,8 @@ func (g *guided) moves(at position, history []spec.Event, favour map[*spec.Actio
 			next := move{event: event, worth: math.MaxFloat32}
 			// An event that the model cannot follow is taken at once, so that the verifier reports why.
 			if step, state, err := follow(at.state, event); err == nil {
-				next = describeMove(at, step, state)
-				next.worth = g.rarity(next.features) * favour[action] * (1 + 0.3*numbers.Float64())
+				next = g.move(at, step, state)
+				next.worth = g.rarity(at, &next) * favour[action] * (1 + 0.2*numbers.Float64())
 			}
 			moves = append(moves, next)
 		}
@@ -172,12 +149,21 @@ func (g *guided) samples(state *spec.State, action *spec.Action, numbers *rand.R
 	return events, nil
 }
 
-func (g *guided) rarity(features []feature) float64 {
+// count adds a move's features to the tally, or takes them off again.
+func (g *guided) count(at *position, made *move, change int) {
+	made.features(at, func(feature uint64, _ float64) {
+		if cell := g.tried.cell(feature); *cell < math.MaxUint8 {
+			*cell = uint8(int(*cell) + change)
+		}
+	})
+}
+
+func (g *guided) rarity(at *position, candidate *move) float64 {
 	total := 0.0
-	for _, own := range features {
-		count := float64(g.counts[own.key])
-		total += own.weight / ((1 + count) * (1 + count))
-	}
+	candidate.features(at, func(feature uint64, weight float64) {
+		count := float64(*g.tried.cell(feature))
+		total += weight / (1 + 3*count*count)
+	})
 	return total
 }
 
@@ -197,13 +183,8 @@ func combine(keys ...uint64) uint64 {
 	return combined
 }
 
-func traitKeys(state *spec.State) []uint64 {
-	keys := []uint64{}
-	for _, own := range traitsOf(state) {
-		keys = append(keys, combine(key(own.subject), key(own.kind)))
-	}
-	return keys
-}
+// fewValues is the size up to which each value of a domain is a kind of its own.
+const fewValues = 3
 
 // argumentKeys gives each argument's value, and its kind: a large range or a list that grows would otherwise always be new.
 func argumentKeys(state *spec.State, step *spec.Step) (values []uint64, kind uint64) {
@@ -218,7 +199,7 @@ func argumentKeys(state *spec.State, step *spec.Step) (values []uint64, kind uin
 			coarse = strconv.FormatBool(place == last)
 		case domain.IsRange() && domain.Len() > largeRange && !slices.Contains(edgesOf(domain), place):
 			value = "part " + strconv.Itoa(place/(domain.Len()/16))
-		case domain.Len() <= 3:
+		case domain.Len() <= fewValues:
 			coarse = value
 		}
 		values, kind = append(values, combine(uint64(index), key(value))), combine(kind, key(coarse))

@@ -124,6 +124,9 @@ func appendColumnTraits(traits []trait, subject string, column []any) []trait {
 		if slices.Contains(column, any(false)) {
 			traits = append(traits, trait{subject, "some false"})
 		}
+		if head := column[:min(len(column), 3)]; slices.Contains(head, any(true)) && slices.Contains(head, any(false)) {
+			traits = append(traits, trait{subject, "#starts " + spec.Format(head)})
+		}
 		return traits
 	}
 	for index, item := range column {

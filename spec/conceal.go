@@ -2,17 +2,12 @@ package spec
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"html"
-	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/guispec/guispec/snapshot"
 )
 
 // An event holds secret("NAME") and unique() as calls, so that it can be written
@@ -86,87 +81,3 @@ func mayConceal(value any) bool {
 	}
 	return false
 }
-
-// Masker hides a spec's secrets in what is written.
-type Masker struct {
-	replacer *strings.Replacer
-}
-
-// Masker returns a masker for the secrets as the environment has them now. It
-// knows each in the forms that an app or a message commonly gives it.
-func (s *Spec) Masker() Masker {
-	var pairs []string
-	for _, name := range s.secretsByLength() {
-		value := os.Getenv(name)
-		asJSON, _ := json.Marshal(value)
-		unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-		forms := []string{
-			value, snapshot.Collapse(value), strings.ToUpper(value), strings.ToLower(value),
-			url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"),
-			strings.NewReplacer(" ", "%20", `"`, "%22", "'", "%27", "<", "%3C", ">", "%3E").Replace(value),
-			html.EscapeString(value), unquoted(string(asJSON)), unquoted(quote(value)),
-		}
-		slices.SortStableFunc(forms, func(a, b string) int { return len(b) - len(a) })
-		for _, form := range forms {
-			if form != "" {
-				pairs = append(pairs, form, "«"+name+"»")
-			}
-		}
-	}
-	if pairs == nil {
-		return Masker{}
-	}
-	return Masker{strings.NewReplacer(pairs...)}
-}
-
-// Text returns the text with each secret replaced by its name in «».
-func (m Masker) Text(text string) string {
-	if m.replacer == nil {
-		return text
-	}
-	return m.replacer.Replace(text)
-}
-
-// Value is Text for every string in a value.
-func (m Masker) Value(value any) any {
-	if m.replacer == nil {
-		return value
-	}
-	return mapTexts(value, m.replacer.Replace)
-}
-
-// Tree returns a tree with the secrets masked in all that it holds.
-func (m Masker) Tree(tree *snapshot.Tree) *snapshot.Tree {
-	if m.replacer == nil || tree.Root == nil {
-		return tree
-	}
-	return &snapshot.Tree{URL: m.Text(tree.URL), Title: m.Text(tree.Title), Dialog: m.Text(tree.Dialog), Root: m.node(tree.Root)}
-}
-
-func (m Masker) node(node *snapshot.Node) *snapshot.Node {
-	masked := *node
-	masked.Name, masked.Value, masked.Attributes, masked.Children = m.Text(node.Name), m.Text(node.Value), nil, nil
-	for _, attribute := range node.Attributes {
-		masked.Attributes = append(masked.Attributes, snapshot.Attribute{Name: attribute.Name, Value: m.Text(attribute.Value)})
-	}
-	for _, child := range node.Children {
-		masked.Children = append(masked.Children, m.node(child))
-	}
-	return &masked
-}
-
-// Error returns an error that wraps err, with the secrets masked in its message.
-func (m Masker) Error(err error) error {
-	if m.replacer == nil || err == nil {
-		return err
-	}
-	return &maskedError{err, m.Text(err.Error())}
-}
-
-type maskedError struct {
-	cause   error
-	message string
-}
-
-func (e *maskedError) Error() string { return e.message }
-func (e *maskedError) Unwrap() error { return e.cause }

@@ -54,6 +54,8 @@ type Spec struct {
 	columns []property
 	// predictsVisibility says that a post or an expect is about whether a predicted widget shows.
 	predictsVisibility bool
+	// read holds the declarations whose values bear on later events.
+	read map[declaration]bool
 	// usesUnique says that some expression calls unique().
 	usesUnique bool
 	// incomplete says that a used file is missing, so an unknown name may be declared there.

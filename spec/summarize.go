@@ -5,6 +5,7 @@ import "slices"
 // summarize records what later stages ask about a sound spec.
 func (a *analyzer) summarize() {
 	spec := a.spec
+	spec.noteReads()
 	compare := func(widgets ...*widget) {
 		for _, widget := range widgets {
 			if widget != nil && !widget.isPage && !slices.Contains(spec.compared, widget) {

@@ -117,8 +117,9 @@ func (i *investigation) rerun(ctx context.Context, events []spec.Event, how mann
 	if err == nil {
 		err = w.replay(ctx, events)
 	}
-	if refused := (*forbidden)(nil); errors.As(err, &refused) || IsInputError(err) {
-		w.finding, err = nil, nil
+	if _, refused := errors.AsType[*forbidden](err); refused || IsInputError(err) {
+		w.finding = nil
+		return w, nil
 	}
 	return w, err
 }

@@ -2,8 +2,12 @@ package verifier
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/spec"
 )
 
 // Session is a string in progress, for a caller that chooses its events one by one.
@@ -23,6 +27,16 @@ func (v *Verifier) Begin(ctx context.Context, title, group string) (*Session, er
 	var err error
 	session.walk, err = v.launch(ctx, manner{realClock: v.onRealClock, counted: true})
 	return session, err
+}
+
+// Do drives events that the spec's CheckEvent accepts, up to the first that fails.
+// One that the model forbids is an *InputError.
+func (s *Session) Do(ctx context.Context, events ...spec.Event) error {
+	err := s.walk.follow(ctx, gen.Fixed(events), nil)
+	if refused := (*forbidden)(nil); errors.As(err, &refused) {
+		return &InputError{err}
+	}
+	return err
 }
 
 // End records the string. If the app failed, it confirms the failure, shrinks it

@@ -239,7 +239,10 @@ func (w *walk) step(ctx context.Context, event spec.Event) error {
 	record := &stepRecord{event: event}
 	err := w.drive(ctx, record)
 	if refused := (*forbidden)(nil); !errors.As(err, &refused) {
-		w.events = append(w.events, event)
+		if w.events = append(w.events, event); w.counted && err == nil {
+			w.result.Steps++
+			w.progress(Searching, 0)
+		}
 		w.record(record, err == nil)
 	}
 	return err
@@ -249,10 +252,6 @@ func (w *walk) drive(ctx context.Context, record *stepRecord) error {
 	action := record.event.Action
 	if ok, err := w.persist(ctx, action, w.timeout, func() ([]spec.Check, bool, error) { return w.prepare(record) }); !ok {
 		return err
-	}
-	if w.counted {
-		w.result.Steps++
-		w.progress(Searching, 0)
 	}
 	for _, input := range record.inputs {
 		if ok, err := w.persist(ctx, action, w.timeout, w.perform(ctx, input)); !ok {

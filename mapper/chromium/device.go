@@ -56,6 +56,9 @@ type visit struct {
 	skipped     time.Duration
 	crashes     []*crash
 	warnings    []string
+	// reuses counts the strings that ran in this context before. unclean says that one went where clearing the app's origin does not reach.
+	reuses  int
+	unclean bool
 	// suspect says that a request to the app's server failed to connect.
 	suspect bool
 }

@@ -32,7 +32,10 @@ type event struct {
 		URL     string
 		Headers map[string]string
 	}
-	Response         struct{ Status int }
+	Response struct {
+		Status  int
+		Headers map[string]string
+	}
 	ExceptionID      int
 	ExceptionDetails exceptionDetails
 }
@@ -73,7 +76,8 @@ func init() {
 		"Page.frameAttached": func(_ *Device, owner *tab, session string, e *event) {
 			owner.addFrame(e.FrameID, e.ParentFrameID, session)
 		},
-		"Page.frameNavigated": func(_ *Device, owner *tab, session string, e *event) {
+		"Page.frameNavigated": func(d *Device, owner *tab, session string, e *event) {
+			d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && originOf(e.Frame.URL) != originOf(d.options.URL)
 			if f := owner.addFrame(e.Frame.ID, e.Frame.ParentID, session); f != nil {
 				owner.dropInside(f)
 				f.session, f.world, f.document, f.reported, f.loader = session, 0, nil, nil, e.Frame.LoaderID
@@ -106,14 +110,10 @@ func init() {
 		"Runtime.exceptionThrown":   (*Device).exceptionThrown,
 		"Runtime.exceptionRevoked":  (*Device).exceptionRevoked,
 		"Network.requestWillBeSent": (*Device).requestStarted,
-		"Network.responseReceived": func(_ *Device, owner *tab, _ string, e *event) {
-			if e.Type == "Document" && e.FrameID == owner.id {
-				owner.status = e.Response.Status
-			}
-		},
-		"Network.loadingFinished": func(_ *Device, owner *tab, _ string, e *event) { delete(owner.scripts, e.RequestID) },
-		"Network.loadingFailed":   (*Device).requestFailed,
-		"Fetch.requestPaused":     (*Device).requestPaused,
+		"Network.responseReceived":  (*Device).responseReceived,
+		"Network.loadingFinished":   func(_ *Device, owner *tab, _ string, e *event) { delete(owner.scripts, e.RequestID) },
+		"Network.loadingFailed":     (*Device).requestFailed,
+		"Fetch.requestPaused":       (*Device).requestPaused,
 	}
 }
 

@@ -7,9 +7,6 @@ import (
 	"fmt"
 )
 
-// blankPath is answered with an empty page, in which storage is restored before the app loads.
-const blankPath = "/.guispec-blank"
-
 type keptStorage struct {
 	cookies []fields
 	origin  string
@@ -64,14 +61,7 @@ func (d *Device) restore(ctx context.Context, page *tab) error {
 	if d.kept == nil {
 		return nil
 	}
-	if !d.intercepts() {
-		d.connection.send(page.session, "Fetch.enable", fields{"patterns": []fields{{"urlPattern": "*" + blankPath}}})
-		defer d.connection.send(page.session, "Fetch.disable", nil)
-	}
-	if err := d.connection.ask(ctx, page.session, "Page.navigate", fields{"url": d.kept.origin + blankPath}, nil); err != nil {
-		return err
-	}
-	if err := d.awaitParsed(ctx, page); err != nil {
+	if _, err := d.visitBlank(ctx, page, d.kept.origin); err != nil {
 		return err
 	}
 	return d.askAgent(ctx, page, page.main(), "restoreStorage", d.kept.storage, &struct{}{})

@@ -47,12 +47,13 @@ func (d *Device) isAppOrigin(address string) bool {
 // intercepts reports whether requests must pass through requestPaused, which slows each a little.
 func (d *Device) intercepts() bool { return len(d.options.Origins) > 0 || len(d.options.Headers) > 0 }
 
-func (d *Device) requestPaused(_ *tab, session string, e *event) {
+func (d *Device) requestPaused(owner *tab, session string, e *event) {
 	address, inside := e.Request.URL, d.isAppOrigin(e.Request.URL)
 	answer := fields{"requestId": e.RequestID}
 	switch {
 	case strings.HasSuffix(address, blankPath):
-		answer["responseCode"], answer["body"] = 200, base64.StdEncoding.EncodeToString([]byte("<!doctype html>"))
+		owner.blanked = true
+		answer["responseCode"], answer["body"] = 200, base64.StdEncoding.EncodeToString([]byte(`<!doctype html><link rel="icon" href="data:,">`))
 		d.connection.send(session, "Fetch.fulfillRequest", answer)
 	case !inside && len(d.options.Origins) > 0 && strings.HasPrefix(address, "http"):
 		// An aborted navigation leaves the page as it was.
@@ -89,6 +90,8 @@ func (d *Device) warn(warning string) {
 // requestStarted follows scripts and style sheets. The page's own clock follows fetch and
 // XMLHttpRequest, since only it can tell those of an event from those of a poll.
 func (d *Device) requestStarted(owner *tab, _ string, e *event) {
+	// A beacon outlives its page, and its answer may set a cookie.
+	d.unclean = d.unclean || e.Type == "Ping"
 	// A worker's script has no loader, and ends in the worker's own session.
 	if (e.Type == "Script" || e.Type == "Stylesheet") && e.LoaderID != "" {
 		owner.scripts[e.RequestID] = true

@@ -12,8 +12,7 @@ import (
 	"github.com/guispec/guispec/mapper"
 )
 
-// Start implements mapper.Device. Each start has a browser context of its own, so
-// no cookie, storage, service worker, history or window name outlives its string.
+// Start implements mapper.Device. No cookie, storage, service worker, history or window name outlives its string.
 func (d *Device) Start(ctx context.Context) error {
 	defer d.lock()()
 	d.timeout = d.options.Startup
@@ -41,6 +40,9 @@ func (d *Device) Start(ctx context.Context) error {
 }
 
 func (d *Device) openContext(ctx context.Context) error {
+	if d.reuseTab(ctx) {
+		return nil
+	}
 	if d.context != "" {
 		d.connection.send("", "Target.disposeBrowserContext", fields{"browserContextId": d.context})
 	}

@@ -38,6 +38,8 @@ type tab struct {
 	inputs []*call
 	// empty says that it was opened for an address, and has not shown it yet.
 	empty bool
+	// blanked says that the empty page was served to it.
+	blanked bool
 	// answered says that the spec deals with a question before leaving the page.
 	answered bool
 	// chooserNode is the file input whose chooser last opened; dragged, the data of a drag that began.
@@ -154,6 +156,7 @@ func (d *Device) openTab(session string, info targetInfo) {
 	if d.sessions == nil {
 		d.sessions, d.screen = map[string]*tab{}, d.firstScreen
 	}
+	d.unclean = d.unclean || len(d.tabs) > 0
 	d.tabs, d.sessions[session] = append(d.tabs, opened), opened
 	opened.setup = append(d.prepare(session), d.emulate(session)...)
 }
