@@ -1,6 +1,6 @@
 /* exported createStore */
 
-/** @typedef {{ id: number, title: string, done: boolean, edited?: boolean }} Todo */
+/** @typedef {{ id: number, title: string, done: boolean, edited?: boolean, late?: boolean }} Todo */
 
 /**
  * The state of a todo list that conforms to todomvc.spec, unless a fault is named.
@@ -19,6 +19,9 @@ function createStore(fault) {
   let miscount = 0;
   let clearedAll = false;
   let markedAll = false;
+  let clearedUnseen = false;
+  /** @type {Map<Todo, string>} */
+  let cachedTitles = new Map();
 
   const shown = () => todos.filter((todo) => showing === "All" || todo.done === (showing === "Completed"));
 
@@ -33,13 +36,17 @@ function createStore(fault) {
     /** @param {string} title */
     add(title) {
       const id = fault === "reused-id" ? todos.length : nextId++;
-      todos.push({ id, title, done: false });
+      const todo = { id, title, done: false, late: markedAll };
+      if (fault === "add-after-unseen-clear" && clearedUnseen) todos.unshift(todo);
+      else todos.push(todo);
+      clearedUnseen = false;
     },
 
     /** @param {Todo} todo */
     toggle(todo) {
       const done = !todo.done;
       for (const other of todos) if (other.id === todo.id) other.done = done;
+      if (fault === "unticked-moves" && showing === "Completed") todos = [...todos.filter((other) => other !== todo), todo];
       markedAll = false;
     },
 
@@ -54,18 +61,23 @@ function createStore(fault) {
     /** @param {Todo} todo */
     destroy(todo) {
       const twin = fault === "delete-by-title" && showing === "Completed" && todos.find((other) => other.title === todo.title);
+      if (fault === "fifth-still-counted" && todo === todos[4] && !todo.done) miscount++;
       remove(twin || todo);
+      if (fault === "filter-resets" && showing === "Active" && todos.length > 0 && shown().length === 0) showing = "All";
     },
 
     clearDone() {
       const kept = fault === "clear-skips-neighbour" && todos.length > 2 && !todos[0].done && todos[1].done && todos[2];
       todos = todos.filter((todo) => !todo.done || todo === kept);
       clearedAll = markedAll && todos.length === 0;
+      clearedUnseen = showing === "Active";
     },
 
     /** @param {string} name */
     show(name) {
+      if (showing === "Completed") cachedTitles = new Map(shown().map((todo) => [todo, todo.title]));
       showing = name;
+      if (fault === "cached-filter" && name === "Completed") for (const todo of shown()) todo.title = cachedTitles.get(todo) ?? todo.title;
     },
 
     /** @param {Todo} todo */
@@ -79,6 +91,8 @@ function createStore(fault) {
       const todo = fault === "edit-by-row" && title && showing === "Active" ? todos[shown().indexOf(editing)] : editing;
       editing = null;
       if (title) {
+        if (fault === "rename-merges") todos = todos.filter((other) => other === todo || other.title !== title);
+        if (fault === "rename-inherits-mark" && todo.late) todo.done = true;
         [todo.title, todo.edited] = [title, true];
         return;
       }

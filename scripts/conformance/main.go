@@ -1,0 +1,143 @@
+// Command conformance runs examples/todomvc.spec over real TodoMVC builds and seeded deep faults,
+// and prints the tables of docs/performance.md. Run it from the repository's root.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/guispec/guispec/internal/lab"
+	"github.com/guispec/guispec/verifier"
+)
+
+const specPath = "examples/todomvc.spec"
+
+var strategies = []string{"guided", "random"}
+
+type study struct {
+	program, folder string
+	seeds, parallel int
+	resume          bool
+	// falls are the promises that were broken: a missed fault, or a false alarm.
+	falls []string
+}
+
+func main() { lab.Main(run) }
+
+func run() error {
+	var s study
+	flag.StringVar(&s.program, "guispec", "./guispec", "the program to run")
+	flag.StringVar(&s.folder, "out", ".cache/conformance", "where each run's reports go")
+	flag.IntVar(&s.seeds, "seeds", 10, "how many seeds to run")
+	flag.IntVar(&s.parallel, "parallel", 2, "how many runs go at once")
+	flag.BoolVar(&s.resume, "resume", false, "take the results that are already in the folder")
+	parts := flag.String("parts", "faulty,passing,deep", "what to measure")
+	flag.Parse()
+	server, err := lab.TodoMVC()
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	builds, err := readTable("scripts/conformance/todomvc.tsv")
+	for _, part := range strings.Split(*parts, ",") {
+		switch {
+		case err != nil:
+		case part == "faulty":
+			err = s.faulty(server.URL, builds)
+		case part == "passing":
+			err = s.passing(server.URL, builds)
+		case part == "deep":
+			err = s.deep()
+		default:
+			err = fmt.Errorf("there is no part %q", part)
+		}
+	}
+	if len(s.falls) > 0 {
+		err = errors.Join(err, errors.New(strings.Join(s.falls, "\n")))
+	}
+	return err
+}
+
+// row is a line of a table of apps: a name, a verdict or a set, and a witness.
+type row struct {
+	name, class string
+	witness     int
+}
+
+func readTable(path string) ([]row, error) {
+	text, err := os.ReadFile(path)
+	var rows []row
+	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
+		if cells := append(strings.Split(line, "\t"), "", ""); !strings.HasPrefix(line, "#") {
+			// Each event starts with its action's capital, and no argument in these tables has one after a space.
+			witness := len(slices.DeleteFunc(strings.Fields(cells[2]), func(word string) bool { return word[0] < 'A' || word[0] > 'Z' }))
+			rows = append(rows, row{cells[0], cells[1], witness})
+		}
+	}
+	return rows[min(len(rows), 1):], err
+}
+
+// key names the runs of one strategy on one app.
+type key struct{ app, strategy string }
+
+// runAll runs every strategy and seed on each app, and returns the results in the order of the seeds.
+func (s *study) runAll(apps []row, url func(row) string, flags ...string) (map[key][]*verifier.Result, error) {
+	results := map[key][]*verifier.Result{}
+	var running sync.WaitGroup
+	slots := make(chan struct{}, s.parallel)
+	errs := make(chan error, len(apps)*len(strategies)*s.seeds)
+	for _, strategy := range strategies {
+		for _, app := range apps {
+			bySeed := make([]*verifier.Result, s.seeds)
+			results[key{app.name, strategy}] = bySeed
+			fmt.Fprintln(os.Stderr, strategy, app.name)
+			for index := range bySeed {
+				slots <- struct{}{}
+				running.Go(func() {
+					defer func() { <-slots }()
+					var err error
+					if bySeed[index], err = s.runOne(key{app.name, strategy}, index+1, url(app), flags); err != nil {
+						errs <- err
+					}
+				})
+			}
+		}
+	}
+	running.Wait()
+	close(errs)
+	return results, <-errs
+}
+
+func (s *study) runOne(of key, seed int, url string, flags []string) (*verifier.Result, error) {
+	out := filepath.Join(s.folder, of.app, of.strategy+"-"+strconv.Itoa(seed))
+	var result verifier.Result
+	read := func() error {
+		text, err := os.ReadFile(filepath.Join(out, "result.json"))
+		if err == nil {
+			err = json.Unmarshal(text, &result)
+		}
+		if err == nil && result.Verdict == verifier.Error {
+			err = fmt.Errorf("%s: %s", out, result.Error)
+		}
+		result.Strings = nil
+		return err
+	}
+	if s.resume && read() == nil {
+		return &result, nil
+	}
+	if err := os.RemoveAll(out); err != nil {
+		return nil, err
+	}
+	arguments := []string{"run", specPath, "--app", url, "--strategy", of.strategy, "--seed", strconv.Itoa(seed), "--out", out, "--browser-flags=" + lab.LoopbackOnly}
+	_ = exec.Command(s.program, append(arguments, flags...)...).Run() // The verdict is in the result.
+	return &result, read()
+}
