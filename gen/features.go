@@ -44,7 +44,7 @@ func (m *move) features(at *position, visit func(feature uint64, weight float64)
 		visit(combine(featureArgument, m.action, value), 25)
 	}
 	for _, own := range at.traits {
-		visit(combine(featureTrait, own, m.kind), 2)
+		visit(combine(featureTrait, own, m.kind), 30)
 	}
 	visit(combine(featurePair, at.recent[0], m.variant), 4)
 	if !m.matters {

@@ -41,15 +41,26 @@ func fingerprint(crash *mapper.Crash) string {
 	return string(crash.Kind) + numberPattern.ReplaceAllString(message, "") + place
 }
 
-// sameAs reports whether other breaks the rule that f breaks first. Where the rule
-// holds for every action, another action counts if it errs in the same way.
+// sameAs reports whether other is the same failure: the same crash, or one that breaks
+// the rule that f breaks first, or at least half of the rules that it breaks.
 func (f *finding) sameAs(other *finding) bool {
 	if len(f.crashes) > 0 {
 		return slices.ContainsFunc(other.crashes, func(crash *mapper.Crash) bool {
 			return fingerprint(crash) == fingerprint(f.crashes[0]) && (crash.Stack != "" || f.action == other.action)
 		})
 	}
-	own := f.checks[0]
+	shared := 0
+	for _, own := range f.checks {
+		if f.shares(other, own) {
+			shared++
+		}
+	}
+	return f.shares(other, f.checks[0]) || 2*shared >= len(f.checks)
+}
+
+// shares reports whether other breaks one of f's rules too. Where the rule holds for
+// every action, another action counts if it errs in the same way.
+func (f *finding) shares(other *finding, own spec.Check) bool {
 	return len(other.crashes) == 0 && slices.ContainsFunc(other.checks, func(check spec.Check) bool {
 		if check.Kind != own.Kind || check.Subject != own.Subject || own.Kind != spec.KindUnchanged && check.Place != own.Place {
 			return false
@@ -80,7 +91,10 @@ func departure(check spec.Check) string {
 	return spec.Format(check.Actual)
 }
 
-// sameCause is the stricter test by which failures are reported as one: the same rule and the same action.
+// sameCause is the stricter test by which failures are reported as one: the same first rule and the same action.
 func (f *finding) sameCause(other *finding) bool {
-	return f.sameAs(other) && (f.action == other.action || len(f.crashes) > 0)
+	if len(f.crashes) > 0 {
+		return f.sameAs(other)
+	}
+	return f.action == other.action && f.shares(other, f.checks[0])
 }

@@ -159,8 +159,8 @@ func (i *investigation) shrink(ctx context.Context, how manner, tries int) error
 	return cmp.Or(err, context.Cause(ctx))
 }
 
-// confirm replays a finding on the real clock. Only a replay that gets the full
-// second look can confirm it; those after that one merely count how often it shows.
+// confirm replays a finding. Only a replay on the real clock, with the full second look,
+// can confirm it. Those after that one merely count how often it shows, and run as the search does.
 func (i *investigation) confirm(ctx context.Context, found *finding) error {
 	failure := i.failure
 	failure.Repeated, failure.Replays = 0, 0
@@ -171,7 +171,7 @@ func (i *investigation) confirm(ctx context.Context, found *finding) error {
 		i.progress(Confirming, len(found.events))
 		how := manner{realClock: true}
 		if failure.Repeated > 0 {
-			how.awaited = found
+			how = manner{realClock: i.onRealClock, awaited: found}
 		}
 		w, err := i.rerun(ctx, found.events, how)
 		if err != nil {

@@ -75,7 +75,7 @@ type Failure struct {
 
 	// Title is that of the string in which it was found.
 	Title string `json:"title"`
-	// Repeated of Replays replays on the real clock failed the same way. Both are 0 if the run ended before them.
+	// Repeated of Replays replays failed the same way. Both are 0 if the run ended before them.
 	Repeated int `json:"repeated"`
 	Replays  int `json:"replays"`
 	// Occurrences counts the strings that ran into it.

@@ -231,7 +231,7 @@ function installClock() {
     const waitEnd = now() + request.wait;
     let deadline = realNow() + request.timeout;
     let busyRounds = 0;
-    let quietRounds = 0;
+    let quietRounds = 1;
     let firings = 0;
     let overdue = "";
     // A drawing loop in the background gets one frame, in which to show the input's effect.

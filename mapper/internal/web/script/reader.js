@@ -60,7 +60,7 @@ function flatChildren(element) {
 
 /**
  * Reads the document as patches, each holding what changed since the last.
- * Values, ticks and focus are read every time, and on a small page so is everything else. On a
+ * Values, ticks and focus are read every time, and on a small page so are boxes. On a
  * large one, a box is measured again where something in it, beside it or around it has changed.
  *
  * @param {{ nodes: number, depth: number }} limits
@@ -403,14 +403,14 @@ function createReader(limits) {
         if (root) forget(root);
         root = top && enter(top, null);
       }
-      const restyled = byId.size < smallPage ? null : styles.changed(shadowRoots.keys());
+      const restyled = styles.changed(shadowRoots.keys());
       if (restyled) {
         const animatedBefore = animated;
         animated = animations().map(({ effect }) => (effect instanceof KeyframeEffect ? effect.target : null));
         for (const element of [...restyled, ...animatedBefore, ...animated]) mark(element, staleStyle);
       }
       sequence++;
-      if (root) visit(root, sendAll ? allStale : restyled ? 0 : staleStyle, true, 1);
+      if (root) visit(root, sendAll ? allStale : !restyled ? staleStyle : byId.size < smallPage ? staleBox : 0, true, 1);
       shadowAttached = false;
       return { sequence, whole: sendAll, root: root?.id ?? 0, url: location.href, title: Reflect.get(Document.prototype, "title", document), changes };
     },
