@@ -21,6 +21,7 @@ define result  = pending == "+" ? total + entry
 define answer  = defined && abs(result) < 100000000 ? string(result) : "Error"
 
 action Digit(d in 0..9)
+  say  "I press {d}"
   weight 3
   pre  working && (!typing || len(display.text) < 8)
   do   click key(d)
@@ -29,6 +30,7 @@ action Digit(d in 0..9)
 
 // Of several operators in a row, the last one counts.
 action Operator(sign in ["+", "-", "*", "/"])
+  say  "I press {sign}"
   weight 2
   pre  working
   do   click key(sign)
@@ -38,6 +40,7 @@ action Operator(sign in ["+", "-", "*", "/"])
   post typing  = false
 
 action Equals
+  say  "I press equals"
   pre  working
   do   click key("=")
   post total        = result  when typing && defined
@@ -46,6 +49,7 @@ action Equals
   post typing  = false
 
 action Clear
+  say  "I clear it"
   weight 0.5
   do   click key("C")
   post display.text = "0"

@@ -53,7 +53,7 @@ func ReadFile(path string) ([]Case, error) {
 	return Parse(path, text)
 }
 
-var keywordLine = regexp.MustCompile(`^(format|case|pre|do|post)(?:[\s\p{Zs}]+|$)`)
+var keywordLine = regexp.MustCompile(`^(format|case|check|pre|do|post)(?:[\s\p{Zs}]+|$)`)
 
 // Parse reads the text of an .events file. The name is for errors.
 func Parse(name, text string) ([]Case, error) {
@@ -123,6 +123,12 @@ func (r *fileReader) line(place spec.Place, line string) error {
 		return r.format(rest)
 	case "case":
 		return r.title(rest)
+	case "check":
+		if rest == "" {
+			return errors.New(`check needs a condition, as in: check total.text == "3"`)
+		}
+		r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: spec.WrittenEvent{Event: spec.Claim(rest), Place: place}, Comments: r.takeComments()})
+		return nil
 	default:
 		entries := r.current().Entries
 		if len(entries) == 0 {

@@ -63,7 +63,7 @@ type comparison struct{ Expected, Actual marked }
 
 // difference returns the two values of a failed comparison, or nil for a check that is not one.
 func difference(check verifier.Check) *comparison {
-	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect}, spec.Kind(check.Kind)) {
+	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect, spec.KindClaim}, spec.Kind(check.Kind)) {
 		return nil
 	}
 	expected, actual := []rune(spec.Format(check.Expected)), []rune(spec.Format(check.Actual))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/guispec/guispec/verifier"
 )
@@ -106,9 +105,7 @@ func stringCase(result *verifier.Result, record *verifier.String) junitCase {
 	switch {
 	case record.Failure > 0:
 		failure := result.Failures[record.Failure-1]
-		var text strings.Builder
-		Terminal{}.failure(&text, result, failure)
-		test.Failure = &junitProblem{Message: failure.Checks[0].Message, Type: failure.Checks[0].Kind, Text: text.String()}
+		test.Failure = &junitProblem{Message: failure.Checks[0].Message, Type: failure.Checks[0].Kind, Text: Terminal{}.Failure(result.Spec, failure)}
 	case record.Verdict == verifier.Error:
 		test.Error = &junitProblem{Message: record.Note}
 	case record.Verdict == verifier.Skipped:

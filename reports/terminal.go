@@ -89,12 +89,13 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 	if len(result.Failures) > 0 {
 		untested = Count(len(result.Failures), "failure") + "; " + untested
 	}
-	fmt.Fprintf(&text, "%s %s: %s; %s\n", t.verdict(result.Verdict), plain(specName(result), 200), totals(result), untested)
+	fmt.Fprintf(&text, "%s %s: %s; %s\n", t.Verdict(result.Verdict), plain(specName(result), 200), totals(result), untested)
 	_, err := io.WriteString(output, text.String())
 	return err
 }
 
-func (t Terminal) verdict(verdict verifier.Verdict) string {
+// Verdict writes a verdict in capitals, and in its colour.
+func (t Terminal) Verdict(verdict verifier.Verdict) string {
 	color := red
 	if verdict == verifier.Pass {
 		color = green
@@ -102,8 +103,18 @@ func (t Terminal) verdict(verdict verifier.Verdict) string {
 	return t.paint(color, strings.ToUpper(string(verdict)))
 }
 
+// Failure writes one failure of a spec, as the summary has it.
+func (t Terminal) Failure(spec string, failure *verifier.Failure) string {
+	var text strings.Builder
+	t.failure(&text, &verifier.Result{Run: verifier.Run{Spec: spec}}, failure)
+	return text.String()
+}
+
 func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failure *verifier.Failure) {
-	fmt.Fprintf(text, "%s %s: %s\n\n", t.verdict(verdictOf(failure)), plain(specName(result), 200), history(failure))
+	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(specName(result), 200), history(failure))
+	if failure.Step != "" {
+		fmt.Fprintf(text, "  %s\n\n", plain(failure.Step, 300))
+	}
 	t.steps(text, failure)
 	text.WriteByte('\n')
 	if t.Report != "" {

@@ -188,6 +188,10 @@ func literalRecord(node *ast.MapNode) (any, error) {
 
 // CheckEvent reports why an event is not one of the spec's: an unknown action, or wrong arguments.
 func (s *Spec) CheckEvent(event Event) error {
+	if condition, isClaim := event.Condition(); isClaim {
+		_, err := s.claim(condition)
+		return err
+	}
 	action := s.Action(event.Action)
 	if action == nil {
 		var names []string

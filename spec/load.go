@@ -78,6 +78,7 @@ func init() {
 		"pre":       {parse: (*loader).parsePre, inAction: true},
 		"post":      {parse: (*loader).parsePost, inAction: true},
 		"check":     {parse: (*loader).parseCheck, inAction: true},
+		"say":       {parse: (*loader).parseSay, inAction: true},
 		"weight":    {parse: (*loader).parseWeight, inAction: true},
 		"within":    {parse: (*loader).parseWithin, inAction: true},
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/guispec/guispec/snapshot"
@@ -60,6 +61,9 @@ type Spec struct {
 	usesUnique bool
 	// incomplete says that a used file is missing, so an unknown name may be declared there.
 	incomplete bool
+
+	claimMutex sync.Mutex
+	claims     map[string]*Action
 }
 
 // declaration is a *widget, a *variable or a *define.
@@ -121,6 +125,7 @@ type Action struct {
 	deeds     []*deed
 	posts     []*rule
 	checks    []*assertion
+	phrases   []*phrase
 	hasWeight bool
 	// readsDialog says that its outcome mentions page.dialog.
 	readsDialog bool
@@ -145,6 +150,8 @@ type assertion struct {
 	// conjuncts are the sides of the condition's outermost &&s, so that one that
 	// is false decides it though another is unknown.
 	conjuncts []*expression
+	// sides are those of a claim that is one equality.
+	sides []*expression
 }
 
 // rule is a post or expect line.
@@ -199,6 +206,10 @@ func (s *Spec) Statements() []*Statement { return slices.Clone(s.statements) }
 
 // Action returns the action with that name, or nil.
 func (s *Spec) Action(name string) *Action {
+	if condition, isClaim := strings.CutPrefix(name, claimPrefix); isClaim {
+		action, _ := s.claim(condition)
+		return action
+	}
 	for _, action := range s.Actions {
 		if action.Name == name {
 			return action

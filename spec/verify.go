@@ -20,6 +20,8 @@ const (
 	KindExpect    Kind = "expect"
 	KindCheck     Kind = "check"
 	KindInvariant Kind = "invariant"
+	// KindClaim is an equality that a Claim checks.
+	KindClaim Kind = "claim"
 	// KindValue is an expression that fails on what the app shows, or a widget with several matches.
 	KindValue Kind = "value"
 )
@@ -49,7 +51,7 @@ func (c Check) Message() string {
 	switch {
 	case c.Trouble != "":
 		return c.Trouble
-	case c.Kind == KindPost || c.Kind == KindUnchanged || c.Kind == KindExpect:
+	case c.Kind == KindPost || c.Kind == KindUnchanged || c.Kind == KindExpect || c.Kind == KindClaim:
 		if c.OK {
 			return fmt.Sprintf("%s is %s", c.What, Format(c.Actual))
 		}
@@ -126,7 +128,7 @@ func (s *Step) Verify(tree *snapshot.Tree) (*State, []Check, error) {
 	}
 	for _, assertion := range s.Action.checks {
 		if check, err := next.assert(assertion, KindCheck, s.from, s.arguments); !list.failed(err) {
-			list.checks = append(list.checks, check)
+			list.checks = append(list.checks, next.asComparison(assertion, check))
 		}
 	}
 	if list.err != nil {

@@ -131,7 +131,9 @@ func (a *listApp) observation() mapper.Observation {
 }
 
 // just reports whether the latest input starts with the prefix.
-func (a *listApp) just(prefix string) bool { return strings.HasPrefix(a.inputs[len(a.inputs)-1], prefix) }
+func (a *listApp) just(prefix string) bool {
+	return strings.HasPrefix(a.inputs[len(a.inputs)-1], prefix)
+}
 
 func parse(t *testing.T, text string) *spec.Spec {
 	t.Helper()

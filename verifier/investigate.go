@@ -210,6 +210,11 @@ func (i *investigation) adopt(found *finding) error {
 	failure := i.failure
 	if failure.finding != nil {
 		found.checks = putFirst(found.checks, failure.finding)
+		for index := 0; len(found.steps) == len(failure.Steps) && index < len(found.steps); index++ {
+			if found.steps[index].Event == failure.Steps[index].Event {
+				found.steps[index].Phrase = failure.Steps[index].Phrase
+			}
+		}
 	}
 	failure.finding, failure.Steps, failure.Events, failure.Checks = found, found.steps, []string{}, nil
 	last := found.steps[len(found.steps)-1]

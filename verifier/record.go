@@ -41,7 +41,8 @@ type setter struct {
 
 // record turns a step into its masked form for the result, and completes the walk's finding if it has one.
 func (w *walk) record(r *stepRecord, finished bool) {
-	step := Step{OK: finished && w.finding == nil}
+	step := Step{OK: finished && w.finding == nil, Phrase: w.brief(w.phrase)}
+	w.phrase = ""
 	if r.event.Action != "" {
 		step.Event = w.masker.Text(r.event.String())
 	}
@@ -181,6 +182,11 @@ func storable(value any) any {
 // cause names the line that made an expectation, and the event that last set what it follows from.
 func (w *walk) cause(check spec.Check, action string) string {
 	var cause string
+	if _, isClaim := (spec.Event{Action: action}).Condition(); isClaim && check.Kind == spec.KindUnchanged {
+		return "it changed with no event"
+	} else if isClaim && check.Place.File == "" {
+		return ""
+	}
 	switch check.Kind {
 	case spec.KindUnchanged:
 		cause = fmt.Sprintf("%s does not change it (%s)", action, check.Place)

@@ -75,6 +75,8 @@ type Failure struct {
 
 	// Title is that of the string in which it was found.
 	Title string `json:"title"`
+	// Step is the place and the text of the Gherkin step that failed, if one did.
+	Step string `json:"step,omitempty"`
 	// Repeated of Replays replays failed the same way. Both are 0 if the run ended before them.
 	Repeated int `json:"repeated"`
 	Replays  int `json:"replays"`
@@ -89,6 +91,10 @@ type Failure struct {
 	// File is where the string is saved, and Repeat the command that replays it.
 	File   string `json:"file,omitempty"`
 	Repeat string `json:"repeat,omitempty"`
+
+	// Scenario is the string as a Gherkin scenario, and Feature the file that holds it.
+	Scenario string `json:"scenario,omitempty"`
+	Feature  string `json:"feature,omitempty"`
 
 	// Case is the string as an .events file holds it.
 	Case gen.Case `json:"-"`

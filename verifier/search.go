@@ -20,13 +20,28 @@ type Limits struct {
 
 // Search runs a strategy's strings until it finishes, a limit is reached, or one fails and the options do not say to keep going.
 func (v *Verifier) Search(ctx context.Context, strategy gen.Strategy, seed uint64, limits Limits) error {
+	_, err := v.SearchFrom(ctx, Origin{}, strategy, seed, limits)
+	return err
+}
+
+// Origin is where the strings of a search start, and how they are filed.
+type Origin struct {
+	// Events run at the start of every string.
+	Events       []spec.Event
+	Title, Group string
+}
+
+// SearchFrom is Search for strings that all start with the same events. It returns the failure that ended it, if one did.
+func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.Strategy, seed uint64, limits Limits) (*Failure, error) {
 	v.result.Seed = seed
 	v.coverage.sought = append(v.coverage.sought, strategy.Actions()...)
 	if finite, isFinite := strategy.(gen.Finite); isFinite {
 		defer func() { v.coverage.missed = finite.Missed() }()
 	}
 	for _, known := range v.result.Failures {
-		avoid(strategy, known.finding)
+		if v.options.KeepGoing {
+			avoid(strategy, known.finding)
+		}
 	}
 	spent, steps := v.result.Seconds, v.result.Steps
 	outOfTime := func(running time.Duration) bool {
@@ -37,25 +52,28 @@ func (v *Verifier) Search(ctx context.Context, strategy gen.Strategy, seed uint6
 		if source == nil {
 			break
 		}
-		session, err := v.Begin(ctx, Title(seed, number), "")
+		session, err := v.Begin(ctx, origin.Title+Title(seed, number), origin.Group)
+		if err == nil {
+			err = session.Do(ctx, origin.Events...)
+		}
 		if err == nil {
 			err = session.walk.follow(ctx, source, func() bool { return outOfTime(time.Since(session.started)) })
 		}
 		if errors.Is(err, gen.ErrStuck) {
-			if err, session.record.Note = nil, "No action is possible after this."; v.result.Steps == steps {
+			if err, session.record.Note = nil, "No action is possible after this."; v.result.Steps == steps+len(origin.Events) {
 				err = Stuck(session.walk.state, strategy.Actions())
 			}
 		}
 		failure, err := session.End(ctx, err, !v.options.NoShrink)
 		// An app that fails before its first event would fail every string the same way.
 		if err != nil || failure != nil && (!v.options.KeepGoing || len(failure.Events) == 0) {
-			return err
+			return failure, err
 		}
 		if failure != nil {
 			avoid(strategy, session.shrunk)
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // Title names one of a search's strings.

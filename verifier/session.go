@@ -39,6 +39,15 @@ func (s *Session) Do(ctx context.Context, events ...spec.Event) error {
 	return err
 }
 
+// Say labels the next event with the Gherkin step that it comes from.
+func (s *Session) Say(phrase string) { s.walk.phrase = phrase }
+
+// Probe checks that the spec's guards can still be evaluated on what the app shows.
+func (s *Session) Probe(ctx context.Context) error { return s.walk.probe(ctx) }
+
+// Failed reports whether the app has departed from the spec, which ends the string.
+func (s *Session) Failed() bool { return s.walk.finding != nil }
+
 // End records the string. If the app failed, it confirms the failure, shrinks it
 // if asked to, and returns it. The given error is what cut the string short, if anything did.
 func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *Failure, err error) {

@@ -41,6 +41,8 @@ type walk struct {
 	// setters holds the event and the line that last set each variable and predicted property.
 	setters map[string]setter
 	finding *finding
+	// phrase is the Gherkin step that the next event comes from.
+	phrase string
 }
 
 // deviceSlack is how long a device may take beyond the time that the app is given.

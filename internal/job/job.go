@@ -63,6 +63,11 @@ func (j *Job) RepeatCommand(file string) string {
 	return j.Settings.Command(j.Spec.Masker().Text, []string{"replay", j.run.Spec, file}, []string{"app"}, settings.DeviceFlags)
 }
 
+// Store returns the keeper of the job's failures in a folder.
+func (j *Job) Store(folder *output.Folder) verifier.Store {
+	return folder.Store(j.run.Spec, output.Telling{Repeat: j.RepeatCommand, Feature: j.feature})
+}
+
 // Open starts the device. The store, which may be nil, keeps the failures.
 func (j *Job) Open(ctx context.Context, store verifier.Store) error {
 	app, folder := j.Settings.App, "."
@@ -114,7 +119,7 @@ func (j *Job) Do(ctx context.Context, work func(context.Context) error) (Outcome
 	if err != nil {
 		return Outcome{}, err
 	}
-	if err = j.Open(ctx, folder.Store(j.run.Spec, j.RepeatCommand)); err == nil {
+	if err = j.Open(ctx, j.Store(folder)); err == nil {
 		err = work(ctx)
 	}
 	result, err := j.Close(ctx, err)

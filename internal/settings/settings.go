@@ -190,3 +190,9 @@ func (s *Settings) addCookie(text string) error {
 	s.Browser.Cookies = append(s.Browser.Cookies, cookies...)
 	return nil
 }
+
+// Add returns the set that Parse reads, for a flag that is none of the settings.
+func (s *Settings) Add() *pflag.FlagSet { return s.flags }
+
+// Given reports whether a flag was set.
+func (s *Settings) Given(name string) bool { return s.flags.Changed(name) }

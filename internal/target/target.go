@@ -90,3 +90,8 @@ func (t *Target) Close() error {
 	}
 	return errors.Join(errs...)
 }
+
+// IsLocal reports whether the app is a file or a folder, whose path may be relative.
+func IsLocal(app string) bool {
+	return !hostPattern.MatchString(app) && !schemePattern.MatchString(app)
+}

@@ -1,0 +1,200 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cucumber/godog"
+
+	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier"
+)
+
+// Options say which features to run, and how to show them.
+type Options struct {
+	Paths []string
+	// Spec serves the scenarios that choose none.
+	Spec, Tags string
+	// Format names godog's formatters, which write to Output unless they name a file.
+	Format string
+	Output io.Writer
+	Color  bool
+	// Ended is told of each scenario as it ends.
+	Ended func(feature, scenario string, verdict verifier.Verdict)
+}
+
+// runner is a stage with the scripts that are to run on it.
+type runner struct {
+	stage
+	Options
+	scripts []*script
+	// stopped is an error that is not the app's, after which no scenario runs.
+	stopped error
+}
+
+// Run runs features, and writes their reports. It understands every step before it starts the first.
+func Run(ctx context.Context, options Options, flags *settings.Settings) (job.Outcome, error) {
+	r := &runner{stage: stage{flags: flags, defaultSpec: options.Spec}, Options: options}
+	suite := godog.Options{Paths: options.Paths, Tags: options.Tags, FS: decodedFiles{}, Strict: true, NoColors: !options.Color, Format: options.Format, Output: options.Output}
+	var err error
+	if r.scripts, err = readScripts(suite); err == nil {
+		err = cmp.Or(r.rehearse(), checkFormat(options.Format))
+	}
+	if err != nil {
+		return job.Outcome{}, wrong(err)
+	}
+	if r.folder, err = output.NewFolder(flags.Out); err != nil {
+		return job.Outcome{}, err
+	}
+	if suite.Format == "" {
+		suite.Format, suite.Output = "progress", io.Discard
+	}
+	ran := 0
+	// The verdict comes from the result: godog's own exit code is 0 in too many cases.
+	godog.TestSuite{Name: "guispec", Options: &suite, ScenarioInitializer: func(scenario *godog.ScenarioContext) {
+		r.initialize(ctx, scenario, &ran)
+	}}.Run()
+	if r.stopped == nil && ran != len(r.scripts) {
+		r.stopped = fmt.Errorf("only %d of %d scenarios ran", ran, len(r.scripts))
+	}
+	if err = r.close(ctx, r.stopped); r.result == nil {
+		return job.Outcome{}, err
+	}
+	if err != nil {
+		r.result.Verdict, r.result.Error = verifier.Error, err.Error()
+	}
+	r.result.Command = r.command()
+	return job.Publish(r.folder, r.result, err)
+}
+
+func (r *runner) command() string {
+	words := append([]string{"features"}, r.Paths...)
+	for _, flag := range [][2]string{{"--spec", r.Spec}, {"--tags", r.Tags}, {"--seed", strconv.FormatUint(r.flags.Search.Seed, 10)}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	return r.flags.Command(r.mask, words, []string{"app", "strict"}, settings.DeviceFlags)
+}
+
+func (r *runner) mask(text string) string {
+	for _, loaded := range r.specs {
+		text = loaded.Masker().Text(text)
+	}
+	return text
+}
+
+// rehearse understands every step with no device, and returns all the problems.
+func (r *runner) rehearse() error {
+	var problems spec.Problems
+	add := func(problem *spec.Problem) {
+		if !slices.ContainsFunc(problems, func(known *spec.Problem) bool {
+			return known.Place == problem.Place && known.Message == problem.Message
+		}) {
+			problems = append(problems, problem)
+		}
+	}
+	for _, written := range r.scripts {
+		trial, sound := &scenario{stage: &r.stage, file: written.file}, true
+		for index, step := range written.Steps {
+			planned, err := trial.understand(stepOf(step))
+			if inFile, areProblems := errors.AsType[spec.Problems](err); areProblems {
+				for _, problem := range inFile {
+					add(problem)
+				}
+			} else if err != nil {
+				add(written.problem(index, err))
+			}
+			// With no spec, every later step would be undefined too.
+			if sound = sound && err == nil; err != nil && (planned.Spec != "" || trial.spec == nil) {
+				break
+			}
+		}
+		if sound && !trial.begun {
+			add(&spec.Problem{Place: spec.Place{File: written.file, Line: written.line, Column: 1}, Message: "this scenario does nothing and checks nothing"})
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return problems
+}
+
+func checkFormat(formats string) error {
+	known := slices.Sorted(maps.Keys(godog.AvailableFormatters()))
+	for format := range strings.SplitSeq(formats, ",") {
+		name, file, hasFile := strings.Cut(format, ":")
+		if formats != "" && !slices.Contains(known, name) {
+			return fmt.Errorf("--format: %q is not one of %s%s", name, strings.Join(known, ", "), snapshot.DidYouMean(name, known))
+		}
+		if !hasFile {
+			continue
+		}
+		if file == "" || filepath.Ext(file) == ".feature" || filepath.Ext(file) == ".spec" {
+			return fmt.Errorf("--format: %s needs a file of its own after the colon", name)
+		}
+		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return fmt.Errorf("--format: %w", err)
+		}
+	}
+	return nil
+}
+
+// initialize prepares the next scenario. They run one at a time, in the order of the scripts.
+func (r *runner) initialize(ctx context.Context, suite *godog.ScenarioContext, ran *int) {
+	b := &binding{scenario: &scenario{stage: &r.stage}}
+	var written *script
+	var pickle *godog.Scenario
+	verdict := verifier.Pass
+	suite.Before(func(own context.Context, next *godog.Scenario) (context.Context, error) {
+		written, pickle = r.scripts[*ran], next
+		b.file, b.group, b.title = written.file, written.group, written.title
+		*ran++
+		return own, nil
+	})
+	b.run = func(_ context.Context, step *godog.Step, planned plan, err error) error {
+		if r.stopped != nil {
+			verdict = verifier.Skipped
+			return godog.ErrSkip
+		}
+		index := slices.Index(pickle.Steps, step)
+		if err == nil {
+			err = b.perform(ctx, planned, written.stepText(index))
+		}
+		if failure, departed := errors.AsType[departure](err); departed {
+			verdict = verifier.Fail
+			failure.Step = cmp.Or(failure.Step, r.mask(fmt.Sprintf("%s: %s", written.places[index], written.stepText(index))))
+			return err
+		}
+		if err == nil {
+			return nil
+		}
+		if verdict, r.stopped = verifier.Error, err; verifier.IsInputError(err) && !errors.As(err, new(*spec.Problem)) {
+			r.stopped = written.problem(index, err)
+		}
+		return errors.New(r.mask(err.Error()))
+	}
+	b.bind(suite)
+	suite.After(func(own context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
+		if err := b.end(ctx, nil); err != nil {
+			verdict, r.stopped = verifier.Error, err
+		}
+		if r.Ended != nil && verdict != verifier.Skipped {
+			r.Ended(written.group, r.mask(written.title), verdict)
+		}
+		return own, nil
+	})
+}

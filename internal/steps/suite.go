@@ -1,0 +1,95 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/cucumber/godog"
+
+	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/reports"
+	"github.com/guispec/guispec/verifier"
+)
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// Register adds the steps to one scenario of somebody's own suite. The scenario gets a device of its own.
+func Register(suite *godog.ScenarioContext, arguments []string) {
+	flags := settings.New()
+	b := &binding{scenario: &scenario{stage: &stage{flags: flags}}}
+	flags.Add().StringVar(&b.defaultSpec, "spec", "", "")
+	// failed keeps the error that a step has already reported from being reported again.
+	var failed error
+	b.run = func(ctx context.Context, step *godog.Step, planned plan, err error) error {
+		if err == nil {
+			err = b.perform(ctx, planned, step.Text)
+		}
+		if failed = err; err != nil && b.spec != nil {
+			return b.explain(err)
+		}
+		return err
+	}
+	suite.Before(func(ctx context.Context, pickle *godog.Scenario) (_ context.Context, err error) {
+		b.file, b.group, b.title = fileOf(pickle.Uri), filepath.Base(pickle.Uri), pickle.Name
+		if err = flags.Parse(arguments); err == nil && flags.Given("out") {
+			b.folder, err = output.NewFolder(filepath.Join(flags.Out, strings.ToLower(unsafeInName.ReplaceAllString(pickle.Name, "-"))+"-"+pickle.Id))
+		}
+		return ctx, err
+	})
+	b.bind(suite)
+	suite.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, _ error) (context.Context, error) {
+		// Unless a suite is strict, godog passes a scenario whose step nobody defines.
+		if status == godog.StepUndefined && b.spec != nil && b.err != nil {
+			failed = b.err
+			return ctx, errors.New(b.err.Error())
+		}
+		return ctx, nil
+	})
+	suite.After(func(ctx context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
+		cause := b.end(ctx, nil)
+		if _, departed := errors.AsType[departure](failed); !departed {
+			cause = cmp.Or(failed, cause)
+		}
+		err := b.close(ctx, cause)
+		if b.folder != nil && b.result != nil {
+			_, err = job.Publish(b.folder, b.result, err)
+		}
+		if failed != nil {
+			return ctx, nil
+		}
+		if err == nil && b.result != nil && b.result.Verdict != verifier.Pass {
+			err = errors.New(summary(b.result))
+		}
+		return ctx, err
+	})
+}
+
+// fileOf drops the line number that a scenario's address has when it was picked by its line.
+func fileOf(uri string) string {
+	if _, err := os.Stat(uri); err != nil && strings.Contains(uri, ":") {
+		return uri[:strings.LastIndex(uri, ":")]
+	}
+	return uri
+}
+
+// explain gives a failure its whole string, since the suite's formatter is the only report there.
+func (s *scenario) explain(err error) error {
+	if failure, departed := errors.AsType[departure](err); departed {
+		return fmt.Errorf("%w\n\n%s", err, reports.Terminal{}.Failure(s.spec.Files[0].Path, failure.Failure))
+	}
+	return s.spec.Masker().Error(err)
+}
+
+func summary(result *verifier.Result) string {
+	var text strings.Builder
+	_ = reports.Terminal{}.Write(&text, result) // A builder takes all that it is given.
+	return text.String()
+}
