@@ -32,6 +32,7 @@ lint: node_modules/.package-lock.json
 	GOOS=darwin go vet ./...
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
+	sed -n '/^```yaml/,/^```$$/{/^```/!p;}' docs/ci.md | go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 -
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

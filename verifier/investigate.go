@@ -72,7 +72,7 @@ func (v *Verifier) known(found *finding) *Failure {
 
 // settle shrinks in haste, and then confirms with care. Where the two disagree, it shrinks again with care.
 func (i *investigation) settle(ctx context.Context, found *finding, shrink bool) error {
-	how := manner{realClock: i.onRealClock, awaited: found}
+	how := manner{realClock: i.onRealClock, awaited: found, hasty: true}
 	if shrink {
 		if err := i.shrink(ctx, how, 1); err != nil {
 			return err
@@ -119,7 +119,7 @@ func (i *investigation) rerun(ctx context.Context, events []spec.Event, how mann
 	}
 	if _, refused := errors.AsType[*forbidden](err); refused || IsInputError(err) {
 		w.finding = nil
-		return w, nil
+		return w, nil //nolint:nilerr // A string that the spec cannot run shows no failure of the app.
 	}
 	return w, err
 }

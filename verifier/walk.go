@@ -22,6 +22,8 @@ type manner struct {
 	tolerant bool
 	// awaited is a failure that is believed soon after it shows, without the long second look.
 	awaited *finding
+	// hasty gives any other failure only a short second look too.
+	hasty bool
 }
 
 // walk is the one loop: a string on its way through the model and the device.
@@ -131,6 +133,9 @@ func (w *walk) persist(ctx context.Context, action string, limit time.Duration, 
 func (w *walk) patience(found *finding, limit time.Duration) time.Duration {
 	if w.awaited != nil && w.awaited.sameAs(found) {
 		return min(2*w.lateness, limit)
+	}
+	if w.hasty {
+		return min(max(2*w.lateness, 100*time.Millisecond), limit)
 	}
 	return limit
 }

@@ -46,7 +46,9 @@ func TestStoreReplacesAndRemovesOnlyItsOwnFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	failures := filepath.Join(folder.path, "failures")
-	open := func() verifier.Store { return folder.Store("a.spec", Telling{Repeat: func(file string) string { return file }}) }
+	open := func() verifier.Store {
+		return folder.Store("a.spec", Telling{Repeat: func(file string) string { return file }})
+	}
 	save := func(store verifier.Store, failure *verifier.Failure, events string) {
 		cases, err := gen.Parse("test", events)
 		if err != nil {

@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"errors"
+	"reflect"
 	"regexp"
 
 	"github.com/cucumber/godog"
@@ -49,12 +50,25 @@ func (b *binding) bind(suite *godog.ScenarioContext) {
 	suite.StepContext().Before(func(ctx context.Context, step *godog.Step) (context.Context, error) {
 		b.current = step
 		b.planned, b.err = b.understand(stepOf(step))
-		if !errors.Is(b.err, phrases.ErrUndefined) && !b.defined[step.Text] {
+		// A suite that is not strict passes a step that nobody defines. There the first definition
+		// wins, so one that comes last and fails takes only such steps.
+		claimed := !errors.Is(b.err, phrases.ErrUndefined) || b.spec != nil && isLenient(suite)
+		if claimed && !b.defined[step.Text] {
 			b.defined[step.Text] = true
 			suite.Step(regexp.MustCompile("^"+regexp.QuoteMeta(step.Text)+"$"), b.step)
 		}
 		return ctx, nil
 	})
+}
+
+// isLenient reports whether the suite runs without the option Strict, which godog tells no step.
+func isLenient(scenario *godog.ScenarioContext) bool {
+	suite := reflect.Indirect(reflect.ValueOf(*scenario).FieldByName("suite"))
+	if suite.Kind() != reflect.Struct {
+		return false
+	}
+	strict := suite.FieldByName("strict")
+	return strict.Kind() == reflect.Bool && !strict.Bool()
 }
 
 func (b *binding) step(ctx context.Context) error { return b.run(ctx, b.current, b.planned, b.err) }

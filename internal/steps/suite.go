@@ -45,14 +45,6 @@ func Register(suite *godog.ScenarioContext, arguments []string) {
 		return ctx, err
 	})
 	b.bind(suite)
-	suite.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, _ error) (context.Context, error) {
-		// Unless a suite is strict, godog passes a scenario whose step nobody defines.
-		if status == godog.StepUndefined && b.spec != nil && b.err != nil {
-			failed = b.err
-			return ctx, errors.New(b.err.Error())
-		}
-		return ctx, nil
-	})
 	suite.After(func(ctx context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
 		cause := b.end(ctx, nil)
 		if _, departed := errors.AsType[departure](failed); !departed {
@@ -63,9 +55,8 @@ func Register(suite *godog.ScenarioContext, arguments []string) {
 			_, err = job.Publish(b.folder, b.result, err)
 		}
 		if failed != nil {
-			return ctx, nil
-		}
-		if err == nil && b.result != nil && b.result.Verdict != verifier.Pass {
+			err = nil
+		} else if err == nil && b.result != nil && b.result.Verdict != verifier.Pass {
 			err = errors.New(summary(b.result))
 		}
 		return ctx, err
