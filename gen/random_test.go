@@ -44,7 +44,7 @@ func TestRandomHonoursOnly(t *testing.T) {
 			t.Errorf("--only %s: want %s", only, want)
 		}
 	}
-	for only, want := range map[string]string{"claer": "called claer; did you mean Clear?", "display": "no action touches display"} {
+	for only, want := range map[string]string{"Cleer": "called Cleer; did you mean Clear?", "display": "no action touches display"} {
 		if _, err := gen.New("random", firstState(keypad).Model().Spec(), gen.Options{Length: 1, Only: []string{only}}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("--only %s: got %v, want %s", only, err, want)
 		}

@@ -117,11 +117,15 @@ func (i *investigation) rerun(ctx context.Context, events []spec.Event, how mann
 	if err == nil {
 		err = w.replay(ctx, events)
 	}
-	if _, refused := errors.AsType[*forbidden](err); refused || IsInputError(err) {
-		w.finding = nil
-		return w, nil //nolint:nilerr // A string that the spec cannot run shows no failure of the app.
+	if isRefusal(err) {
+		w.finding, err = nil, nil
 	}
 	return w, err
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*forbidden](err)
+	return refused || IsInputError(err)
 }
 
 // shrink is the one gate through which a candidate becomes the failure's string: it is smaller, and fails the same way.
