@@ -74,6 +74,14 @@ func spellings(secret string) string {
 }
 
 func (p *secretPatterns) replace(text string) string {
+	// A message may have cut a text short in the middle of a secret.
+	const shortestStart = 4
+	for _, name := range p.names {
+		secret := os.Getenv(name)
+		for length := len(secret) - 1; length >= shortestStart && strings.Contains(text, "…"); length-- {
+			text = strings.ReplaceAll(text, secret[:length]+"…", secret+"…")
+		}
+	}
 	return p.pattern.ReplaceAllStringFunc(text, func(match string) string {
 		groups := p.pattern.FindStringSubmatch(match)[1:]
 		return "«" + p.names[max(slices.Index(groups, match), 0)] + "»"

@@ -25,6 +25,8 @@ type finding struct {
 	start *spec.State
 	// skipped says that the clock was skipped somewhere in the string.
 	skipped bool
+	// late says that it showed only when time had passed after the last event.
+	late bool
 }
 
 var numberPattern = regexp.MustCompile(`[0-9]+|"[^"]*"`)

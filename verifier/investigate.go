@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -26,6 +27,8 @@ type investigation struct {
 	failure *Failure
 	// budget is what is left for shrinking.
 	budget time.Duration
+	// other is a different failure that a replay on the real clock met.
+	other *finding
 }
 
 // investigate shrinks and confirms a finding. It returns the failure, which may be
@@ -52,7 +55,14 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 	case known != nil && shrink:
 		known.Occurrences++
 		return known, found, i.discard()
-	case failure.Repeated == 0 && !v.onRealClock && (found.skipped || len(found.crashes) == 0):
+	case failure.Repeated == 0 && !v.onRealClock && i.other != nil:
+		// On the real clock the app fails in another way first, and that is then the failure.
+		v.onRealClock = true
+		if err := i.discard(); err != nil {
+			return nil, nil, err
+		}
+		return v.investigate(ctx, i.other, title, shrink)
+	case failure.Repeated == 0 && !v.onRealClock && (found.skipped || len(found.crashes) == 0 || found.crashes[0].Kind == mapper.Hang):
 		v.onRealClock = true
 		v.Warn(fmt.Sprintf("%s: %s; this did not repeat on the real clock, so the run goes on with the real clock", title, failure.Checks[0].Message))
 		return nil, nil, i.discard()
@@ -116,6 +126,9 @@ func (i *investigation) rerun(ctx context.Context, events []spec.Event, how mann
 	w, err := i.launch(ctx, how)
 	if err == nil {
 		err = w.replay(ctx, events)
+	}
+	if err == nil && i.failure.finding.late {
+		err = w.linger(ctx)
 	}
 	if isRefusal(err) {
 		w.finding, err = nil, nil
@@ -182,6 +195,7 @@ func (i *investigation) confirm(ctx context.Context, found *finding) error {
 			return err
 		}
 		if failure.Replays++; w.finding == nil || !found.sameAs(w.finding) && !w.finding.sameAs(found) {
+			i.other = cmp.Or(i.other, w.finding)
 			continue
 		}
 		if failure.Repeated++; failure.Repeated == 1 {
@@ -230,6 +244,9 @@ func (i *investigation) adopt(found *finding) error {
 	failure.Case = gen.Case{Title: failure.Title, Comments: []string{"// " + clip(failure.Checks[0].Message, 300)}}
 	for index, event := range found.events {
 		failure.Events = append(failure.Events, found.steps[index+1].Event)
+		if found.start != nil {
+			event.Arguments = found.start.Model().Conceal(event.Arguments).([]any)
+		}
 		failure.Case.Entries = append(failure.Case.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: found.steps[index+1].expected})
 	}
 	if i.options.Store == nil {

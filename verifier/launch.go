@@ -18,11 +18,21 @@ import (
 func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
 	w := &walk{Verifier: v, manner: how, timeout: v.options.Timeout, setters: map[string]setter{}}
 	w.model = v.spec.NewModel(spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9])})
-	if clock, hasClock := v.device.(mapper.Clock); hasClock {
-		clock.SkipTime(!how.realClock)
+	clock, hasClock := v.device.(mapper.Clock)
+	if w.realClock = how.realClock || v.slowStart; hasClock {
+		clock.SkipTime(!w.realClock)
 	}
 	record := &stepRecord{}
 	err := w.start(ctx, record)
+	if errors.Is(err, errNotInHaste) {
+		// What it waits for may be outside the page's clock, or may have been given up on by a timer that was skipped.
+		v.slowStart = true
+		return v.launch(ctx, how)
+	}
+	if hasClock && err == nil {
+		w.realClock = how.realClock
+		clock.SkipTime(!how.realClock)
+	}
 	w.first = w.state
 	w.record(record, err == nil)
 	return w, err
@@ -120,6 +130,9 @@ func (w *walk) setUp(ctx context.Context, record *stepRecord) error {
 	return nil
 }
 
+// errNotInHaste says that the app did not start on the skipped clock.
+var errNotInHaste = errors.New("the app did not start on the skipped clock")
+
 // startupStride is how far the clock is skipped between two looks at an app that is starting.
 const startupStride = 250 * time.Millisecond
 
@@ -136,16 +149,16 @@ func (w *walk) await(ctx context.Context, what string, missing func() (string, e
 			switch {
 			case err != nil || reason == "":
 				return nil, true, err
-			case time.Since(started) > w.options.Startup:
+			case w.realClock && time.Since(started) > w.options.Startup:
 				return nil, true, fmt.Errorf("%s after %s: %s", what, w.options.Startup, reason)
-			case !w.realClock && skipped < w.options.Startup:
-				err = w.call(ctx, startupStride, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-					return w.device.Perform(ctx, mapper.Input{Verb: "wait", Duration: startupStride}, look)
-				})
+			case !w.realClock && skipped >= w.options.Startup:
+				return nil, true, errNotInHaste
+			case !w.realClock:
+				err = w.wait(ctx, startupStride)
 			default:
 				err = w.lookAgain(ctx)
 			}
-			if obstacle := (*mapper.Obstacle)(nil); err != nil && !errors.As(err, &obstacle) {
+			if err != nil {
 				return nil, true, err
 			}
 		}

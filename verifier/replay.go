@@ -35,7 +35,7 @@ func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) 
 		wasSkipping := !v.onRealClock
 		replayed.Failure, err = session.End(ctx, err, false)
 		// A mismatch that skipping caused has cut the string short, and the rest of it is still to be verified.
-		if err != nil || !wasSkipping || !v.onRealClock {
+		if err != nil || replayed.Failure != nil || !wasSkipping || !v.onRealClock {
 			return replayed, err
 		}
 	}

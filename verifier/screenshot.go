@@ -76,6 +76,10 @@ func (w *walk) withoutSecrets(shot mapper.Screenshot) image.Image {
 			}
 		}
 		if index+1 == len(showing) || !widget.Contains(showing[index+1]) || w.masker.Text(own) != own {
+			// A slot has no box of its own.
+			for outer, found := widget.Parent(); found && shot.Place(widget.Node).Empty(); outer, found = outer.Parent() {
+				widget = outer
+			}
 			draw.Draw(picture, shot.Place(widget.Node), image.NewUniform(color.Gray{Y: 0x55}), image.Point{}, draw.Src)
 		}
 	}

@@ -65,6 +65,9 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 			}
 		}
 		failure, err := session.End(ctx, err, !v.options.NoShrink)
+		if failure == nil && session.Failed() && limits.Cases > 0 {
+			limits.Cases++ // A string that a mere warning cut short is made up for.
+		}
 		// An app that fails before its first event would fail every string the same way.
 		if err != nil || failure != nil && (!v.options.KeepGoing || len(failure.Events) == 0) {
 			return failure, err

@@ -52,6 +52,9 @@ func (s *Session) Failed() bool { return s.walk.finding != nil }
 // if asked to, and returns it. The given error is what cut the string short, if anything did.
 func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *Failure, err error) {
 	w, record := s.walk, s.record
+	if cause == nil && !w.realClock {
+		cause = w.linger(ctx)
+	}
 	ended := time.Now()
 	if w.finding != nil {
 		ended = w.finding.firstRead

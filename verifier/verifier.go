@@ -83,6 +83,8 @@ type Verifier struct {
 	result  *Result
 
 	onRealClock bool
+	// slowStart says that the app needs the real clock to start, whatever the rest of a string runs on.
+	slowStart bool
 	// loggedIn says that the device keeps what `setup once` left.
 	loggedIn bool
 	// lateness is the longest that a right answer has taken to show after the app had settled.

@@ -178,3 +178,15 @@ func TestALongRunKeepsASmallResult(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherFailureOnTheRealClockIsNotLost(t *testing.T) {
+	app := &listApp{fault: func(app *listApp) error {
+		if app.note = "hurried"; !app.skipping {
+			app.crashes = []*mapper.Crash{{Kind: mapper.Exception, Message: "Error: slow"}}
+		}
+		return nil
+	}}
+	if result, _ := replay(t, listSpec, app, verifier.Options{}, "Idle"); result.Verdict != verifier.Fail || describe(result) != "Idle: uncaught exception: Error: slow" {
+		t.Errorf("%s: %s", result.Verdict, describe(result))
+	}
+}

@@ -68,7 +68,14 @@ var builtIns = []builtIn{
 	{usage: `I do:`, help: "runs the events of a doc string or a table", pattern: regexp.MustCompile(`^I do:?$`), takesArgument: true, mean: listedEvents},
 	{usage: `I do ACTION:`, help: "runs an action for each row of a table headed by its parameters", pattern: regexp.MustCompile(`^I do (\S+):$`), takesArgument: true, mean: eventsByRow},
 	{usage: `I check CONDITION`, help: "checks any expression; the first two words may be left out", pattern: regexp.MustCompile(`^I check (.+)$`),
-		mean: func(s *spec.Spec, _ Step, groups []string) (Meaning, error) { return claims(s, groups[0]) }},
+		mean: func(s *spec.Spec, _ Step, groups []string) (Meaning, error) {
+			meaning, err := claims(s, groups[0])
+			if err != nil {
+				// "I check my email" is somebody else's step.
+				err = fmt.Errorf("%w; as a check, %w", ErrUndefined, err)
+			}
+			return meaning, err
+		}},
 	{usage: `I check:`, help: "checks each row of a table of expressions and values", pattern: regexp.MustCompile(`^I check:?$`), takesArgument: true, mean: claimsByRow},
 	{usage: `EXPRESSION is VALUE`, help: `compares: counter.text is "1 item left"; also "is not", and "is:" above a table`},
 	{usage: `I run N random strings of N events`, help: `also guided or all-widgets, and "with seed N"`,

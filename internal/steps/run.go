@@ -189,12 +189,16 @@ func (r *runner) initialize(ctx context.Context, suite *godog.ScenarioContext, r
 	}
 	b.bind(suite)
 	suite.After(func(own context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
-		if err := b.end(ctx, nil); err != nil {
+		// A crash may still show once the last step is over.
+		err := b.end(ctx, nil)
+		if _, departed := errors.AsType[departure](err); departed {
+			verdict = verifier.Fail
+		} else if err != nil {
 			verdict, r.stopped = verifier.Error, err
 		}
 		if r.Ended != nil && verdict != verifier.Skipped {
 			r.Ended(written.group, r.mask(written.title), verdict)
 		}
-		return own, nil
+		return own, err
 	})
 }

@@ -13,8 +13,12 @@ import (
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
-// hangMargin is how much longer than its timeout a page may keep its thread busy.
-const hangMargin = 3 * time.Second
+// hangMargin is how much longer than its timeout a page may take before it is asked whether
+// it still runs, and slowMargin how much longer one may take that does.
+const (
+	hangMargin = 2 * time.Second
+	slowMargin = 10 * time.Second
+)
 
 // errInterrupted says that the page did not answer because it navigated, closed or opened a dialog.
 var errInterrupted = errors.New("the page changed meanwhile")
@@ -35,6 +39,11 @@ func (d *Device) awaitPage(ctx context.Context, page *tab, timeout time.Duration
 			return errInterrupted
 		case page.main().parsing && time.Since(started) < d.options.Startup:
 			// DevTools holds commands back while a navigation waits for its server.
+			continue
+		}
+		// A page that answers something else is slow to settle, and not hung.
+		ping := d.connection.send(page.session, "Runtime.evaluate", fields{"expression": "0"})
+		if alive, _ := d.connection.until(ctx, time.Second, func() bool { return ping.done }); alive && time.Since(started) < timeout+slowMargin {
 			continue
 		}
 		// Only a browser that still answers shows that the fault is the page's.

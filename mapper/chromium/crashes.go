@@ -58,6 +58,10 @@ func (d *Device) exceptionThrown(_ *tab, session string, e *event) {
 		thrown.Kind = mapper.Rejection
 	}
 	thrown.Message, thrown.Stack = details.describe()
+	if d.blocked && thrown.Kind == mapper.Rejection && strings.Contains(thrown.Message, "Failed to fetch") {
+		d.warn("the app left a failed fetch unhandled, after a request outside the allowed origins was blocked")
+		return
+	}
 	repeated := slices.ContainsFunc(d.crashes, func(earlier *crash) bool { return earlier.Message == thrown.Message })
 	if len(d.crashes) < mostKept && !repeated && !strings.HasPrefix(details.URL, "chrome-") {
 		d.crashes = append(d.crashes, thrown)

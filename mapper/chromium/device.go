@@ -59,6 +59,8 @@ type visit struct {
 	// reuses counts the strings that ran in this context before. unclean says that one went where clearing the app's origin does not reach.
 	reuses  int
 	unclean bool
+	// blocked says that a request to another origin was stopped.
+	blocked bool
 	// suspect says that a request to the app's server failed to connect.
 	suspect bool
 }

@@ -46,8 +46,7 @@ func (g *gesture) enterText(ctx context.Context, replace bool) error {
 	case replace && g.Text == "" && !field.Empty:
 		g.stroke("Backspace", 0)
 	}
-	g.write(g.Text)
-	return g.flush(ctx)
+	return g.write(ctx, f, g.Text)
 }
 
 // choose picks an option: in a native drop-down by keyboard, and elsewhere by clicking it.

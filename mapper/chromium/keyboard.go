@@ -94,7 +94,8 @@ func (g *gesture) press(ctx context.Context) error {
 // mostStrokes bounds the keystrokes for one text. What comes before them is inserted at once, as by pasting.
 const mostStrokes = 64
 
-func (g *gesture) write(text string) {
+// write types a text. On the real clock the page gets a frame after each key, as it would from a person.
+func (g *gesture) write(ctx context.Context, f *frame, text string) error {
 	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
 	if head := len(characters) - mostStrokes; head > 0 {
 		g.dispatch("Input.insertText", fields{"text": string(characters[:head])})
@@ -109,5 +110,15 @@ func (g *gesture) write(text string) {
 		default:
 			g.stroke(string(character), 0)
 		}
+		if g.skip {
+			continue
+		}
+		if err := g.flush(ctx); err != nil {
+			return err
+		}
+		if err := g.askAgent(ctx, g.tab, f, "frame", nil, &struct{}{}); err != nil {
+			return err
+		}
 	}
+	return g.flush(ctx)
 }

@@ -59,6 +59,7 @@ func (d *Device) requestPaused(owner *tab, session string, e *event) {
 		// An aborted navigation leaves the page as it was.
 		answer["errorReason"] = "Aborted"
 		d.connection.send(session, "Fetch.failRequest", answer)
+		d.blocked = true
 		d.warn(fmt.Sprintf("blocked %s, which is not among the allowed origins", originOf(address)))
 	default:
 		if inside && len(d.options.Headers) > 0 {

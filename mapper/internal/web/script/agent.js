@@ -170,7 +170,19 @@ function createAgent(limits, report) {
       return clicked || element?.isConnected ? prepareTyping(element, text, replace, clicked) : { obstacle: "it left the page" };
     },
 
-    choice: onElement((select, /** @type {{ id: number, text: string }} */ { text }) => prepareChoice(/** @type {HTMLSelectElement} */ (select), text)),
+    choice: onElement(async (select, /** @type {{ id: number, text: string }} */ { text }) => {
+      // A framework redraws after a change of focus, and would undo a choice that was prepared before.
+      if (!select.matches(":focus")) {
+        select.focus();
+        await nextFrame();
+      }
+      return select.isConnected ? prepareChoice(/** @type {HTMLSelectElement} */ (select), text) : { obstacle: "it left the page" };
+    }),
+
+    async frame() {
+      await nextFrame();
+      return {};
+    },
 
     /** Makes the choice itself, where no key could. */
     forceChoice: onElement((element, /** @type {{ id: number, index: number }} */ { index }) => {

@@ -41,7 +41,7 @@ function installClock() {
   const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
   const { parse, stringify } = JSON;
   const { max, floor } = Math;
-  const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame, queueMicrotask, Date, eval: evaluate } = window;
+  const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, queueMicrotask, Date } = window;
   const realNow = performance.now.bind(performance);
   const realDate = Date.now;
 
@@ -166,12 +166,14 @@ function installClock() {
   const setter = (kind) =>
     /** @type {(handler: TimerHandler, delay?: number, ...values: unknown[]) => number} */
     (handler, delay = 0, ...values) =>
-      schedule(() => (typeof handler === "function" ? apply(handler, window, values) : evaluate("" + handler)), max(delay | 0, 0), kind);
+      typeof handler === "function"
+        ? schedule(() => apply(handler, window, values), max(delay | 0, 0), kind)
+        : (kind === "once" ? setTimeout : setInterval)(handler, delay); // Only the browser knows whether the page's policy lets a string run.
 
   /** @param {string} prefix */
   const clearer = (prefix) => (/** @type {number | undefined} */ id) => {
     const timer = timers[prefix + id];
-    if (!timer) return;
+    if (!timer) return prefix === "t" ? clearTimeout(id) : undefined;
     disarm(timer);
     delete timers[prefix + id];
     wake();

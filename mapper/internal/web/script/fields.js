@@ -77,7 +77,6 @@ function prepareChoice(select, wanted) {
     return { obstacle: `it has no option ${JSON.stringify(wanted)}; it has ${labels || "none"}${options.length > 8 ? ", …" : ""}` };
   }
   if (option.matches(":disabled") || option.hidden) return { obstacle: `its option ${JSON.stringify(wanted)} is disabled` };
-  select.focus();
   if (option.selected && select.selectedOptions.length === 1) return {};
   const { index } = option;
   // A Mac opens the menu on an arrow key, and a list box moves its own cursor.

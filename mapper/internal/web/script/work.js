@@ -14,6 +14,7 @@ function watchWork(channel, tracker) {
   const { addEventListener, removeEventListener } = EventTarget.prototype;
   const { get: weakGet, set: weakSet } = WeakMap.prototype;
   const { Request } = window;
+  const { slice } = String.prototype;
   const replaceMatches = RegExp.prototype[Symbol.replace];
 
   /**
@@ -76,9 +77,11 @@ function watchWork(channel, tracker) {
   /**
    * Starts a request. One that follows right on its own last answer, again and again or after a long wait, is a poll.
    * @param {string} address
+   * @param {unknown} body which is all that tells apart the requests to a single endpoint
    */
-  function request(address) {
-    const key = apply(replaceMatches, /\d{6,}|\n/g, [address, "0"]);
+  function request(address, body) {
+    const whole = typeof body === "string" ? `${address} ${body.length} ${apply(slice, body, [0, 200])}` : address;
+    const key = apply(replaceMatches, /\d{6,}|\n/g, [whole, "0"]);
     const started = tracker.realNow();
     const repeats = key === last.key && started - last.ended < 50 ? last.repeats + 1 : 0;
     const work = tracker.begin(key);
@@ -96,7 +99,7 @@ function watchWork(channel, tracker) {
 
   wrap(window, ["fetch"], (call, _self, values) => {
     const answer = call();
-    return follow(answer, request(values[0] instanceof Request ? values[0].url : "" + values[0]).end);
+    return follow(answer, request(values[0] instanceof Request ? values[0].url : "" + values[0], values[1]?.body).end);
   });
 
   /** @type {(call: () => Promise<unknown>) => unknown} */
@@ -116,11 +119,11 @@ function watchWork(channel, tracker) {
     apply(weakSet, addresses, [self, values.length > 2 && !values[2] ? null : "" + values[1]]);
     return call();
   });
-  wrap(XMLHttpRequest.prototype, ["send"], (call, self) => {
+  wrap(XMLHttpRequest.prototype, ["send"], (call, self, values) => {
     const address = apply(weakGet, addresses, [self]);
     call();
     if (typeof address !== "string") return;
-    const { work, end } = request(address);
+    const { work, end } = request(address, values[0]);
     const progress = () => (self.readyState === 4 ? end() : tracker.resume(work));
     apply(addEventListener, self, ["readystatechange", progress, true]);
     once(self, ["load", "error", "timeout"], () => tracker.resume(work));
