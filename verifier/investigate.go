@@ -166,7 +166,7 @@ func (i *investigation) shrink(ctx context.Context, how manner, tries int) error
 			if w.finding != nil && target.sameAs(w.finding) {
 				return append([]spec.Event{}, w.finding.events...), i.adopt(w.finding)
 			}
-			if limited.Err() != nil {
+			if time.Now().After(deadline) {
 				break
 			}
 		}
