@@ -54,6 +54,6 @@ func Test(t testing.TB, spec, url string, flags ...string) {
 	if outcome.Result.Verdict == verifier.Pass {
 		t.Logf("seed %d\n%s", outcome.Result.Seed, &summary)
 	} else {
-		t.Errorf("the flag \"--seed=%d\" gives the same events again\n%s", outcome.Result.Seed, &summary)
+		t.Errorf("the flag \"--seed=%d\" gives the same events again, and go test -artifacts keeps the report\n%s", outcome.Result.Seed, &summary)
 	}
 }

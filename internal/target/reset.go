@@ -35,6 +35,7 @@ func (t *Target) Reset(ctx context.Context, reset spec.Reset) error {
 func runCommand(ctx context.Context, reset spec.Reset) error {
 	command := exec.CommandContext(ctx, reset.Command[0], reset.Command[1:]...)
 	command.Dir, command.WaitDelay = reset.Folder, time.Second
+	endWithChildren(command)
 	said, err := command.CombinedOutput()
 	// A command may start a server that keeps its output open.
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
