@@ -4,6 +4,7 @@ package mapper
 
 import (
 	"context"
+	"errors"
 	"image"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 // Device runs one app and gives it real input. One goroutine uses it at a time.
 //
 // An *Obstacle or a *Crash is the app's failure. Any other error means that the
-// device or the app cannot be reached, and ends the run.
+// device or the app cannot be reached, and ends the run unless it is an ErrLost.
 type Device interface {
 	// Name says what the device is, for messages and reports.
 	Name() string
@@ -30,6 +31,9 @@ type Device interface {
 	// Close ends all that the device started. It may be called more than once.
 	Close() error
 }
+
+// ErrLost says that the device's session was ended from outside. The next Start opens a new one.
+var ErrLost = errors.New("the session was lost")
 
 // Clock is a device that can move the app's time forward instead of waiting.
 type Clock interface {

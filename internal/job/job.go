@@ -77,12 +77,12 @@ func (j *Job) Open(ctx context.Context, store verifier.Store) error {
 			return err
 		}
 	}
-	if j.target, err = target.Open(ctx, app, folder, j.Settings.Browser); err != nil {
+	if j.target, err = target.Open(ctx, app, folder, j.Settings.Device); err != nil {
 		return err
 	}
 	j.run.App, j.run.Device = j.Spec.Masker().Text(j.target.Label), j.target.Device.Name()
 	options := j.Settings.Verify
-	options.Startup, options.Reset, options.Store, options.Progress = j.Settings.Browser.Startup, j.target.Reset, store, j.Progress
+	options.Startup, options.Reset, options.Store, options.Progress = j.Settings.Device.Startup, j.target.Reset, store, j.Progress
 	j.Verifier, err = verifier.New(j.Spec, j.target.Device, options)
 	return err
 }
@@ -142,5 +142,5 @@ func Publish(folder *output.Folder, result *verifier.Result, cause error) (Outco
 // HasApp reports whether the flags or the spec name an app.
 func (j *Job) HasApp() bool {
 	app, _, err := j.Spec.NewModel(spec.Environment{}).App()
-	return j.Settings.App != "" || j.Settings.Browser.Attach != "" || app != "" || err != nil
+	return j.Settings.App != "" || j.Settings.Device.Attach != "" || app != "" || err != nil
 }

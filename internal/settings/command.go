@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-var shellWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+var (
+	shellWord         = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+	serverCredentials = regexp.MustCompile(`^(\w+://)?.*(@)|\?.*`)
+)
 
 // quote makes a text one word of a POSIX shell.
 func quote(text string) string {
@@ -49,6 +52,10 @@ func withoutCredentials(given givenFlag) string {
 	case "cookies":
 		name, _, _ := strings.Cut(given.text, "=")
 		return name + "=…"
+	}
+	if given.name == "webdriver" {
+		// A server's key may be the user's name alone, or stand in the query.
+		return serverCredentials.ReplaceAllString(given.text, "$1…$2")
 	}
 	if address, err := url.Parse(given.text); err == nil && address.User != nil {
 		return address.Redacted()

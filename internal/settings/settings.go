@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/mapper/chromium"
+	"github.com/guispec/guispec/internal/target"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
@@ -26,7 +27,7 @@ type Settings struct {
 	Strategy string
 	Search   gen.Options
 	Verify   verifier.Options
-	Browser  chromium.Options
+	Device   target.Options
 
 	cases int
 	time  time.Duration
@@ -37,7 +38,7 @@ type Settings struct {
 
 // Groups of flags, by what they bear on.
 var (
-	DeviceFlags = []string{"browser", "browser-flags", "headed", "attach", "device", "viewport", "locale", "timezone", "headers", "cookies", "insecure", "origins", "clock", "timeout", "startup"}
+	DeviceFlags = []string{"browser", "browser-flags", "headed", "attach", "webdriver", "capabilities", "device", "viewport", "locale", "timezone", "headers", "cookies", "insecure", "origins", "clock", "timeout", "startup"}
 	SearchFlags = []string{"strategy", "seed", "cases", "length", "only"}
 	VerifyFlags = []string{"app", "out", "strict"}
 	ShrinkFlags = []string{"no-shrink", "shrink-time"}
@@ -51,7 +52,7 @@ const DefaultCases = 20
 func New() *Settings {
 	s := &Settings{flags: pflag.NewFlagSet("guispec", pflag.ContinueOnError)}
 	flags := s.flags
-	flags.StringVar(&s.App, "app", "", "the `app` to test: a URL, an HTML file or a folder (overrides the spec's)")
+	flags.StringVar(&s.App, "app", "", "the `app` to test: a URL, an HTML file, a folder, desktop:COMMAND or android:PACKAGE (overrides the spec's)")
 	flags.StringVar(&s.Out, "out", "guispec-out", "the `folder` for reports and failures")
 	flags.BoolVar(&s.Verify.Strict, "strict", false, "fail if an action or a compared widget goes untested")
 
@@ -67,13 +68,15 @@ func New() *Settings {
 
 	flags.Var(value{kind: "skip|real", text: "skip", set: s.setClock}, "clock", "skip the page's clock forward, or wait on the real one")
 	flags.Var(period(&s.Verify.Timeout, 2*time.Second), "timeout", "how long an event's outcome may take")
-	flags.Var(period(&s.Browser.Startup, 10*time.Second), "startup", "how long the app may take to load and be ready")
+	flags.Var(period(&s.Device.Startup, 10*time.Second), "startup", "how long the app may take to load and be ready")
 
-	browser := &s.Browser
-	flags.StringVar(&browser.Browser, "browser", "", "the name or `path` of Chromium, Chrome or Edge")
+	browser := &s.Device
+	flags.StringVar(&browser.Browser, "browser", "", "the name or `path` of Chromium, Chrome, Edge or Firefox")
 	flags.StringArrayVar(&browser.Flags, "browser-flags", nil, "a `flag` to start the browser with (may be repeated)")
 	flags.BoolVar(&browser.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&browser.Attach, "attach", "", "use the running browser or Electron app at this DevTools `address`")
+	flags.StringVar(&browser.WebDriver, "webdriver", "", "use the WebDriver server, Selenium Grid or Appium server at this `URL`")
+	flags.StringVar(&browser.Capabilities, "capabilities", "", "a JSON `file` of capabilities to ask that server for")
 	flags.StringVar(&browser.Device, "device", "", "act as a phone, a tablet or a `model` such as \"Pixel 5\"")
 	flags.Var(value{kind: "WxH", text: "1280x800", set: s.setViewport}, "viewport", "the size of the page")
 	flags.StringVar(&browser.Locale, "locale", "", "the browser's `locale`, such as de-DE")
@@ -124,6 +127,9 @@ func (s *Settings) For(loaded *spec.Spec) (*Settings, error) {
 			continue
 		}
 		for _, text := range option.Values {
+			if option.Name == "capabilities" && !filepath.IsAbs(text) {
+				text = filepath.Join(filepath.Dir(option.Problem(nil).Place.File), text)
+			}
 			if err := cmp.Or(merged.flags.Lookup(option.Name).Value.Set(text), merged.check(loaded, option.Name)); err != nil {
 				return nil, option.Problem(errors.New(loaded.Masker().Text(err.Error())))
 			}
@@ -143,7 +149,7 @@ func (s *Settings) check(loaded *spec.Spec, option string) error {
 		_, err := gen.New(s.Strategy, loaded, s.Search)
 		return err
 	}
-	return s.Browser.Check()
+	return s.Device.Check()
 }
 
 // Limits says when a search with the strategy ends.
@@ -164,7 +170,7 @@ func (s *Settings) setClock(text string) error {
 
 func (s *Settings) setViewport(text string) error {
 	width, height, _ := strings.Cut(strings.NewReplacer("×", "x", "X", "x", ",", "x", " ", "").Replace(text), "x")
-	if count(&s.Browser.Width, 0).Set(width) != nil || count(&s.Browser.Height, 0).Set(height) != nil {
+	if count(&s.Device.Width, 0).Set(width) != nil || count(&s.Device.Height, 0).Set(height) != nil {
 		return errors.New("write a width and a height, such as 1280x800")
 	}
 	return nil
@@ -175,10 +181,10 @@ func (s *Settings) addHeader(text string) error {
 	if !found {
 		return errors.New(`write a header as "Name: value"`)
 	}
-	if s.Browser.Headers == nil {
-		s.Browser.Headers = http.Header{}
+	if s.Device.Headers == nil {
+		s.Device.Headers = http.Header{}
 	}
-	s.Browser.Headers.Add(strings.TrimSpace(name), strings.TrimSpace(content))
+	s.Device.Headers.Add(strings.TrimSpace(name), strings.TrimSpace(content))
 	return nil
 }
 
@@ -187,7 +193,7 @@ func (s *Settings) addCookie(text string) error {
 	if err != nil {
 		return errors.New("write a cookie as name=value, in the characters that HTTP allows")
 	}
-	s.Browser.Cookies = append(s.Browser.Cookies, cookies...)
+	s.Device.Cookies = append(s.Device.Cookies, cookies...)
 	return nil
 }
 

@@ -2,6 +2,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,32 +25,56 @@ type Target struct {
 	server  *fileServer
 }
 
+// Options say which device to use, and how it presents itself to the app.
+type Options struct {
+	chromium.Options
+	// WebDriver is the URL of a WebDriver or Appium server, and Capabilities a JSON file of what to ask of it.
+	WebDriver, Capabilities string
+}
+
 var (
 	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):`)
 	hostPattern   = regexp.MustCompile(`^(localhost|([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\]):[0-9]+)([/?#]|$)`)
 )
 
-// Open starts the device for an app: a URL, or an HTML file or a folder, which is
-// looked for in folder and served on loopback. What is wrong with the app's name or
-// the options is a *verifier.InputError.
-func Open(ctx context.Context, app, folder string, browser chromium.Options) (*Target, error) {
-	target := &Target{Label: app, browser: browser}
-	err := browser.Check()
-	if err == nil {
-		err = target.locate(app, folder)
-	}
-	if err != nil {
+// Open starts the device for an app: desktop:COMMAND, android:PACKAGE, a URL, or an HTML
+// file or a folder, which is looked for in folder and served on loopback. What is wrong
+// with the app's name or the options is a *verifier.InputError.
+func Open(ctx context.Context, app, folder string, options Options) (*Target, error) {
+	target := &Target{Label: app, browser: options.Options}
+	capabilities, err := readCapabilities(options.Capabilities)
+	if err = cmp.Or(options.Check(), err); err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	device, err := chromium.Open(ctx, target.browser)
+	if command, isDesktop := strings.CutPrefix(app, "desktop:"); isDesktop {
+		target.Device, err = openDesktop(ctx, command, folder, options)
+	} else if name, isAndroid := strings.CutPrefix(app, "android:"); isAndroid {
+		target.Device, err = openAndroid(ctx, name, options, capabilities)
+	} else {
+		err = target.openWeb(ctx, app, folder, options, capabilities)
+	}
 	if err != nil {
+		target.Device = nil
 		return nil, errors.Join(err, target.Close())
 	}
-	target.Device, target.browser.URL = device, device.URL()
-	if address, err := url.Parse(device.URL()); err == nil && target.server == nil {
-		target.Label = address.Redacted()
-	}
 	return target, nil
+}
+
+func (t *Target) openWeb(ctx context.Context, app, folder string, options Options, capabilities map[string]any) (err error) {
+	if err := t.locate(app, folder); err != nil {
+		return &verifier.InputError{Err: err}
+	}
+	if options.URL = t.browser.URL; usesWebDriver(options) {
+		t.Device, err = openWebDriver(ctx, options, capabilities)
+	} else if device, openErr := chromium.Open(ctx, t.browser); openErr == nil {
+		t.Device, t.browser.URL = device, device.URL()
+	} else {
+		err = openErr
+	}
+	if address, err := url.Parse(t.browser.URL); err == nil && t.server == nil {
+		t.Label = address.Redacted()
+	}
+	return err
 }
 
 func (t *Target) locate(app, folder string) (err error) {
@@ -74,7 +99,7 @@ func (t *Target) locate(app, folder string) (err error) {
 		}
 		t.browser.URL = app
 	default:
-		return fmt.Errorf("there is no device for %s apps: an app is an http or https URL, an HTML file or a folder", scheme[0])
+		return fmt.Errorf("there is no device for %s apps: an app is an http or https URL, an HTML file, a folder, desktop:COMMAND or android:PACKAGE", scheme[0])
 	}
 	return err
 }
