@@ -3,7 +3,6 @@ package chromium
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,9 +19,6 @@ const (
 	slowMargin = 10 * time.Second
 )
 
-// errInterrupted says that the page did not answer because it navigated, closed or opened a dialog.
-var errInterrupted = errors.New("the page changed meanwhile")
-
 // awaitPage waits for commands that the page's own thread must handle.
 func (d *Device) awaitPage(ctx context.Context, page *tab, timeout time.Duration, calls ...*call) error {
 	done := func() bool { return !slices.ContainsFunc(calls, func(sent *call) bool { return !sent.done }) }
@@ -36,7 +32,7 @@ func (d *Device) awaitPage(ctx context.Context, page *tab, timeout time.Duration
 		case done():
 			return nil
 		case page.dialog != nil || page.closed:
-			return errInterrupted
+			return web.ErrInterrupted
 		case page.main().parsing && time.Since(started) < d.options.Startup:
 			// DevTools holds commands back while a navigation waits for its server.
 			continue
@@ -64,7 +60,7 @@ func (d *Device) enter(ctx context.Context, page *tab, f *frame) error {
 		}
 		var world struct{ ExecutionContextID int }
 		if made.decode(&world) != nil {
-			return errInterrupted
+			return web.ErrInterrupted
 		}
 		f.world, f.document = world.ExecutionContextID, nil
 	}
@@ -98,7 +94,7 @@ func (d *Device) sendAgent(f *frame, method string, argument any) agentCall {
 func (d *Device) readAgent(sent agentCall, result any) error {
 	f := sent.frame
 	if f.world != sent.world || f.document == nil {
-		return errInterrupted
+		return web.ErrInterrupted
 	}
 	var answer struct {
 		Result           struct{ Value string }
@@ -108,7 +104,7 @@ func (d *Device) readAgent(sent agentCall, result any) error {
 		if strings.Contains(err.Error(), "Cannot find context") {
 			f.world = 0
 		}
-		return errInterrupted
+		return web.ErrInterrupted
 	}
 	if answer.ExceptionDetails == nil {
 		return json.Unmarshal([]byte(answer.Result.Value), result)
@@ -117,7 +113,7 @@ func (d *Device) readAgent(sent agentCall, result any) error {
 	if strings.Contains(message, "guispec is not defined") {
 		// The document was there before the scripts were installed.
 		d.connection.send(f.session, "Runtime.evaluate", fields{"expression": agentScript, "contextId": f.world})
-		return errInterrupted
+		return web.ErrInterrupted
 	}
 	return fmt.Errorf("cannot read the page: %s", strings.TrimPrefix(message, "RangeError: "))
 }

@@ -59,7 +59,7 @@ func (d *Device) exceptionThrown(_ *tab, session string, e *event) {
 	}
 	thrown.Message, thrown.Stack = details.describe()
 	if d.blocked && thrown.Kind == mapper.Rejection && strings.Contains(thrown.Message, "Failed to fetch") {
-		d.warn("the app left a failed fetch unhandled, after a request outside the allowed origins was blocked")
+		d.warn(web.BlockedFetch)
 		return
 	}
 	repeated := slices.ContainsFunc(d.crashes, func(earlier *crash) bool { return earlier.Message == thrown.Message })

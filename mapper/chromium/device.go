@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp/device"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -25,7 +25,7 @@ type Device struct {
 	process     *process
 	connection  *connection
 	closed      bool
-	origins     []*regexp.Regexp
+	origins     web.Origins
 	firstScreen device.Info
 
 	// ownPage is the target to drive where the browser can make no new tabs, as in Electron.
@@ -35,8 +35,7 @@ type Device struct {
 	skip bool
 	// timeout is that of the current call.
 	timeout time.Duration
-	// polls are requests that restart when they end; overdue ones merely outlasted a load. Each ends in a line break.
-	polls, overdue string
+	polls   web.Polls
 
 	visit
 }
@@ -52,7 +51,7 @@ type visit struct {
 	documents int32
 	// tabsAwaited counts windows that a page has opened and that are not attached yet.
 	tabsAwaited []string
-	pointer     point
+	pointer     web.Point
 	skipped     time.Duration
 	crashes     []*crash
 	warnings    []string
@@ -93,7 +92,7 @@ func Open(ctx context.Context, options Options) (*Device, error) {
 	if err := d.greet(ctx); err != nil {
 		closeErr := d.Close()
 		if d.process != nil && ctx.Err() == nil {
-			err = fmt.Errorf("%s did not start: %s", d.process.command.Path, cmp.Or(d.process.output.lastLines(), "it ended without a word; is it a Chromium browser?"))
+			err = fmt.Errorf("%s did not start: %s", d.process.command.Path, cmp.Or(d.process.output.LastLines(), "it ended without a word; is it a Chromium browser?"))
 		}
 		return nil, errors.Join(err, closeErr)
 	}
@@ -117,11 +116,7 @@ func (d *Device) greet(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, origin := range append([]string{originOf(d.options.URL)}, d.options.Origins...) {
-		if pattern, err := originPattern(origin); err == nil {
-			d.origins = append(d.origins, pattern)
-		}
-	}
+	d.origins, _ = web.ParseOrigins(d.options.URL, d.options.Origins) // Check has seen them.
 	return d.connection.ask(ctx, "", "Target.setAutoAttach", autoAttach("page"), nil)
 }
 

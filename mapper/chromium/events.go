@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // event holds the fields of every DevTools event that the device listens to.
@@ -77,7 +79,7 @@ func init() {
 			owner.addFrame(e.FrameID, e.ParentFrameID, session)
 		},
 		"Page.frameNavigated": func(d *Device, owner *tab, session string, e *event) {
-			d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && originOf(e.Frame.URL) != originOf(d.options.URL)
+			d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && web.OriginOf(e.Frame.URL) != web.OriginOf(d.options.URL)
 			if f := owner.addFrame(e.Frame.ID, e.Frame.ParentID, session); f != nil {
 				owner.dropInside(f)
 				f.session, f.world, f.document, f.reported, f.loader = session, 0, nil, nil, e.Frame.LoaderID
@@ -137,9 +139,6 @@ func (d *Device) onEvent(session, method string, parameters []byte) {
 	}
 }
 
-// leaveMessage stands for the question before leaving a page, whose words the browser does not tell.
-const leaveMessage = "Leave site?"
-
 func (d *Device) dialogOpened(owner *tab, session string, e *event) {
 	leavesPage := e.Type == "beforeunload"
 	if leavesPage && !owner.answered {
@@ -148,6 +147,6 @@ func (d *Device) dialogOpened(owner *tab, session string, e *event) {
 	}
 	owner.dialog = &dialog{session: session, message: e.Message, defaultText: e.DefaultPrompt, leavesPage: leavesPage}
 	if leavesPage {
-		owner.dialog.message = cmp.Or(e.Message, leaveMessage)
+		owner.dialog.message = cmp.Or(e.Message, web.LeaveMessage)
 	}
 }

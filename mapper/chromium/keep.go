@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 type keptStorage struct {
@@ -24,7 +26,7 @@ func (d *Device) Keep(ctx context.Context) error {
 	if err := d.connection.ask(ctx, "", "Storage.getCookies", d.inContext(fields{}), &jar); err != nil {
 		return err
 	}
-	kept := &keptStorage{cookies: jar.Cookies, origin: originOf(page.main().document.URL)}
+	kept := &keptStorage{cookies: jar.Cookies, origin: web.OriginOf(page.main().document.URL)}
 	if err := d.askAgent(ctx, page, page.main(), "saveStorage", nil, &kept.storage); err != nil {
 		return fmt.Errorf("cannot keep the storage: %w", err)
 	}

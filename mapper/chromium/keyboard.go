@@ -3,13 +3,13 @@ package chromium
 import (
 	"context"
 	"runtime"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -68,7 +68,7 @@ func (g *gesture) stroke(name string, modifiers int) {
 }
 
 func (g *gesture) press(ctx context.Context) error {
-	chord, err := snapshot.ParseChord(g.Text)
+	chord, err := web.ParseChord(g.Text)
 	if err != nil {
 		return err
 	}
@@ -76,12 +76,6 @@ func (g *gesture) press(ctx context.Context) error {
 	for _, modifier := range chord.Modifiers {
 		held |= modifierBits[modifier]
 		g.key("keyDown", keyOf(modifier), held)
-	}
-	// In "Control+A" the capital names the key, and only Shift makes it one.
-	if len(chord.Key) == 1 && held&modifierBits["Shift"] != 0 {
-		chord.Key = strings.ToUpper(chord.Key)
-	} else if len(chord.Key) == 1 && held != 0 {
-		chord.Key = strings.ToLower(chord.Key)
 	}
 	g.stroke(chord.Key, held)
 	for index := len(chord.Modifiers) - 1; index >= 0; index-- {
@@ -91,15 +85,17 @@ func (g *gesture) press(ctx context.Context) error {
 	return g.flush(ctx)
 }
 
-// mostStrokes bounds the keystrokes for one text. What comes before them is inserted at once, as by pasting.
-const mostStrokes = 64
+// Stroke implements web.Hands.
+func (g *gesture) Stroke(ctx context.Context, _ *snapshot.Node, key string) error {
+	g.stroke(key, 0)
+	return g.flush(ctx)
+}
 
-// write types a text. On the real clock the page gets a frame after each key, as it would from a person.
-func (g *gesture) write(ctx context.Context, f *frame, text string) error {
-	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
-	if head := len(characters) - mostStrokes; head > 0 {
-		g.dispatch("Input.insertText", fields{"text": string(characters[:head])})
-		characters = characters[head:]
+// Write implements web.Hands. On the real clock the page gets a frame after each key, as it would from a person.
+func (g *gesture) Write(ctx context.Context, node *snapshot.Node, text string) error {
+	pasted, characters := web.SplitText(text)
+	if pasted != "" {
+		g.dispatch("Input.insertText", fields{"text": pasted})
 	}
 	for _, character := range characters {
 		switch {
@@ -116,7 +112,7 @@ func (g *gesture) write(ctx context.Context, f *frame, text string) error {
 		if err := g.flush(ctx); err != nil {
 			return err
 		}
-		if err := g.askAgent(ctx, g.tab, f, "frame", nil, &struct{}{}); err != nil {
+		if err := g.Ask(ctx, node, "frame", fields{}, &struct{}{}); err != nil {
 			return err
 		}
 	}

@@ -6,37 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
-
-// look is the argument of the agent's observe; agent.js explains the fields.
-type look struct {
-	After    int    `json:"after"`
-	Timeout  int64  `json:"timeout"`
-	Skip     bool   `json:"skip"`
-	Wait     int64  `json:"wait"`
-	Polls    string `json:"polls"`
-	Again    bool   `json:"again"`
-	Boxes    bool   `json:"boxes"`
-	Scrolled bool   `json:"scrolled"`
-	Hurry    bool   `json:"hurry"`
-}
-
-// sight is its answer.
-type sight struct {
-	web.Patch
-	Skipped          float64
-	Overdue, Polls   string
-	Missed, Messaged bool
-}
-
-// errMissed says that the agent stopped a click, because its target had moved.
-var errMissed = &mapper.Obstacle{Reason: "it moved away from under the pointer"}
 
 // takeUpPatience is how long the browser gets to act on a page's request to navigate or to open a window.
 const takeUpPatience = time.Second
@@ -45,11 +20,11 @@ const takeUpPatience = time.Second
 func (d *Device) Observe(ctx context.Context, how mapper.Look) (mapper.Observation, error) {
 	defer d.lock()()
 	d.timeout = how.Timeout
-	return d.observe(ctx, look{Again: how.Again, Boxes: how.Bounds})
+	return d.observe(ctx, web.Look{Again: how.Again, Boxes: how.Bounds})
 }
 
 // observe settles and reads every frame, and starts over while that sets off a load, a new tab or a message.
-func (d *Device) observe(ctx context.Context, request look) (mapper.Observation, error) {
+func (d *Device) observe(ctx context.Context, request web.Look) (mapper.Observation, error) {
 	started := time.Now()
 	missed := false
 	for round := 1; ; round++ {
@@ -65,14 +40,14 @@ func (d *Device) observe(ctx context.Context, request look) (mapper.Observation,
 			}
 		}
 		switch {
-		case errors.Is(err, errInterrupted) && time.Since(started) > d.timeout+d.options.Startup:
+		case errors.Is(err, web.ErrInterrupted) && time.Since(started) > d.timeout+d.options.Startup:
 			return mapper.Observation{}, &mapper.Crash{Kind: mapper.Hang, Message: "the page keeps loading anew"}
-		case errors.Is(err, errInterrupted):
+		case errors.Is(err, web.ErrInterrupted):
 			continue
 		case err != nil:
 			return mapper.Observation{}, err
 		case missed:
-			return mapper.Observation{}, errMissed
+			return mapper.Observation{}, web.ErrMissed
 		}
 		return d.observation(page), d.checkServer(ctx)
 	}
@@ -97,7 +72,7 @@ func (d *Device) awaitTab(ctx context.Context, timeout time.Duration) (*tab, err
 		d.detached(page.session)
 	}
 	if d.page() != page {
-		return nil, errInterrupted
+		return nil, web.ErrInterrupted
 	}
 	return page, nil
 }
@@ -144,7 +119,7 @@ func (d *Device) awaitLoads(ctx context.Context, page *tab, timeout time.Duratio
 	}
 	loaded, err := d.connection.until(ctx, timeout, func() bool { return !page.isBusy() || page.main().parsing || page.isRequested() || page.isHalted() })
 	if err != nil || loaded && page.isBusy() && !page.isHalted() {
-		return errors.Join(err, errInterrupted)
+		return errors.Join(err, web.ErrInterrupted)
 	}
 	if !loaded {
 		clear(page.scripts)
@@ -157,12 +132,8 @@ func (d *Device) awaitLoads(ctx context.Context, page *tab, timeout time.Duratio
 
 // readFrames settles and reads the visible frames, each level of nesting at once.
 // It reports whether one of them got a message, which another may have to answer.
-func (d *Device) readFrames(ctx context.Context, page *tab, request look, missed *bool) (messaged bool, err error) {
-	request.Skip, request.Polls = d.skip, "\n"+d.polls
-	if d.skip {
-		// A request that was only slow once is not left out when a failure is confirmed.
-		request.Polls += d.overdue
-	}
+func (d *Device) readFrames(ctx context.Context, page *tab, request web.Look, missed *bool) (messaged bool, err error) {
+	request.Skip, request.Polls = d.skip, d.polls.Keys(d.skip)
 	var skipped float64
 	for level := page.frames[:1:1]; len(level) > 0; {
 		sights, err := d.readLevel(ctx, page, level, request)
@@ -171,7 +142,7 @@ func (d *Device) readFrames(ctx context.Context, page *tab, request look, missed
 		}
 		for _, seen := range sights {
 			*missed, messaged, skipped = *missed || seen.Missed, messaged || seen.Messaged, max(skipped, seen.Skipped)
-			d.polls, d.overdue = remember(d.polls, seen.Polls), remember(d.overdue, seen.Overdue)
+			d.polls.Learn(&seen)
 		}
 		if level, err = d.visibleInside(ctx, page, level); err != nil {
 			return false, err
@@ -181,16 +152,7 @@ func (d *Device) readFrames(ctx context.Context, page *tab, request look, missed
 	return messaged && len(page.frames) > 1, nil
 }
 
-func remember(known, lines string) string {
-	for line := range strings.Lines(lines) {
-		if len(known) < 1<<14 && !strings.Contains("\n"+known, "\n"+line) {
-			known += line
-		}
-	}
-	return known
-}
-
-func (d *Device) readLevel(ctx context.Context, page *tab, level []*frame, request look) ([]sight, error) {
+func (d *Device) readLevel(ctx context.Context, page *tab, level []*frame, request web.Look) ([]web.Sight, error) {
 	var asked []agentCall
 	var calls []*call
 	for _, f := range level {
@@ -207,7 +169,7 @@ func (d *Device) readLevel(ctx context.Context, page *tab, level []*frame, reque
 	if err := d.awaitPage(ctx, page, patience, calls...); err != nil {
 		return nil, err
 	}
-	sights := make([]sight, len(asked))
+	sights := make([]web.Sight, len(asked))
 	for index, sent := range asked {
 		if err := d.readAgent(sent, &sights[index]); err != nil {
 			return nil, err
@@ -215,7 +177,7 @@ func (d *Device) readLevel(ctx context.Context, page *tab, level []*frame, reque
 		sent.frame.applyReported()
 		sent.frame.document.Apply(&sights[index].Patch)
 		if sent.frame.document.Sequence != sights[index].Sequence {
-			return nil, errInterrupted
+			return nil, web.ErrInterrupted
 		}
 	}
 	return sights, nil

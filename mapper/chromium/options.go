@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/text/language"
 
+	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -62,10 +63,8 @@ func (o Options) Check() error {
 			return fmt.Errorf("the header %q has a character that HTTP does not allow", name)
 		}
 	}
-	for _, origin := range o.Origins {
-		if _, err := originPattern(origin); err != nil {
-			return err
-		}
+	if _, err := web.ParseOrigins(o.URL, o.Origins); err != nil {
+		return err
 	}
 	if address, err := url.Parse(attachURL(o.Attach)); o.Attach != "" && (err != nil || address.Port() == "" && address.Path == "") {
 		return errors.New("the address to attach to must look like http://127.0.0.1:9222")

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // gesture is one input on its way to a tab.
@@ -18,7 +17,7 @@ type gesture struct {
 	mapper.Input
 	tab *tab
 	// look is how to observe afterwards.
-	look look
+	look web.Look
 	// begun is set once the app has received something, after which an obstacle may not lead to a second try.
 	begun bool
 }
@@ -33,10 +32,10 @@ var performers = map[string]func(*gesture, context.Context) error{
 	"scroll":      (*gesture).scroll,
 	"swipe":       (*gesture).swipe,
 	"upload":      (*gesture).upload,
-	"type":        func(g *gesture, ctx context.Context) error { return g.enterText(ctx, false) },
-	"fill":        func(g *gesture, ctx context.Context) error { return g.enterText(ctx, true) },
+	"type":        func(g *gesture, ctx context.Context) error { return web.EnterText(ctx, g, g.Targets[0], g.Text, false) },
+	"fill":        func(g *gesture, ctx context.Context) error { return web.EnterText(ctx, g, g.Targets[0], g.Text, true) },
 	"press":       (*gesture).press,
-	"select":      (*gesture).choose,
+	"select":      func(g *gesture, ctx context.Context) error { return web.Choose(ctx, g, g.Targets[0], g.Text) },
 	"visit":       (*gesture).navigate,
 	"back":        (*gesture).back,
 	"reload":      func(g *gesture, ctx context.Context) error { return g.leave(ctx, "Page.reload", nil) },
@@ -47,37 +46,25 @@ var performers = map[string]func(*gesture, context.Context) error{
 	"wait":        func(g *gesture, ctx context.Context) error { return g.wait(ctx, g.Duration) },
 }
 
-func obstacle(format string, arguments ...any) error {
-	return &mapper.Obstacle{Reason: fmt.Sprintf(format, arguments...)}
-}
-
 // Perform implements mapper.Device.
 func (d *Device) Perform(ctx context.Context, input mapper.Input, how mapper.Look) (mapper.Observation, error) {
 	defer d.lock()()
 	d.timeout = how.Timeout
-	g := &gesture{Device: d, Input: input, tab: d.page(), look: look{Boxes: how.Bounds}}
+	g := &gesture{Device: d, Input: input, tab: d.page(), look: web.Look{Boxes: how.Bounds}}
 	perform := performers[input.Verb]
 	var err error
 	switch {
 	case perform == nil:
 		err = fmt.Errorf("a browser cannot %s", input.Verb)
 	case g.tab == nil:
-		err = obstacle("the last tab has closed")
+		err = web.Obstacle("the last tab has closed")
 	case g.tab.dialog != nil && input.Verb != "accept" && input.Verb != "dismiss" && input.Verb != "wait":
-		err = obstacle("a dialog is open: %q", g.tab.dialog.message)
+		err = web.Obstacle("a dialog is open: %q", g.tab.dialog.message)
 	default:
 		g.tab.answered = input.Answered
 		err = perform(g, ctx)
 	}
-	if errors.Is(err, errInterrupted) {
-		if err = nil; !g.begun {
-			err = obstacle("the page changed under it")
-		}
-	}
-	if blocked := (*mapper.Obstacle)(nil); errors.As(err, &blocked) && blocked != errMissed {
-		err = &mapper.Obstacle{Reason: blocked.Reason, Begun: g.begun}
-	}
-	if err != nil {
+	if err = web.Outcome(err, g.begun); err != nil {
 		return mapper.Observation{}, err
 	}
 	return d.observe(ctx, g.look)
@@ -111,21 +98,17 @@ func (g *gesture) leave(ctx context.Context, method string, parameters fields) e
 	_, err := g.connection.until(ctx, takeUpPatience, func() bool { return sent.done || g.tab.main().parsing || g.tab.isHalted() })
 	if err == nil && sent.err != nil && !errors.Is(sent.err, errDetached) {
 		g.begun = false
-		return obstacle("%s", sent.err)
+		return web.Obstacle("%s", sent.err)
 	}
 	return err
 }
 
 func (g *gesture) navigate(ctx context.Context) error {
-	base, err := url.Parse(g.options.URL)
+	address, err := web.Resolve(g.options.URL, g.Text)
 	if err != nil {
 		return err
 	}
-	address, err := base.Parse(g.Text)
-	if err != nil || address.Scheme != base.Scheme && defaultPorts[address.Scheme] == "" && g.Text != "about:blank" {
-		return obstacle("%q is not a web address", g.Text)
-	}
-	return g.leave(ctx, "Page.navigate", fields{"url": address.String()})
+	return g.leave(ctx, "Page.navigate", fields{"url": address})
 }
 
 // back does nothing on the first page, like the browser's button.
@@ -151,7 +134,7 @@ func (g *gesture) rotate(ctx context.Context) error {
 
 func (g *gesture) closeTab(ctx context.Context) error {
 	if len(g.tabs) == 1 {
-		return obstacle("this is the only tab")
+		return web.Obstacle("this is the only tab")
 	}
 	g.begun = true
 	g.connection.send(g.tab.session, "Page.close", nil)
@@ -162,7 +145,7 @@ func (g *gesture) closeTab(ctx context.Context) error {
 func (g *gesture) answer(ctx context.Context, accept bool) error {
 	open := g.tab.dialog
 	if open == nil {
-		return obstacle("no dialog is open")
+		return web.Obstacle("no dialog is open")
 	}
 	text := open.defaultText
 	if g.HasText {
@@ -190,11 +173,4 @@ func (g *gesture) wait(ctx context.Context, duration time.Duration) error {
 	}
 	_, err := g.connection.until(ctx, duration, func() bool { return g.tab.crashed })
 	return err
-}
-
-func usable(node *snapshot.Node) error {
-	if node.States.Has(snapshot.Disabled) {
-		return obstacle("it is disabled")
-	}
-	return nil
 }

@@ -3,24 +3,10 @@ package chromium
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
-
-type point struct{ X, Y float64 }
-
-func (p point) toward(other point, share float64) point {
-	return point{p.X + (other.X-p.X)*share, p.Y + (other.Y-p.Y)*share}
-}
-
-// aimed is where a widget can be reached, in the tab's viewport.
-type aimed struct {
-	point
-	Width, Height float64
-	Obstacle      string
-}
 
 // aiming are the options of the agent's aim.
 type aiming struct{ guard, anywhere bool }
@@ -30,21 +16,21 @@ func (g *gesture) locate(node *snapshot.Node) (*frame, int32, error) {
 	number, id := web.SplitHandle(node)
 	index := slices.IndexFunc(g.tab.frames, func(f *frame) bool { return f.document != nil && f.number == number })
 	if index < 0 {
-		return nil, 0, obstacle("it left the page")
+		return nil, 0, web.Obstacle("it left the page")
 	}
 	return g.tab.frames[index], id, nil
 }
 
 // aim scrolls the widget into view and hit-tests it, through every frame around it.
-func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (aimed, error) {
+func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (web.Aimed, error) {
 	inner, id, err := g.locate(node)
 	if err != nil {
-		return aimed{}, err
+		return web.Aimed{}, err
 	}
-	var found aimed
+	var found web.Aimed
 	// A widget that is in reach inside its frame may need the pages around it scrolled.
 	for _, scroll := range []bool{false, true} {
-		found = aimed{}
+		found = web.Aimed{}
 		err = g.askAgent(ctx, g.tab, inner, "aim", fields{"id": id, "guard": how.guard, "anywhere": how.anywhere, "scroll": scroll}, &found)
 		for f := inner; f.parent != nil && err == nil && found.Obstacle == ""; f = f.parent {
 			err = g.askAgent(ctx, g.tab, f.parent, "through", fields{"id": f.owner, "x": found.X, "y": found.Y, "anywhere": how.anywhere && scroll}, &found)
@@ -56,13 +42,13 @@ func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (aim
 			break
 		}
 	}
-	return found, obstacle("%s", found.Obstacle)
+	return found, web.Obstacle("%s", found.Obstacle)
 }
 
 var buttonBits = map[string]int{"left": 1, "right": 2}
 
 // move leaves out a move to where the pointer is, so that a page which redraws on every move can still be clicked.
-func (g *gesture) move(to point, held string) {
+func (g *gesture) move(to web.Point, held string) {
 	if to != g.pointer {
 		g.pointer = to
 		g.mouse("mouseMoved", held, buttonBits[held], 0)
@@ -73,7 +59,7 @@ func (g *gesture) mouse(kind, button string, buttons, count int) {
 	g.dispatch("Input.dispatchMouseEvent", fields{"type": kind, "x": g.pointer.X, "y": g.pointer.Y, "button": button, "buttons": buttons, "clickCount": count})
 }
 
-func (g *gesture) touch(kind string, at ...point) {
+func (g *gesture) touch(kind string, at ...web.Point) {
 	points := []fields{}
 	for _, finger := range at {
 		points = append(points, fields{"x": finger.X, "y": finger.Y})
@@ -82,9 +68,9 @@ func (g *gesture) touch(kind string, at ...point) {
 }
 
 // aimUsable is aim for a press, which a disabled widget does not take.
-func (g *gesture) aimUsable(ctx context.Context, node *snapshot.Node, how aiming) (aimed, error) {
-	if err := usable(node); err != nil {
-		return aimed{}, err
+func (g *gesture) aimUsable(ctx context.Context, node *snapshot.Node, how aiming) (web.Aimed, error) {
+	if err := web.Usable(node); err != nil {
+		return web.Aimed{}, err
 	}
 	return g.aim(ctx, node, how)
 }
@@ -94,7 +80,7 @@ func (g *gesture) click(ctx context.Context, node *snapshot.Node, button string,
 	if err != nil {
 		return err
 	}
-	g.move(found.point, "none")
+	g.move(found.Point, "none")
 	for count := 1; count <= clicks; count++ {
 		g.mouse("mousePressed", button, buttonBits[button], count)
 		g.mouse("mouseReleased", button, 0, count)
@@ -107,12 +93,10 @@ func (g *gesture) hover(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.pointer = found.point
+	g.pointer = found.Point
 	g.mouse("mouseMoved", "none", 0, 0)
 	return g.flush(ctx)
 }
-
-const longPressTime = 800 * time.Millisecond
 
 func (g *gesture) longPress(ctx context.Context) error {
 	found, err := g.aimUsable(ctx, g.Targets[0], aiming{})
@@ -121,17 +105,17 @@ func (g *gesture) longPress(ctx context.Context) error {
 	}
 	release := func() { g.touch("touchEnd") }
 	if g.screen.Touch {
-		g.touch("touchStart", found.point)
+		g.touch("touchStart", found.Point)
 	} else {
-		g.move(found.point, "none")
+		g.move(found.Point, "none")
 		g.mouse("mousePressed", "left", 1, 1)
 		release = func() { g.mouse("mouseReleased", "left", 0, 1) }
 	}
 	if err = g.flush(ctx); err == nil {
-		err = g.wait(ctx, longPressTime)
+		err = g.wait(ctx, web.LongPressTime)
 	}
 	if err == nil && g.skip {
-		_, err = g.readFrames(ctx, g.tab, look{Wait: g.look.Wait, Timeout: g.timeout.Milliseconds()}, new(bool))
+		_, err = g.readFrames(ctx, g.tab, web.Look{Wait: g.look.Wait, Timeout: g.timeout.Milliseconds()}, new(bool))
 	}
 	g.look.Wait = 0
 	release()
@@ -140,8 +124,6 @@ func (g *gesture) longPress(ctx context.Context) error {
 	}
 	return g.flush(ctx)
 }
-
-const gestureSteps = 5
 
 // drag works for pages that follow the pointer and for those that use HTML's drag and drop.
 func (g *gesture) drag(ctx context.Context) error {
@@ -155,9 +137,9 @@ func (g *gesture) drag(ctx context.Context) error {
 	}
 	g.tab.dragged = nil
 	g.dispatch("Input.setInterceptDrags", fields{"enabled": true})
-	g.move(from.point, "none")
+	g.move(from.Point, "none")
 	g.mouse("mousePressed", "left", 1, 1)
-	g.move(point{from.X + 6, from.Y + 6}, "left")
+	g.move(web.Point{X: from.X + 6, Y: from.Y + 6}, "left")
 	if err := g.awaitDragStart(ctx, source); err != nil {
 		return err
 	}
@@ -174,11 +156,11 @@ func (g *gesture) drag(ctx context.Context) error {
 				return err
 			}
 		}
-		g.pointer = to.point
+		g.pointer = to.Point
 		return nil
 	}
-	for step := 1.0; step <= gestureSteps; step++ {
-		g.move(from.toward(to.point, step/gestureSteps), "left")
+	for step := 1.0; step <= web.GestureSteps; step++ {
+		g.move(from.Toward(to.Point, step/web.GestureSteps), "left")
 		if err := g.flush(ctx); err != nil {
 			return err
 		}
@@ -202,45 +184,40 @@ func (g *gesture) awaitDragStart(ctx context.Context, source *snapshot.Node) err
 	return err
 }
 
-var directions = map[string]point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}
-
-// area returns the point at which to scroll or swipe a widget, and how far one such gesture goes.
-func (g *gesture) area(ctx context.Context) (at, reach point, err error) {
-	found := aimed{point: point{float64(g.screen.Width) / 2, float64(g.screen.Height) / 2}, Width: float64(g.screen.Width), Height: float64(g.screen.Height)}
-	if g.Targets[0].Tag != "html" {
-		found, err = g.aim(ctx, g.Targets[0], aiming{})
-	}
+// area returns the place at which to scroll or swipe a widget.
+func (g *gesture) area(ctx context.Context) (web.Aimed, error) {
 	g.look.Scrolled = true
-	direction := directions[g.Text]
-	return found.point, point{direction.X * found.Width * 0.8, direction.Y * found.Height * 0.8}, err
+	if g.Targets[0].Tag != "html" {
+		return g.aim(ctx, g.Targets[0], aiming{})
+	}
+	width, height := float64(g.screen.Width), float64(g.screen.Height)
+	return web.Aimed{Point: web.Point{X: width / 2, Y: height / 2}, Width: width, Height: height}, nil
 }
 
 func (g *gesture) scroll(ctx context.Context) error {
-	at, reach, err := g.area(ctx)
+	at, err := g.area(ctx)
 	if err != nil {
 		return err
 	}
-	g.move(at, "none")
+	reach := at.Reach(g.Text)
+	g.move(at.Point, "none")
 	g.dispatch("Input.dispatchMouseEvent", fields{"type": "mouseWheel", "x": at.X, "y": at.Y, "deltaX": reach.X, "deltaY": reach.Y})
 	return g.flush(ctx)
 }
 
 // swipe moves a finger across the widget, also where the screen is not a touch screen.
 func (g *gesture) swipe(ctx context.Context) error {
-	const shortest = 120
-	at, reach, err := g.area(ctx)
+	at, err := g.area(ctx)
 	if err != nil {
 		return err
 	}
-	from, direction := point{at.X - reach.X/2, at.Y - reach.Y/2}, directions[g.Text]
-	length := max(direction.X*reach.X+direction.Y*reach.Y, shortest)
-	to := point{from.X + direction.X*length, from.Y + direction.Y*length}
+	from, to := at.Swipe(g.Text)
 	g.touch("touchStart", from)
-	for step := 1.0; step <= gestureSteps; step++ {
+	for step := 1.0; step <= web.GestureSteps; step++ {
 		if err := g.flush(ctx); err != nil {
 			return err
 		}
-		g.touch("touchMove", from.toward(to, step/gestureSteps))
+		g.touch("touchMove", from.Toward(to, step/web.GestureSteps))
 	}
 	g.touch("touchEnd")
 	return g.flush(ctx)

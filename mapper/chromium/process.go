@@ -1,18 +1,17 @@
 package chromium
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 var launchFlags = []string{
@@ -32,14 +31,12 @@ var launchFlags = []string{
 const disabledFeatures = "DeferRendererTasksAfterInput,PaintHolding,Translate,MediaRouter,OptimizationHints," +
 	"AutofillServerCommunication,HttpsUpgrades,SpareRendererForSitePerProcess,RenderDocument"
 
-const profilePrefix = "guispec-profile-"
-
 // process is a browser that this program started. It ends by itself when its
 // pipe closes, so not even killing this program leaves it behind.
 type process struct {
 	command *exec.Cmd
 	profile string
-	output  tail
+	output  web.Tail
 	exited  chan struct{}
 }
 
@@ -48,10 +45,9 @@ func launch(options Options) (*process, chromedp.Transport, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	sweepProfiles()
-	profile, err := os.MkdirTemp("", fmt.Sprintf("%s%d-", profilePrefix, os.Getpid()))
+	profile, err := web.NewProfile()
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot make a folder for the browser's profile: %w", err)
+		return nil, nil, err
 	}
 	p := &process{command: exec.Command(path, arguments(options, profile)...), profile: profile, exited: make(chan struct{})}
 	transport, err := p.start()
@@ -113,49 +109,5 @@ func (p *process) start() (chromedp.Transport, error) {
 func (p *process) stop() error {
 	killTree(p.command.Process)
 	<-p.exited
-	var err error
-	for range 20 {
-		// A helper that is still dying may write one more file.
-		if err = os.RemoveAll(p.profile); err == nil {
-			return nil
-		}
-		time.Sleep(25 * time.Millisecond)
-	}
-	return fmt.Errorf("cannot remove the browser's profile: %w", err)
-}
-
-// sweepProfiles removes the profiles of runs that were killed before they could.
-func sweepProfiles() {
-	folders, _ := filepath.Glob(filepath.Join(os.TempDir(), profilePrefix+"*"))
-	for _, folder := range folders {
-		var owner int
-		info, err := os.Lstat(folder)
-		if _, scanned := fmt.Sscanf(filepath.Base(folder), profilePrefix+"%d-", &owner); scanned != nil || err != nil {
-			continue
-		}
-		// The age guards against an owner in another container that shares this folder.
-		if !isRunning(owner) && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.RemoveAll(folder) // Another user's cannot be removed, and need not be.
-		}
-	}
-}
-
-// tail keeps the end of the browser's output.
-type tail struct {
-	mutex sync.Mutex
-	bytes []byte
-}
-
-func (t *tail) Write(more []byte) (int, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.bytes = append(t.bytes[max(len(t.bytes)-2048, 0):], more...)
-	return len(more), nil
-}
-
-func (t *tail) lastLines() string {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	lines := bytes.Split(bytes.TrimSpace(t.bytes), []byte("\n"))
-	return string(bytes.Join(lines[max(len(lines)-3, 0):], []byte(" | ")))
+	return web.RemoveProfile(p.profile)
 }

@@ -3,7 +3,6 @@
 package chromium
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -18,8 +17,4 @@ func prepare(command *exec.Cmd, reads, writes *os.File) {
 
 func killTree(browser *os.Process) {
 	_ = syscall.Kill(-browser.Pid, syscall.SIGKILL) // It fails only if they have all ended.
-}
-
-func isRunning(id int) bool {
-	return !errors.Is(syscall.Kill(id, 0), syscall.ESRCH)
 }

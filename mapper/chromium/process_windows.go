@@ -20,8 +20,3 @@ func prepare(command *exec.Cmd, reads, writes *os.File) {
 func killTree(browser *os.Process) {
 	_ = browser.Kill() // It fails only if the browser has ended.
 }
-
-func isRunning(id int) bool {
-	found, err := os.FindProcess(id)
-	return err == nil && found.Release() == nil
-}

@@ -5,10 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// blankPath is answered with an empty page, from which the app's storage can be reached while the app is not running.
-const blankPath = "/.guispec-blank"
+	"github.com/guispec/guispec/mapper/internal/web"
+)
 
 // mostReuses bounds what a renderer can pile up over many loads.
 const mostReuses = 40
@@ -16,11 +15,11 @@ const mostReuses = 40
 // visitBlank loads the empty page at an origin, and reports whether it was that page that loaded: a service worker may answer instead.
 func (d *Device) visitBlank(ctx context.Context, page *tab, origin string) (bool, error) {
 	if !d.intercepts() {
-		d.connection.send(page.session, "Fetch.enable", fields{"patterns": []fields{{"urlPattern": "*" + blankPath}}})
+		d.connection.send(page.session, "Fetch.enable", fields{"patterns": []fields{{"urlPattern": "*" + web.BlankPath}}})
 		defer d.connection.send(page.session, "Fetch.disable", nil)
 	}
 	page.blanked, page.answered = false, false
-	sent := d.connection.send(page.session, "Page.navigate", fields{"url": origin + blankPath})
+	sent := d.connection.send(page.session, "Page.navigate", fields{"url": origin + web.BlankPath})
 	if err := d.awaitPage(ctx, page, 0, sent); err != nil {
 		return false, err
 	}
@@ -36,7 +35,7 @@ func (d *Device) reuseTab(ctx context.Context) bool {
 	if !d.skip || len(d.tabs) != 1 || d.unclean || d.reuses >= mostReuses || page.isHalted() || page.stuck || page.inputs != nil || d.screen != d.firstScreen {
 		return false
 	}
-	origin := originOf(d.options.URL)
+	origin := web.OriginOf(d.options.URL)
 	if blanked, err := d.visitBlank(ctx, page, origin); err != nil || !blanked || d.unclean {
 		return false
 	}

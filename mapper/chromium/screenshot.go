@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -24,7 +25,7 @@ func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.
 		// A widget that has gone is simply not outlined.
 		_, _ = (&gesture{Device: d, tab: page}).aim(ctx, widget, aiming{anywhere: true})
 	}
-	seen, err := d.observe(ctx, look{Boxes: true, Hurry: true})
+	seen, err := d.observe(ctx, web.Look{Boxes: true, Hurry: true})
 	if d.giveBack(seen); err != nil {
 		return mapper.Screenshot{}, err
 	}

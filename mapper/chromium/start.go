@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // Start implements mapper.Device. No cookie, storage, service worker, history or window name outlives its string.
@@ -85,14 +85,11 @@ func (d *Device) clearOwnPage(ctx context.Context) error {
 		return err
 	}
 	d.crashes = nil
-	return d.connection.ask(ctx, page.session, "Storage.clearDataForOrigin", fields{"origin": originOf(d.options.URL), "storageTypes": "all"}, nil)
+	return d.connection.ask(ctx, page.session, "Storage.clearDataForOrigin", fields{"origin": web.OriginOf(d.options.URL), "storageTypes": "all"}, nil)
 }
 
 func (d *Device) load(ctx context.Context, page *tab) error {
-	address := d.options.URL
-	if parsed, err := url.Parse(address); err == nil {
-		address = parsed.Redacted()
-	}
+	address := web.Redacted(d.options.URL)
 	page.status = 0
 	sent := d.connection.send(page.session, "Page.navigate", fields{"url": d.options.URL})
 	answered, err := d.connection.until(ctx, d.options.Startup, func() bool { return sent.done })

@@ -30,6 +30,7 @@ type Server struct {
 	address *url.URL
 	user    *url.Userinfo
 	client  *http.Client
+	secrets []string
 }
 
 // NewServer checks an address. It sends nothing.
@@ -140,6 +141,9 @@ func (s *Server) decode(response *http.Response, body []byte, result any) error 
 
 // conceal takes the credentials out of a text that the server sent.
 func (s *Server) conceal(text string) string {
+	for _, secret := range s.secrets {
+		text = strings.ReplaceAll(text, secret, "…")
+	}
 	if s.user == nil {
 		return text
 	}

@@ -148,6 +148,8 @@ type Document struct {
 	number   int32
 	root     *element
 	elements map[int32]*element
+	// frames are the elements that can hold another document.
+	frames []*element
 	// references is nil after an id or a label changed.
 	references *references
 	// referrers are the elements that looked for an id or a label.
@@ -191,6 +193,9 @@ func (d *Document) change(change *Change) {
 	if e == nil {
 		e = &element{id: change.ID, tag: change.Tag}
 		d.elements[e.id] = e
+		if e.tag == "iframe" || e.tag == "frame" || e.tag == "object" {
+			d.frames = append(d.frames, e)
+		}
 	}
 	e.invalidate()
 	e.flags, e.value, e.before, e.after, e.box = change.Flags, change.Value, change.Before, change.After, change.Box
@@ -257,6 +262,18 @@ func (d *Document) Embed(id int32, frame *Document) {
 		e.frame = frame
 		e.invalidate()
 	}
+}
+
+// Frames returns the ids of the elements that can hold another document and have a box.
+func (d *Document) Frames() []int32 {
+	d.frames = slices.DeleteFunc(d.frames, func(e *element) bool { return d.elements[e.id] != e })
+	var ids []int32
+	for _, e := range d.frames {
+		if e.flags&hasBox != 0 {
+			ids = append(ids, e.id)
+		}
+	}
+	return ids
 }
 
 // Has reports whether there is an element with that id.

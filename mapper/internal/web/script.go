@@ -29,6 +29,20 @@ func AgentScript(report string) string {
 	return bundle(start, "channel", "styles", "reader", "aim", "fields", "storage", "agent")
 }
 
+// ReportPrefix starts the console messages in which WatchScript and RemoteScript report unasked.
+const ReportPrefix = "guispec:"
+
+// WatchScript is ClockScript for a device that learns from the page itself what DevTools would tell.
+func WatchScript(reports bool) string {
+	return bundle(fmt.Sprintf("if (installClock(true)) watchPage(%t);", reports), "channel", "work", "clock", "watch")
+}
+
+// RemoteScript is AgentScript for such a device. It defines `window.guispec`.
+func RemoteScript(reports bool) string {
+	start := fmt.Sprintf("installRemote({ nodes: %d, depth: %d }, %t);", snapshot.MaxNodes, snapshot.MaxDepth, reports)
+	return bundle(start, "channel", "styles", "reader", "aim", "fields", "storage", "agent", "remote")
+}
+
 func bundle(start string, names ...string) string {
 	var source strings.Builder
 	source.WriteString("(() => {\n\"use strict\";\n")

@@ -23,7 +23,8 @@
 function createAgent(limits, report) {
   const timing = ["offset", "computedOffset", "easing", "composite"];
   const longestAnimation = 1000;
-  const { setTimeout, requestAnimationFrame } = window;
+  // In Firefox's sandboxes the global object is not the window.
+  const [setTimeout, requestAnimationFrame] = [window.setTimeout.bind(window), window.requestAnimationFrame.bind(window)];
   const channel = openChannel();
   const reader = createReader(limits);
   const aim = createAim();
@@ -202,6 +203,7 @@ function createAgent(limits, report) {
 
   return {
     idOf: reader.idOf,
+    element: reader.element,
     /**
      * @param {keyof typeof methods} name
      * @param {any} options

@@ -1,4 +1,4 @@
-/* exported openChannel */
+/* exported openChannel, openReports */
 
 /**
  * Joins the clock, which runs among the page's scripts, to the agent, which
@@ -31,4 +31,17 @@ function openChannel() {
       return !apply(dispatchEvent, carrier, [new Message("guispec:" + topic, { detail: text, cancelable: true })]);
     },
   };
+}
+
+/**
+ * Returns a function that tells a WebDriver device something unasked. A console message is
+ * the one way out that neither a dialog nor the end of the document holds back.
+ *
+ * @param {boolean} heard whether the device listens to the console
+ * @returns {(report: object) => void}
+ */
+function openReports(heard) {
+  const debug = console.debug.bind(console);
+  const { stringify } = JSON;
+  return (report) => void (heard && debug("guispec:" + stringify(report)));
 }

@@ -31,10 +31,13 @@
  *
  * This runs among the page's scripts, which may replace any built-in. So it keeps its
  * own references to those it needs, and uses no promise, iterator or array method.
+ *
+ * @param {boolean} followsElements whether to await scripts, style sheets and frames too, where the device cannot
+ * @returns {boolean} false if the page had a clock already
  */
-function installClock() {
+function installClock(followsElements = false) {
   const channel = openChannel();
-  if (channel.send("ping")) return;
+  if (channel.send("ping")) return false;
 
   const timerBudget = 500;
   const frameTime = 16;
@@ -338,5 +341,6 @@ function installClock() {
       if (!includes(polls, key)) polls += key + "\n";
     },
     realNow,
-  });
+  }, followsElements);
+  return true;
 }

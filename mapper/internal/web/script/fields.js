@@ -29,7 +29,8 @@ function prepareTyping(target, text, replace, clicked) {
   if (isField(target) && target.readOnly) return { obstacle: "it is read-only" };
   if (isField(target) && ["date", "time", "datetime-local", "month", "week", "color", "range"].includes(target.type)) {
     const before = target.value;
-    target.value = text;
+    // Among the page's own scripts, a framework's setter on the element would take this for its own change.
+    Reflect.set(HTMLInputElement.prototype, "value", text, target);
     if (target.value.toLowerCase() !== text.toLowerCase()) {
       target.value = before;
       return { obstacle: `a ${target.type} field does not take ${JSON.stringify(text)}` };

@@ -6,8 +6,9 @@
  *
  * @param {ReturnType<typeof openChannel>} channel
  * @param {Tracker} tracker
+ * @param {boolean} followsElements
  */
-function watchWork(channel, tracker) {
+function watchWork(channel, tracker, followsElements) {
   const replyPatience = 250;
   const { apply, construct } = Reflect;
   const { then } = Promise.prototype;
@@ -159,6 +160,39 @@ function watchWork(channel, tracker) {
   };
   wrap(Worker.prototype, ["postMessage"], awaitReply);
   wrap(WebSocket.prototype, ["send"], awaitReply);
+
+  /** Awaits the scripts, style sheets and frames that enter the document. */
+  function followElements() {
+    const loading = 'script[src]:not([nomodule]):is(:not([type]), [type=""], [type=module], [type$=script i]), ' +
+      'link[rel=stylesheet i][href]:not([disabled], [href=""]), link[rel=modulepreload][href], iframe:is([src], [srcdoc]):not([loading=lazy], [src=""], [src^="about:"], [src^="javascript:"])';
+    const followed = new WeakMap();
+    /** @param {ArrayLike<Element>} elements */
+    const followAll = (elements, awaited = true) => {
+      for (let index = 0; index < elements.length; index++) {
+        const element = /** @type {HTMLLinkElement & HTMLScriptElement} */ (elements[index]);
+        // An element that is only moved does not load again.
+        if (apply(weakGet, followed, [element])) continue;
+        apply(weakSet, followed, [element, true]);
+        if (!awaited || !element.isConnected || element.sheet) continue;
+        const work = tracker.begin(element.src || element.href);
+        once(element, ["load", "error"], () => tracker.end(work));
+      }
+    };
+    const { matches, querySelectorAll } = Element.prototype;
+    followAll(document.querySelectorAll(loading), false);
+    new MutationObserver((records) => {
+      for (let record = 0; record < records.length; record++) {
+        const { addedNodes } = records[record];
+        for (let index = 0; index < addedNodes.length; index++) {
+          const added = addedNodes[index];
+          if (!(added instanceof Element)) continue;
+          // What the parser adds is covered by the wait for the document's load.
+          followAll(apply(matches, added, [loading]) ? [added] : apply(querySelectorAll, added, [loading]), document.readyState !== "loading");
+        }
+      }
+    }).observe(document, { subtree: true, childList: true });
+  }
+  if (followsElements) followElements();
 
   wrap(MessagePort.prototype, ["postMessage"], (call) => (tracker.stir(), call()));
   for (const type of ["message", "hashchange", "popstate", "submit"]) addEventListener.call(window, type, tracker.stir, true);

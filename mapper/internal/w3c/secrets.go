@@ -1,0 +1,60 @@
+package w3c
+
+import (
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var secretName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth`)
+
+// Hide keeps what looks like a credential in the capabilities, or in the address's query, out of later errors.
+// A server that refuses a session often quotes all that was asked.
+func (s *Server) Hide(capabilities map[string]any) {
+	s.hide("", capabilities)
+	for name, values := range s.address.Query() {
+		for _, value := range values {
+			s.hide(name, value)
+		}
+	}
+	// A secret may hold another.
+	slices.SortFunc(s.secrets, func(a, b string) int { return len(b) - len(a) })
+}
+
+var userPattern = regexp.MustCompile(`([^/@\s:=]+:[^/@\s]+)@`)
+
+func (s *Server) hide(name string, value any) {
+	const shortest = 4
+	switch value := value.(type) {
+	case map[string]any:
+		for inner, value := range value {
+			s.hide(name+"."+inner, value)
+		}
+	case []any:
+		for _, item := range value {
+			s.hide(name, item)
+		}
+	case string:
+		if flag, given, isFlag := strings.Cut(value, "="); isFlag && !secretName.MatchString(name) && strings.HasPrefix(flag, "-") {
+			name, value = flag, given
+		}
+		if secretName.MatchString(name) && len(value) >= shortest {
+			s.secrets = append(s.secrets, value)
+		} else if user := userPattern.FindStringSubmatch(value); user != nil {
+			s.secrets = append(s.secrets, user[1])
+		}
+	}
+}
+
+// Conceal takes every known credential out of a text.
+func (s *Server) Conceal(text string) string { return s.conceal(text) }
+
+// IsLocal reports whether the server is on this machine.
+func (s *Server) IsLocal() bool { return IsLoopback(s.address) }
+
+// IsLoopback reports whether an address names the machine that uses it.
+func IsLoopback(address *url.URL) bool {
+	return address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
+}

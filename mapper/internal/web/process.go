@@ -1,0 +1,72 @@
+package web
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+const profilePrefix = "guispec-profile-"
+
+// NewProfile makes a temporary folder for a browser's profile.
+func NewProfile() (string, error) {
+	sweepProfiles()
+	profile, err := os.MkdirTemp("", fmt.Sprintf("%s%d-", profilePrefix, os.Getpid()))
+	if err != nil {
+		return "", fmt.Errorf("cannot make a folder for the browser's profile: %w", err)
+	}
+	return profile, nil
+}
+
+// RemoveProfile removes the profile of a browser that was just killed.
+func RemoveProfile(profile string) error {
+	var err error
+	for range 20 {
+		// A helper that is still dying may write one more file.
+		if err = os.RemoveAll(profile); err == nil {
+			return nil
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
+	return fmt.Errorf("cannot remove the browser's profile: %w", err)
+}
+
+// sweepProfiles removes the profiles of runs that were killed before they could.
+func sweepProfiles() {
+	folders, _ := filepath.Glob(filepath.Join(os.TempDir(), profilePrefix+"*"))
+	for _, folder := range folders {
+		var owner int
+		info, err := os.Lstat(folder)
+		if _, scanned := fmt.Sscanf(filepath.Base(folder), profilePrefix+"%d-", &owner); scanned != nil || err != nil {
+			continue
+		}
+		// The age guards against an owner in another container that shares this folder.
+		if !isRunning(owner) && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(folder) // Another user's cannot be removed, and need not be.
+		}
+	}
+}
+
+// Tail keeps the end of the browser's output.
+type Tail struct {
+	mutex sync.Mutex
+	bytes []byte
+}
+
+func (t *Tail) Write(more []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.bytes = append(t.bytes[max(len(t.bytes)-2048, 0):], more...)
+	return len(more), nil
+}
+
+// LastLines returns the last three lines, as one.
+func (t *Tail) LastLines() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	lines := bytes.Split(bytes.TrimSpace(t.bytes), []byte("\n"))
+	return string(bytes.Join(lines[max(len(lines)-3, 0):], []byte(" | ")))
+}

@@ -1,0 +1,106 @@
+/* global openChannel, openReports, createAgent */
+/* exported installRemote */
+
+/**
+ * Puts the agent behind the one call that a WebDriver device makes. Such a device is not told which
+ * document it speaks to, so each has a token, and a request for another document is turned down.
+ *
+ * @param {{ nodes: number, depth: number }} limits
+ * @param {boolean} reports whether the device listens to the console
+ */
+function installRemote(limits, reports) {
+  const { document } = window;
+  // A new tab keeps its window object when its first, blank document gives way to a page.
+  if (Reflect.get(window, "guispec")?.document === document) return;
+
+  const token = `${Date.now()}${Math.random()}`;
+  const channel = openChannel();
+  const report = openReports(reports);
+  const setTimeout = window.setTimeout.bind(window);
+  const { parse, stringify } = JSON;
+  const agent = createAgent(limits, (patch) => report({ document: token, patch }));
+  let news = "{}";
+  let awaitsLoad = true;
+  /** @type {DataTransfer | null} */
+  let dragged = null;
+  channel.on("news", (text) => (news = text));
+
+  /** @type {(holds: () => boolean, timeout: number) => Promise<boolean>} */
+  async function until(holds, timeout) {
+    const deadline = performance.now() + timeout;
+    // Without scripts, no timer would ever call back.
+    while (!holds() && performance.now() < deadline && channel.send("ping")) await new Promise((resolve) => setTimeout(resolve, 4));
+    return holds();
+  }
+
+  /** @type {(target: EventTarget | null | undefined, type: string, point: Point) => boolean} whether the page took it up */
+  const sendDrag = (target, type, { x, y }) =>
+    target?.dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y, dataTransfer: dragged })) === false;
+
+  /** @param {number} id */
+  const draggableAround = (id) => agent.element(id)?.closest("[draggable=true], a[href]:not([draggable=false]), img:not([draggable=false])");
+  /** @type {Element | null | undefined} */
+  let dragSource = null;
+
+  /** @type {Record<string, (options: any) => object>} */
+  const methods = {
+    place() {
+      const [loaded] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+      const entry = Reflect.get(window, "navigation")?.currentEntry?.key || location.href;
+      return { address: document.documentURI, status: loaded?.responseStatus ?? 0, entry, width: innerWidth, height: innerHeight };
+    },
+
+    /** @param {{ address: string }} options */
+    replace({ address }) {
+      location.replace(address);
+      return {};
+    },
+
+    /** @param {{ text: string }} options */
+    insert: ({ text }) => ({ done: document.execCommand("insertText", false, text) }),
+
+    /** @param {object} options */
+    upload: (options) => ({ done: channel.send("upload", stringify(options)) }),
+
+    /** @param {{ id: number }} options */
+    draggable: ({ id }) => ({ done: Boolean(draggableAround(id)) }),
+
+    /** @param {Point & { id: number }} options */
+    forceDrag({ id, ...point }) {
+      [dragged, dragSource] = [new DataTransfer(), draggableAround(id)];
+      return { done: !sendDrag(dragSource, "dragstart", point) };
+    },
+
+    /** @param {Point & { id: number, type: string }} options */
+    forceDragEvent({ id, type, ...point }) {
+      const [target, hit] = [agent.element(id), document.elementFromPoint(point.x, point.y)];
+      return { done: sendDrag(type === "dragend" ? dragSource : target?.contains(hit) ? hit : target, type, point) };
+    },
+  };
+
+  /** @param {Look} look */
+  async function observe(look) {
+    if (!(await until(() => document.readyState !== "loading", look.timeout)) && !look.hurry) return '"parsing":true';
+    if (awaitsLoad && !look.hurry) await until(() => document.readyState === "complete", look.timeout);
+    awaitsLoad = false;
+    const answer = await agent.call("observe", look);
+    news = "{}";
+    channel.send("ask");
+    return `"answer":${answer},"news":${news},"focused":${document.hasFocus()}`;
+  }
+
+  /** @param {string} request */
+  async function call(request) {
+    const { method, options, document: wanted } = parse(request);
+    let fields = '"gone":true';
+    try {
+      if (method === "observe") fields = await observe(wanted === token ? options : { ...options, after: -1 });
+      else if (!wanted || wanted === token) fields = `"answer":${methods[method] ? stringify(methods[method](options)) : await agent.call(method, options)}`;
+    } catch (error) {
+      fields = `"error":${stringify(/** @type {Error} */ (error).message)}`;
+    }
+    return `{"document":"${token}",${fields}}`;
+  }
+
+  Reflect.defineProperty(window, "guispec", { configurable: true, value: { document, call, element: agent.element } });
+}

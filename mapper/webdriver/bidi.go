@@ -1,0 +1,319 @@
+package webdriver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/mapper/internal/w3c"
+	"github.com/guispec/guispec/mapper/internal/web"
+)
+
+const sandboxName = "guispec"
+
+var (
+	watchFunction  = "() => {\n" + web.WatchScript(true) + "}"
+	remoteFunction = "() => {\n" + web.RemoteScript(true) + "}"
+)
+
+// bidi is the protocol of a session with WebDriver BiDi.
+type bidi struct {
+	*Device
+	socket *socket
+	// userContext has the cookies, storage and tabs of the current start.
+	userContext string
+	// contexts are its tabs and frames.
+	contexts map[string]*browsingContext
+	// front is the tab that was last brought to the front.
+	front *tab
+	// input is a command that a dialog holds up.
+	input *command
+	// failure is why the browser last failed to fetch a page.
+	failure string
+}
+
+// browsingContext is a tab or a frame as BiDi knows it.
+type browsingContext struct {
+	tab *tab
+	// navigation is the id of one that has begun and not brought its document yet.
+	navigation string
+	// scripts are the scripts and style sheets that are loading, by request.
+	scripts map[string]bool
+	// documents counts those that it has shown.
+	documents int
+}
+
+// awaitPage waits for a command that the page's own thread must handle, or until over holds.
+func (b *bidi) awaitPage(ctx context.Context, page *tab, sent *command, patience time.Duration, over func() bool) error {
+	ended := func() bool { return sent.done || page.isHalted() || over != nil && over() }
+	longest := 3*patience + slowMargin
+	for started := time.Now(); !ended(); patience = 0 {
+		if done, err := b.socket.until(ctx, patience+hangMargin, ended); err != nil {
+			return err
+		} else if done {
+			break
+		}
+		// A page that answers something else is slow to settle, and not hung.
+		ping := b.socket.send("script.evaluate", fields{"expression": "0", "target": fields{"context": page.id}, "awaitPromise": false})
+		alive, err := b.socket.until(ctx, pingPatience, func() bool { return ping.done || ended() })
+		if err != nil {
+			return err
+		}
+		// A browser may hold commands back while a navigation waits for its server.
+		waiting := b.isNavigating(page) && time.Since(started) < b.options.Startup
+		if ended() || waiting || alive && time.Since(started) < longest {
+			continue
+		}
+		// Only a browser that still answers shows that the fault is the page's.
+		if err := b.socket.ask(ctx, "browser.getUserContexts", fields{}, nil); err != nil {
+			return err
+		}
+		return errSilent
+	}
+	switch {
+	case page.crashed:
+		return errCrashed
+	case !sent.done:
+		return web.ErrInterrupted
+	}
+	return nil
+}
+
+func (b *bidi) isNavigating(page *tab) bool {
+	return b.contexts[page.id] != nil && b.contexts[page.id].navigation != ""
+}
+
+// interrupted returns web.ErrInterrupted for the errors that a page causes by going. Browsers report most as unknown.
+func interrupted(err error) error {
+	if errors.Is(err, w3c.NoSuchFrame) || errors.Is(err, w3c.UnknownError) || errors.Is(err, w3c.UnsupportedOperation) {
+		return fmt.Errorf("%w: %w", web.ErrInterrupted, err)
+	}
+	return err
+}
+
+// evaluate calls a function in the agent's sandbox, and returns its value as BiDi writes it.
+func (b *bidi) evaluate(ctx context.Context, f *frame, function, argument string, patience time.Duration) (json.RawMessage, error) {
+	if err := b.findContext(ctx, f); err != nil {
+		return nil, err
+	}
+	sent := b.socket.send("script.callFunction", fields{
+		"functionDeclaration": function, "arguments": []fields{text(argument)}, "awaitPromise": true,
+		"target": fields{"context": f.context, "sandbox": sandboxName},
+	})
+	var replaced func() bool
+	if known := b.contexts[f.context]; known != nil {
+		before := known.documents
+		replaced = func() bool { return known.documents != before }
+	}
+	if err := b.awaitPage(ctx, f.tab, sent, patience, replaced); err != nil {
+		return nil, err
+	}
+	var answer struct {
+		Result           struct{ Value json.RawMessage }
+		ExceptionDetails *struct{ Text string }
+	}
+	if err := sent.decode(&answer); err != nil {
+		if f.parent != nil {
+			f.context = ""
+		}
+		return nil, interrupted(err)
+	}
+	if answer.ExceptionDetails != nil {
+		return nil, fmt.Errorf("%w: %s", web.ErrInterrupted, answer.ExceptionDetails.Text)
+	}
+	return answer.Result.Value, nil
+}
+
+// text is a string as BiDi writes one, be it an argument, a header or a body.
+func text(value string) fields { return fields{"type": "string", "value": value} }
+
+// findContext learns which browsing context is inside a frame's iframe.
+func (b *bidi) findContext(ctx context.Context, f *frame) error {
+	if f.context != "" {
+		return nil
+	}
+	value, err := b.evaluate(ctx, f.parent, "(id) => window.guispec?.element(Number(id))?.contentWindow", strconv.Itoa(int(f.owner)), b.timeout)
+	var window struct{ Context string }
+	if err == nil && (json.Unmarshal(value, &window) != nil || window.Context == "") {
+		err = web.ErrInterrupted
+	}
+	f.context = window.Context
+	return err
+}
+
+func (b *bidi) call(ctx context.Context, f *frame, request string, patience time.Duration) (answer string, err error) {
+	value, err := b.evaluate(ctx, f, callFunction, request, patience)
+	if err == nil && json.Unmarshal(value, &answer) != nil {
+		err = web.ErrInterrupted
+	}
+	return answer, err
+}
+
+// install serves a document that got no preload script, as one that is sandboxed without scripts.
+func (b *bidi) install(ctx context.Context, f *frame) error {
+	_, err := b.evaluate(ctx, f, remoteFunction, "", b.timeout)
+	return err
+}
+
+func (b *bidi) act(ctx context.Context, f *frame, source w3c.Source) error {
+	if err := b.findContext(ctx, f); err != nil {
+		return err
+	}
+	b.input = b.socket.send("input.performActions", fields{"context": f.context, "actions": []w3c.Source{source}})
+	return b.awaitInput(ctx, f.tab, b.timeout+time.Duration(len(source.Actions))*20*time.Millisecond)
+}
+
+func (b *bidi) awaitInput(ctx context.Context, page *tab, patience time.Duration) error {
+	sent := b.input
+	if err := b.awaitPage(ctx, page, sent, patience, nil); err != nil {
+		return err
+	}
+	if b.input = nil; sent.err != nil && !page.closed && b.departures == 0 && errors.Is(sent.err, w3c.UnknownError) && !isAbort(sent.err.Error()) {
+		// Nothing shows that the page went, so the input may not have arrived, and the app must not be judged by it.
+		return sent.err
+	}
+	return interrupted(sent.err)
+}
+
+// isAbort reports whether a browser's message says that something was cut short by a page that went.
+func isAbort(message string) bool {
+	message = strings.ToLower(message)
+	return slices.ContainsFunc([]string{"abort", "destroyed", "discarded", "closed", "navigated", "detached", "cancel"}, func(word string) bool { return strings.Contains(message, word) })
+}
+
+func (b *bidi) pause(ctx context.Context, duration time.Duration, done func() bool) error {
+	_, err := b.socket.until(ctx, duration, func() bool { return duration == 0 || done != nil && done() })
+	return err
+}
+
+func (b *bidi) follow(ctx context.Context, timeout time.Duration) error {
+	arrived, err := b.socket.until(ctx, max(b.options.Startup, b.timeout), func() bool {
+		return b.page() == nil || b.page().isHalted() || !b.isNavigating(b.page())
+	})
+	page := b.page()
+	switch {
+	case err != nil || page == nil:
+		return err
+	case page.crashed:
+		return errCrashed
+	case !arrived:
+		return cmp.Or(b.socket.ask(ctx, "browser.getUserContexts", fields{}, nil), b.notLoaded())
+	case page.dialog != nil:
+		return nil
+	}
+	loaded, err := b.socket.until(ctx, timeout, func() bool { return page.isHalted() || b.isNavigating(page) || !b.isLoading(page) })
+	if err != nil || page != b.page() || b.isNavigating(page) && page.dialog == nil {
+		return cmp.Or(err, web.ErrInterrupted)
+	}
+	for _, known := range b.contexts {
+		if !loaded && known.tab == page {
+			known.navigation, known.scripts = "", nil
+		}
+	}
+	if b.front == page || page.isHalted() {
+		return nil
+	}
+	b.front = page
+	return b.awaitPage(ctx, page, b.socket.send("browsingContext.activate", fields{"context": page.id}), b.timeout, nil)
+}
+
+func (b *bidi) isLoading(page *tab) bool {
+	for _, known := range b.contexts {
+		if known.tab == page && (known.navigation != "" || len(known.scripts) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// travel leaves a page that cannot be fetched to be seen as the browser's error page.
+func (b *bidi) travel(ctx context.Context, page *tab, verb, address string) error {
+	var sent *command
+	switch verb {
+	case "visit":
+		sent = b.socket.send("browsingContext.navigate", fields{"context": page.id, "url": address, "wait": "none"})
+	case "reload":
+		sent = b.socket.send("browsingContext.reload", fields{"context": page.id, "wait": "none"})
+	default:
+		sent = b.socket.send("browsingContext.traverseHistory", fields{"context": page.id, "delta": -1})
+	}
+	b.departures = 0
+	departed := func() bool { return b.departures > 0 || page.isHalted() }
+	if err := b.awaitPage(ctx, page, sent, b.timeout, departed); err != nil || errors.Is(sent.err, noSuchHistoryEntry) {
+		return err
+	}
+	if sent.err != nil && !errors.Is(sent.err, w3c.UnknownError) {
+		return sent.err
+	}
+	return b.pause(ctx, takeUpPatience, departed)
+}
+
+const noSuchHistoryEntry w3c.Code = "no such history entry"
+
+func (b *bidi) resize(ctx context.Context) error {
+	size := fields{"width": b.viewport.X, "height": b.viewport.Y}
+	return b.socket.ask(ctx, "browsingContext.setViewport", fields{"userContexts": []string{b.userContext}, "viewport": size}, nil)
+}
+
+func (b *bidi) closeTab(ctx context.Context, page *tab) error {
+	sent := b.socket.send("browsingContext.close", fields{"context": page.id, "promptUnload": page.answered})
+	if err := b.awaitPage(ctx, page, sent, b.timeout, nil); err != nil || sent.err != nil {
+		return cmp.Or(err, interrupted(sent.err))
+	}
+	return b.pause(ctx, takeUpPatience, page.isHalted)
+}
+
+func (b *bidi) answer(ctx context.Context, page *tab, accept bool, text *string) error {
+	open := page.dialog
+	parameters := fields{"context": open.context, "accept": accept}
+	if text != nil {
+		parameters["userText"] = *text
+	} else if open.defaultText != "" {
+		parameters["userText"] = open.defaultText
+	}
+	b.departures = 0
+	sent := b.socket.send("browsingContext.handleUserPrompt", parameters)
+	if _, err := b.socket.until(ctx, browserPatience, func() bool { return sent.err != nil || page.dialog != open || page.closed }); err != nil {
+		return err
+	}
+	if page.dialog == open && !page.closed {
+		if !errors.Is(sent.err, w3c.NoSuchAlert) {
+			return cmp.Or(sent.err, b.silence())
+		}
+		page.dialog = nil
+	}
+	if known := b.contexts[open.context]; open.leavesPage && !accept && known != nil {
+		known.navigation = ""
+	} else if open.leavesPage {
+		if err := b.pause(ctx, takeUpPatience, func() bool { return b.departures > 0 || b.isNavigating(page) || page.isHalted() }); err != nil {
+			return err
+		}
+	}
+	if b.input == nil {
+		return nil
+	}
+	return b.awaitInput(ctx, page, b.timeout)
+}
+
+func (b *bidi) picture(ctx context.Context, page *tab) (image.Image, error) {
+	var captured struct{ Data []byte }
+	sent := b.socket.send("browsingContext.captureScreenshot", fields{"context": page.id})
+	if err := b.awaitPage(ctx, page, sent, b.options.Startup, nil); err != nil {
+		return nil, err
+	}
+	if err := sent.decode(&captured); err != nil {
+		return nil, err
+	}
+	return png.Decode(bytes.NewReader(captured.Data))
+}
+
+func (b *bidi) close() { b.socket.close() }

@@ -1,0 +1,94 @@
+//go:build devices
+
+package webdriver
+
+import (
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/guispec/guispec/internal/lab"
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/devicetest"
+)
+
+func firefox() Options { return Options{Browser: "firefox", Startup: 30 * time.Second} }
+
+// TestDevicesFirefox sends all that leaves loopback to a proxy, which must get nothing.
+func TestDevicesFirefox(t *testing.T) {
+	t.Parallel()
+	var requests sync.Map
+	proxy := httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+		requests.Store(request.Host, true)
+		response.WriteHeader(http.StatusBadGateway)
+	}))
+	t.Cleanup(proxy.Close)
+	options, address := firefox(), proxy.Listener.Addr().String()
+	options.Capabilities = fields{"proxy": fields{"proxyType": "manual", "httpProxy": address, "sslProxy": address}}
+	t.Run("pages", func(t *testing.T) { runPages(t, options) })
+	options.URL = devicetest.ServePage(t)
+	devicetest.Run(t, open(t, options).device)
+	for host := range requests.Range {
+		t.Errorf("Firefox asked for %s", host)
+	}
+}
+
+func TestDevicesChromedriver(t *testing.T) {
+	t.Parallel()
+	runPages(t, chromedriver(t))
+}
+
+func TestDevicesClassic(t *testing.T) {
+	t.Parallel()
+	runPages(t, withoutBiDi(chromedriver(t)))
+}
+
+func TestDevicesOptions(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
+		t.Run(name, func(t *testing.T) {
+			pages := servePages(t)
+			secure := httptest.NewUnstartedServer(pages.Config.Handler)
+			secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+			secure.StartTLS()
+			t.Cleanup(secure.Close)
+			options.URL, options.Insecure, options.Origins = secure.URL+"/setting", true, []string{pages.URL}
+			options.Width, options.Height, options.Locale, options.Timezone = 390, 844, "de-DE", "Asia/Tokyo"
+			options.Headers, options.Cookies = http.Header{"X-Token": {"t"}}, []*http.Cookie{{Name: "seen", Value: "yes"}}
+			u := open(t, options)
+			u.start()
+			u.wantText("out", "390 844 de-DE 9 1,5")
+			u.wantText("sent", "t seen=yes de-DE")
+			u.do("visit", pages.URL+"/setting")
+			u.click("away")
+			u.want("the title", u.Tree.Title, "Setting")
+			u.want("the warning", strings.Join(u.Warnings, ""), "blocked "+strings.Replace(pages.URL, "127.0.0.1", "localhost", 1)+", which is not among the allowed origins")
+			u.click("fetch")
+			u.want("the crash", u.crashes(), "")
+
+			secure.Close()
+			wantError(t, u.try(mapper.Input{Verb: "visit", Text: "home"}, usual), "the app's server has gone")
+			err := u.device.Start(t.Context())
+			u.want("the fault", blame(err), "driver")
+			wantError(t, err, "cannot reach the app", "REFUSED")
+		})
+	}
+}
+
+func TestDevicesGridSessionIsLost(t *testing.T) {
+	t.Parallel()
+	u := open(t, Options{Server: lab.Grid(t), URL: devicetest.ServePage(t), Startup: 30 * time.Second})
+	u.start()
+	u.click("add")
+	u.wantText("count", "1")
+	u.must(u.device.(bidiDevice).session.Close())
+	u.want("the fault", blame(u.try(mapper.Input{Verb: "click"}, usual, "add")), "lost")
+	u.start()
+	u.click("add")
+	u.wantText("count", "1")
+}

@@ -1,0 +1,214 @@
+package webdriver
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/guispec/guispec/mapper/internal/web"
+)
+
+// event holds the fields of every BiDi event that the device listens to.
+type event struct {
+	Context, Parent, UserContext string
+	Navigation, URL              string
+	Type, Message, DefaultValue  string
+
+	Text   string
+	Source struct{ Context string }
+
+	IsBlocked bool
+	ErrorText string
+	Request   struct {
+		Request, URL, Destination string
+		Headers                   []struct {
+			Name  string
+			Value json.RawMessage
+		}
+	}
+	Response struct{ Status int }
+}
+
+func (b *bidi) onEvent(method string, parameters []byte) {
+	var e event
+	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
+	known := b.contexts[cmp.Or(e.Context, e.Source.Context)]
+	module, name, _ := strings.Cut(method, ".")
+	switch {
+	case name == "beforeRequestSent" && e.IsBlocked:
+		b.requestPaused(&e)
+	case name == "contextCreated" && b.contexts[e.Parent] != nil:
+		b.contexts[e.Context] = &browsingContext{tab: b.contexts[e.Parent].tab}
+	case name == "contextCreated" && e.Parent == "" && e.UserContext == b.userContext && b.userContext != "":
+		b.adopt(e.Context)
+	}
+	switch {
+	case known == nil:
+	case module == "browsingContext":
+		b.contextChanged(known, name, &e)
+	case module == "network":
+		b.requestChanged(known, name, &e)
+	case module == "log":
+		b.logged(known, &e)
+	}
+}
+
+// adopt takes up a tab of the current start.
+func (b *bidi) adopt(id string) {
+	if b.contexts[id] == nil {
+		b.contexts[id] = &browsingContext{tab: b.addTab(id)}
+	}
+}
+
+func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
+	page, isMain, isBlank := known.tab, known.tab.id == e.Context, e.URL == "about:blank"
+	switch name {
+	case "contextDestroyed":
+		known.documents++
+		delete(b.contexts, e.Context)
+		b.dropTab(e.Context)
+	case "navigationStarted":
+		// A new tab or frame may start out with a navigation to the blank page, and tell of no end to it.
+		if !(isBlank && known.documents == 0) && !strings.HasPrefix(e.URL, "javascript:") {
+			known.navigation = e.Navigation
+			b.departures++
+			page.empty = page.empty || isMain && page.fresh && known.documents == 0
+		}
+	case "navigationCommitted":
+		if isBlank && known.documents == 0 {
+			return
+		}
+		known.documents++
+		b.departures++
+		for _, inner := range b.contexts {
+			if inner == known || isMain && inner.tab == page {
+				inner.navigation, inner.scripts = "", nil
+			}
+		}
+		if isMain {
+			page.empty, page.dialog, b.pointer = false, nil, nil
+			page.crashed = strings.HasPrefix(e.URL, "about:tabcrashed")
+		}
+	case "fragmentNavigated", "historyUpdated":
+		b.departures++
+		known.end(e.Navigation)
+	case "domContentLoaded", "load", "navigationFailed", "navigationAborted":
+		known.end(e.Navigation)
+	case "downloadWillBegin":
+		known.navigation = ""
+		b.departures++
+	case "userPromptOpened":
+		b.dialogOpened(page, e)
+	case "userPromptClosed":
+		page.dialog = nil
+	}
+}
+
+func (c *browsingContext) end(navigation string) {
+	if c.navigation == navigation {
+		c.navigation = ""
+	}
+}
+
+func (b *bidi) dialogOpened(page *tab, e *event) {
+	leavesPage := e.Type == "beforeunload"
+	if leavesPage && !page.answered {
+		b.socket.send("browsingContext.handleUserPrompt", fields{"context": e.Context, "accept": true})
+		return
+	}
+	page.dialog = &dialog{context: e.Context, message: e.Message, defaultText: e.DefaultValue, leavesPage: leavesPage}
+	if leavesPage {
+		page.dialog.message = web.LeaveMessage
+	}
+}
+
+// logged takes in what the scripts report unasked: an error, or the tree just before a dialog opens.
+func (b *bidi) logged(known *browsingContext, e *event) {
+	if e.Type == "javascript" {
+		b.errors.logged = e.Text
+	}
+	var report struct {
+		Thrown          *thrown
+		Document, Patch string
+	}
+	if encoded, isReport := strings.CutPrefix(e.Text, web.ReportPrefix); !isReport || json.Unmarshal([]byte(encoded), &report) != nil {
+		return
+	}
+	if report.Thrown != nil {
+		b.errors.add(*report.Thrown)
+	}
+	var patch web.Patch
+	f := known.tab.main.find(func(f *frame) bool { return f.context == e.Source.Context })
+	if f != nil && json.Unmarshal([]byte(report.Patch), &patch) == nil {
+		b.mirror(f, report.Document)
+		f.document.Apply(&patch)
+	}
+}
+
+// requestChanged follows navigations that bring no document, and the scripts that the page's own clock cannot see, such as those of import().
+func (b *bidi) requestChanged(known *browsingContext, name string, e *event) {
+	request := e.Request
+	if name == "beforeRequestSent" {
+		if request.Destination == "script" || request.Destination == "style" {
+			if known.scripts == nil {
+				known.scripts = map[string]bool{}
+			}
+			known.scripts[request.Request] = true
+		}
+		return
+	}
+	delete(known.scripts, request.Request)
+	failed := name == "fetchError" && !isAbort(e.ErrorText)
+	b.suspect = b.suspect || failed && b.origins.Hold(request.URL)
+	if e.Navigation == "" {
+		return
+	}
+	if status := e.Response.Status; name == "fetchError" || status == http.StatusNoContent || status == http.StatusResetContent {
+		known.end(e.Navigation)
+	}
+	if failed && known.tab.id == e.Context {
+		b.failure = e.ErrorText
+	}
+}
+
+func (b *bidi) requestPaused(e *event) {
+	address, inside := e.Request.URL, b.origins.Hold(e.Request.URL)
+	answer := fields{"request": e.Request.Request}
+	switch {
+	case strings.HasSuffix(address, web.BlankPath):
+		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusOK, "OK", text(web.BlankPage)
+		answer["headers"] = []fields{{"name": "Content-Type", "value": text("text/html")}}
+		b.socket.send("network.provideResponse", answer)
+	case !inside && len(b.options.Origins) > 0 && strings.HasPrefix(address, "http"):
+		if b.contexts[e.Context] != nil {
+			b.blocked = true
+			b.warn(web.Blocked(address))
+		}
+		if e.Navigation == "" {
+			b.socket.send("network.failRequest", answer)
+			return
+		}
+		// An answer with no content leaves the page as it was, where a failure would show an error page.
+		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusNoContent, "No Content", text("")
+		b.socket.send("network.provideResponse", answer)
+	default:
+		if inside && len(b.options.Headers) > 0 {
+			answer["headers"] = b.headersFor(e)
+		}
+		b.socket.send("network.continueRequest", answer)
+	}
+}
+
+func (b *bidi) headersFor(e *event) []fields {
+	var headers []fields
+	for _, own := range e.Request.Headers {
+		if len(b.options.Headers.Values(own.Name)) == 0 {
+			headers = append(headers, fields{"name": own.Name, "value": own.Value})
+		}
+	}
+	for name, values := range b.options.Headers {
+		headers = append(headers, fields{"name": name, "value": text(strings.Join(values, ", "))})
+	}
+	return headers
+}

@@ -1,0 +1,205 @@
+//go:build devices
+
+package webdriver
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
+)
+
+// runPages puts a browser through all that a web device meets beyond the conformance suite.
+func runPages(t *testing.T, options Options) {
+	options.URL = servePages(t).URL + "/home"
+	device := open(t, options).device
+	_, hasBiDi := device.(mapper.Clock)
+	for index, test := range []struct {
+		page     string
+		run      func(*user)
+		needBiDi bool
+	}{
+		{"home", history, false}, {"pointer", pointer, false}, {"forms", forms, false}, {"frames", frames, false}, {"links", links, false},
+		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"greeting", greeting, true}, {"late", settling, false}, {"late", skipping, true},
+		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, false}, {"state", cleaning, false}, {"state", keeping, true},
+	} {
+		if test.needBiDi && !hasBiDi {
+			continue
+		}
+		t.Run(test.page, func(t *testing.T) {
+			u := &user{T: t, device: device}
+			if index == 0 || device.(interface{ needsStart() bool }).needsStart() {
+				u.start()
+			} else {
+				_ = u.try(mapper.Input{Verb: "accept"}, usual)
+			}
+			if test.page != "home" {
+				u.do("visit", test.page)
+			}
+			test.run(u)
+		})
+	}
+}
+
+func (d *Device) needsStart() bool { return d.spent || len(d.tabs) != 1 }
+
+func history(u *user) {
+	for _, step := range [][3]string{{"back", "", "Home"}, {"visit", "second", "Second"}, {"reload", "", "Second"}, {"back", "", "Home"}, {"back", "", "Home"}} {
+		u.do(step[0], step[1])
+		u.want("after "+step[0]+" the title", u.Tree.Title, step[2])
+	}
+}
+
+func pointer(u *user) {
+	for _, step := range []struct{ verb, text, ids, want string }{
+		{"click", "", "count", "true 1"}, {"click", "", "count", "true 1"}, {"doubleclick", "", "count", "double"}, {"rightclick", "", "count", "menu"},
+		{"hover", "", "hover", "over"}, {"longpress", "", "hold", "held"}, {"drag", "", "card bin", "dropped card"}, {"drag", "", "knob bin", "carried"},
+		{"scroll", "down", "list", "scrolled"}, {"swipe", "left", "pad", "touch -1"}, {"click", "", "far", "far"},
+		{"rotate", "", "", "800x1280"}, {"rotate", "", "", "1280x800"},
+	} {
+		u.do(step.verb, step.text, strings.Fields(step.ids)...)
+		u.want("after "+step.verb+" the text", u.one(`id "out"`).Text(), step.want)
+	}
+	wantError(u.T, u.try(mapper.Input{Verb: "click"}, usual, "under"), "covered by span#veil")
+}
+
+func forms(u *user) {
+	for _, text := range []string{"Zoë 🙂 A\nb", "tab\t\ue003 stays", strings.Repeat("long ", 14), ""} {
+		u.do("fill", text, "note")
+		u.want("the value", u.one(`id "note"`).Value, text)
+	}
+	u.do("type", "b.c", "mail")
+	u.want("the value", u.one(`id "mail"`).Value, "a@b.c")
+	file := filepath.Join(u.TempDir(), "it's.json")
+	u.must(os.WriteFile(file, []byte(strings.Repeat("é", 200_000)), 0o666))
+	for _, step := range []struct{ verb, text, ids, want string }{
+		{"press", "Control+K", "", "chord"}, {"fill", "2024-02-29", "day", "2024-02-29"}, {"upload", file, "file", "it's.json application/json 200000"},
+		{"select", "Fiji", "pick", "Fiji true"}, {"select", "Chad", "pick", "Chad true"}, {"upload", file, "attach", "it's.json application/json 200000"},
+	} {
+		u.do(step.verb, step.text, strings.Fields(step.ids)...)
+		u.wantText("out", step.want)
+	}
+	wantError(u.T, u.try(mapper.Input{Verb: "upload", Text: file}, mapper.Look{Timeout: 200 * time.Millisecond}, "plain"), "opens no file chooser")
+}
+
+func frames(u *user) {
+	for _, key := range []string{"far", "boxed"} {
+		u.click(key)
+		u.wantText(key, "1")
+		u.do("type", "ab", key+"-field")
+		u.do("press", "Backspace")
+		u.want("the value", u.one(`id "`+key+`-field"`).Value, "a")
+		u.click(key + "-throw")
+		u.want("the crash", u.crashes(), "uncaught exception: Error: in "+key)
+	}
+	if u.click("tick"); !u.one(`id "tick"`).States.Has(snapshot.Checked) {
+		u.Error("the box in the frame without scripts is not ticked")
+	}
+	u.click("more")
+	u.wantText("out", "second")
+}
+
+func links(u *user) {
+	for _, step := range [][3]string{
+		{"click", "blank", "Second"}, {"closetab", "", "Links"}, {"click", "popup", "Second"}, {"click", "close", "Links"},
+		{"click", "away", "Second"}, {"back", "", "Links"}, {"click", "post", "Second"}, {"back", "", "Links"},
+		{"click", "hash", "Links"}, {"click", "nothing", "Links"}, {"click", "script", "Links"}, {"click", "download", "Links"}, {"click", "tab-download", "Links"},
+	} {
+		u.do(step[0], "", strings.Fields(step[1])...)
+		if u.Tree.Title != step[2] {
+			u.Fatalf("after %s %s the title is %q at %s", step[0], step[1], u.Tree.Title, u.Tree.URL)
+		}
+	}
+}
+
+func dialogs(u *user) {
+	for _, step := range [][5]string{
+		{"confirm", "Sure?", "accept", "", "true"}, {"confirm", "Sure?", "dismiss", "", "false"}, {"prompt", "Name?", "accept", "", "Ann"},
+		{"prompt", "Name?", "accept", "Bo", "Bo"}, {"later", "Late", "accept", "", "told"},
+	} {
+		u.click(step[0])
+		u.want("the dialog", u.Tree.Dialog, step[1])
+		u.do(step[2], step[3])
+		u.wantText("out", step[4])
+	}
+	wantError(u.T, u.try(mapper.Input{Verb: "accept"}, usual), "no dialog is open")
+	u.click("leave")
+	u.want("the title", u.Tree.Title, "Second")
+}
+
+func leaving(u *user) {
+	u.click("confirm")
+	u.wantText("out", "asking")
+	u.do("accept", "")
+	for _, step := range [][2]string{{"dismiss", "Dialogs"}, {"accept", "Second"}} {
+		u.must(u.try(mapper.Input{Verb: "click", Answered: true}, usual, "leave"))
+		u.want("the dialog", u.Tree.Dialog, "Leave site?")
+		u.do(step[0], "")
+		u.want("the title", u.Tree.Title, step[1])
+	}
+}
+
+func greeting(u *user) {
+	u.want("the dialog", u.Tree.Dialog, "Hello")
+	u.do("accept", "")
+	u.wantText("out", "after")
+}
+
+func settling(u *user) {
+	u.click("debounce")
+	u.wantText("out", "fetched")
+	u.click("script")
+	u.wantText("out", "loaded")
+}
+
+func skipping(u *user) {
+	u.click("toast")
+	u.wantText("out", "-")
+	u.must(u.try(mapper.Input{Verb: "wait", Duration: time.Minute}, usual))
+	u.wantText("out", "gone")
+}
+
+func exceptions(u *user) {
+	for _, step := range [][2]string{{"reject", "unhandled rejection: TypeError: no"}, {"handled", ""}, {"missing", ""}} {
+		u.click(step[0])
+		u.want("after "+step[0]+" the crash", u.crashes(), step[1])
+	}
+}
+
+func unseenExceptions(u *user) {
+	u.click("foreign")
+	u.want("the crash", u.crashes(), "uncaught exception: Error: from afar")
+	u.click("parting")
+	u.want("the crash", u.crashes(), "uncaught exception: Error: parting")
+	u.do("visit", "broken")
+	u.want("the crash", u.crashes(), "uncaught exception: Error: at load")
+}
+
+func hanging(u *user) {
+	u.want("the fault", blame(u.try(mapper.Input{Verb: "click"}, mapper.Look{Timeout: 100 * time.Millisecond}, "spin")), "hang")
+	u.start()
+	u.wantText("out", "home")
+}
+
+func cleaning(u *user) {
+	u.click("store")
+	u.click("read")
+	u.wantText("out", "x|x|c=x|x|1")
+	u.start()
+	u.do("visit", "state")
+	u.wantText("out", "||||0")
+}
+
+func keeping(u *user) {
+	u.click("store")
+	u.must(u.device.(mapper.Keeper).Keep(u.Context()))
+	u.start()
+	u.do("back", "")
+	u.wantText("out", "home")
+	u.do("visit", "state")
+	u.wantText("out", "x|x|c=x||1")
+}
