@@ -1,0 +1,172 @@
+// Package appiumtest is an Appium server for tests, with one phone and one app on it. It
+// takes only requests that the UiAutomator2 driver documents, and fails the test on any other.
+package appiumtest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+)
+
+// Package is the app on the phone. app.go says what it shows.
+const Package = "org.example.fixture"
+
+// Options make a server differ from the usual one.
+type Options struct {
+	// Faulty makes the app's count skip 3.
+	Faulty bool
+	// Keyboard shows a soft keyboard whatever the session asks for, and StuckKeyboard one that cannot be hidden.
+	Keyboard, StuckKeyboard bool
+	// Grid answers as a Selenium Grid does, OldLog serves the log at its older route only, and NoLog not at all.
+	Grid, OldLog, NoLog bool
+	// Asks puts a request for a permission in front of the app until it is granted. DiesAtStart crashes the app as it starts.
+	Asks, DiesAtStart bool
+	// Refusal, if not empty, is why no session starts.
+	Refusal string
+}
+
+// Server is a running server.
+type Server struct {
+	URL string
+
+	options  Options
+	report   func(string, ...any)
+	mutex    sync.Mutex
+	sessions map[string]*phone
+	opened   int
+	latest   *phone
+}
+
+// Start runs a server on loopback. It calls report for each wrong request, and for a session that is open when stop is called.
+func Start(options Options, report func(format string, arguments ...any)) (server *Server, stop func()) {
+	s := &Server{options: options, report: report, sessions: map[string]*phone{}}
+	listener := httptest.NewServer(s)
+	s.URL = listener.URL
+	return s, func() {
+		listener.Close()
+		if len(s.sessions) > 0 {
+			report("%d sessions were left open", len(s.sessions))
+		}
+	}
+}
+
+// EndSessions forgets every session, as a server does after its timeout.
+func (s *Server) EndSessions() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	clear(s.sessions)
+}
+
+// Unplug makes every command of the latest session fail as it does when the driver's part on the phone has died.
+func (s *Server) Unplug() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.latest.unplugged = true
+}
+
+// Phone describes the phone of the latest session.
+func (s *Server) Phone() string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return fmt.Sprintf("%s, running: %t", s.latest.orientation, s.latest.app != nil)
+}
+
+// refusal is an error that a real server would give to a right request.
+type refusal struct {
+	status        int
+	code, message string
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func failure(message string) error {
+	return &refusal{http.StatusInternalServerError, "unknown error", message}
+}
+
+func (s *Server) ServeHTTP(response http.ResponseWriter, request *http.Request) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	body, err := io.ReadAll(request.Body)
+	if err != nil {
+		return // The client has gone.
+	}
+	value, err := s.serve(request, body)
+	response.Header().Set("Content-Type", "application/json; charset=utf-8")
+	if err != nil {
+		refused, expected := errors.AsType[*refusal](err)
+		if !expected {
+			s.report("%s %s %s: %v", request.Method, request.URL.Path, body, err)
+			refused = &refusal{http.StatusBadRequest, "invalid argument", err.Error()}
+		}
+		response.WriteHeader(refused.status)
+		value = map[string]string{"error": refused.code, "message": refused.message, "stacktrace": ""}
+	}
+	_ = json.NewEncoder(response).Encode(map[string]any{"value": value})
+}
+
+func (s *Server) serve(request *http.Request, body []byte) (any, error) {
+	if request.Method == http.MethodPost && !strings.HasPrefix(request.Header.Get("Content-Type"), "application/json") {
+		return nil, errors.New("the body is not declared as JSON")
+	}
+	rest, inSession := strings.CutPrefix(request.URL.Path, "/session/")
+	id, command, _ := strings.Cut(rest, "/")
+	switch route := request.Method + " " + request.URL.Path; {
+	case route == "GET /status" && s.options.Grid:
+		return map[string]any{"ready": true, "nodes": []any{}}, nil
+	case route == "GET /status":
+		return map[string]any{"ready": true, "build": map[string]string{"version": "3.0.0"}}, nil
+	case route == "POST /session":
+		return s.open(body)
+	case !inSession:
+		return nil, &refusal{http.StatusNotFound, "unknown command", "The requested resource could not be found"}
+	case s.sessions[id] == nil:
+		return nil, &refusal{http.StatusNotFound, "invalid session id", "A session is either terminated or not started"}
+	case request.Method == http.MethodDelete && command == "":
+		delete(s.sessions, id)
+		return nil, nil
+	}
+	return s.sessions[id].serve(request.Method+" "+command, body)
+}
+
+func (s *Server) open(body []byte) (any, error) {
+	var asked struct {
+		Capabilities struct {
+			AlwaysMatch map[string]any
+			FirstMatch  []map[string]any
+		}
+	}
+	if err := decode(body, &asked); err != nil {
+		return nil, err
+	}
+	capabilities := asked.Capabilities.AlwaysMatch
+	for name := range capabilities {
+		if name != "platformName" && !strings.Contains(name, ":") {
+			return nil, fmt.Errorf("the capability %s lacks a vendor's prefix", name)
+		}
+	}
+	switch {
+	case capabilities["platformName"] != "Android" || capabilities["appium:automationName"] != "UiAutomator2":
+		return nil, errors.New("the capabilities do not choose UiAutomator2")
+	case s.options.Refusal != "":
+		return nil, &refusal{http.StatusInternalServerError, "session not created", s.options.Refusal}
+	case len(s.sessions) > 0 && !s.options.Grid:
+		return nil, errors.New("a second session would end the first one on the phone")
+	}
+	s.opened++
+	id := fmt.Sprint("session-", s.opened)
+	s.latest = newPhone(s.options, capabilities)
+	s.sessions[id] = s.latest
+	return map[string]any{"sessionId": id, "capabilities": capabilities}, nil
+}
+
+func decode(body []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
