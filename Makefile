@@ -2,7 +2,7 @@ GOLANGCI_LINT ?= golangci-lint
 # How long `make fuzz` spends on each target.
 FUZZTIME ?= 30s
 
-.PHONY: build setup demo test test-apps lint fuzz bench conformance
+.PHONY: build setup demo test test-apps test-devices lint fuzz bench conformance
 
 build:
 	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
@@ -20,14 +20,22 @@ demo: setup build
 	@echo "  $(CURDIR)/guispec-out/faulty/report.html"
 
 test: setup
+	@scripts/devices/desktop
 	go test ./...
 
 # Compares trees, roles and names with Chromium's own on real apps, which it fetches from npm.
 test-apps: setup
 	go test -tags realapps -run TestRealApps ./mapper/chromium
 
+# The devices that need Firefox, Selenium Grid, Appium or GTK 4. The tests start their servers on loopback.
+test-devices: setup
+	scripts/devices/desktop all
+	scripts/devices/webdriver
+	scripts/devices/android
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
+
 lint: node_modules/.package-lock.json
-	go vet ./...
+	go vet -tags devices,realapps ./...
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
 	$(GOLANGCI_LINT) run

@@ -59,7 +59,7 @@ func (s *shrinker) replacements(events []spec.Event, place int) []trace {
 func (s *shrinker) distance(candidate trace) (distance int, alike bool) {
 	end, ownEnd := candidate.states[len(candidate.events)], s.best.states[len(s.best.events)]
 	sameAction := candidate.last().Action == s.best.last().Action
-	if s.goal.What == "" && !sameAction {
+	if s.goal.What == "" && !sameAction && !s.goal.AnyAction {
 		return 0, false
 	}
 	if s.goal.What != "" {

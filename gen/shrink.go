@@ -17,6 +17,12 @@ type Goal struct {
 	// What, if not empty, is the property that was wrong under a rule that holds for
 	// every action. Strings that end in another action are then tried too.
 	What string
+	// AnyAction says the same of a failure that is about no property, such as a crash that is known by its stack.
+	AnyAction bool
+	// Ahead, if not nil, is told of the next Width candidates that will be tried unless one
+	// of them fails, so that they can be run at once. It changes nothing in what is tried.
+	Ahead func(candidates [][]spec.Event)
+	Width int
 }
 
 // Trial runs a candidate. If it fails in the same way as the goal, Trial returns
@@ -31,9 +37,14 @@ func Shrink(ctx context.Context, goal Goal, trial Trial) ([]spec.Event, error) {
 	s := &shrinker{ctx: ctx, chooser: every, goal: goal, trial: trial, tried: map[string]bool{}}
 	s.best = s.traced(goal.Events)
 	// The passes run from cheap and likely to dear and unlikely, and any success starts them over.
-	passes := []func() bool{s.cutLoops, s.shortcut, s.dropRuns, s.dropSingles, s.simplify, s.dropPairs, s.exchange}
+	passes := []func(*shrinker) bool{
+		(*shrinker).cutLoops, (*shrinker).shortcut, (*shrinker).dropRuns, (*shrinker).dropSingles, (*shrinker).simplify, (*shrinker).dropPairs, (*shrinker).exchange,
+	}
 	for index := 0; index < len(passes) && s.running() && len(s.best.events) > 0; index++ {
-		if passes[index]() {
+		if goal.Ahead != nil {
+			s.trial = s.scouting(passes[index], trial)
+		}
+		if passes[index](s) {
 			index = -1
 		}
 	}

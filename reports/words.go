@@ -40,7 +40,11 @@ func duration(seconds float64) string {
 func specName(result *verifier.Result) string { return filepath.Base(result.Spec) }
 
 func totals(result *verifier.Result) string {
-	return fmt.Sprintf("%s in %s, %s", Count(result.Steps, "event"), Count(result.StringCount, "string"), duration(result.Seconds))
+	text := fmt.Sprintf("%s in %s, %s", Count(result.Steps, "event"), Count(result.StringCount, "string"), duration(result.Seconds))
+	if result.Shard.Count > 1 {
+		text += ", shard " + result.Shard.String()
+	}
+	return text
 }
 
 // history says how a failure was found and how sure it is, such as "found after 43 events, shrunk to 3".

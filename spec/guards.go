@@ -64,3 +64,39 @@ func (s *Spec) noteReads() {
 		}
 	}
 }
+
+// NeedsApp reports whether the choice of the next event rests on a value that only the app could tell.
+func (s *State) NeedsApp() bool {
+	const sampled = 10
+	return s.view == nil && slices.ContainsFunc(s.model.spec.Actions, func(action *Action) bool {
+		if open, _ := s.Open(action); !open {
+			return false
+		}
+		// A domain that is unknown may be guessed to be empty, and then gives no candidate.
+		var arguments []any
+		for _, parameter := range action.Parameters {
+			domain, known, _ := s.domain(parameter, arguments)
+			if !known {
+				return true
+			}
+			if domain.Len() == 0 {
+				break
+			}
+			arguments, _ = s.reveal(action, append(arguments, domain.At(0)))
+		}
+		events, _ := s.Candidates(action, sampled)
+		return slices.ContainsFunc(events, s.Guesses)
+	})
+}
+
+// Agrees reports whether another state, of any model of the spec, holds all that this one knows and later events may read.
+func (s *State) Agrees(other *State) bool {
+	theirs := other.Values()
+	return !slices.ContainsFunc(s.Values(), func(own Reading) bool {
+		if _, isUnknown := own.Value.(Unknown); isUnknown || !s.model.spec.Reads(own.What) {
+			return false
+		}
+		index := slices.IndexFunc(theirs, func(their Reading) bool { return other.model.Conceal(their.What) == s.model.Conceal(own.What) })
+		return index < 0 || !Equal(s.model.Conceal(own.Value), other.model.Conceal(theirs[index].Value))
+	})
+}

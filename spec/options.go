@@ -33,7 +33,7 @@ var optionKinds = map[string]optionKind{
 	"no-shrink": booleanOption, "shrink-time": durationOption,
 	"clock": textOption, "timeout": durationOption, "startup": durationOption,
 	"browser": textOption, "browser-flags": listOption, "headed": booleanOption, "attach": textOption,
-	"webdriver": textOption, "capabilities": textOption,
+	"workers": integerOption, "webdriver": textOption, "capabilities": textOption,
 	"device": textOption, "locale": textOption, "timezone": textOption, "insecure": booleanOption, "origins": listOption,
 	"viewport": {description: `a size, such as "1280x800"`, kinds: []kind{kindText, kindList, kindRecord}},
 	"headers":  {description: `a record, such as {"X-Team": "qa"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: ": "},

@@ -45,7 +45,11 @@ func (w *walk) linger(ctx context.Context) error {
 	}
 	w.timeout = min(w.options.Timeout, 100*time.Millisecond)
 	quiet, err := w.persist(ctx, "", 0, func() ([]spec.Check, bool, error) { return nil, true, w.wait(ctx, lingerTime) })
-	if !quiet && err == nil {
+	if w.survives(ctx, err) {
+		if err = w.resume(ctx, len(w.events), err); err == nil {
+			err = w.linger(ctx)
+		}
+	} else if !quiet && err == nil {
 		w.finding.late = true
 		w.blame(&w.steps[len(w.steps)-1], nil)
 	}

@@ -18,13 +18,15 @@ type finding struct {
 	crashes   []*mapper.Crash
 	checks    []spec.Check
 	firstRead time.Time
+	// after counts the events that the search had driven.
+	after int
 
 	events []spec.Event
 	steps  []Step
 	// start is the string's first state with no device, or nil if the app failed before it.
 	start *spec.State
-	// skipped says that the clock was skipped somewhere in the string.
-	skipped bool
+	// hurried says that the string was allowed to skip the clock, and skipped that it did.
+	hurried, skipped bool
 	// late says that it showed only when time had passed after the last event.
 	late bool
 }

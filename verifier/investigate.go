@@ -39,7 +39,7 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 		return known, found, nil
 	}
 	started := time.Now()
-	failure := &Failure{FoundAfter: v.result.Steps, Original: len(found.events), Title: title, Occurrences: 1}
+	failure := &Failure{FoundAfter: found.after, Original: len(found.events), Title: title, Occurrences: 1}
 	i := &investigation{Verifier: v, failure: failure, budget: v.options.ShrinkTime}
 	err := i.adopt(found)
 	if err == nil {
@@ -55,14 +55,14 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 	case known != nil && shrink:
 		known.Occurrences++
 		return known, found, i.discard()
-	case failure.Repeated == 0 && !v.onRealClock && i.other != nil:
+	case failure.Repeated == 0 && found.hurried && i.other != nil:
 		// On the real clock the app fails in another way first, and that is then the failure.
 		v.onRealClock = true
 		if err := i.discard(); err != nil {
 			return nil, nil, err
 		}
 		return v.investigate(ctx, i.other, title, shrink)
-	case failure.Repeated == 0 && !v.onRealClock && (found.skipped || len(found.crashes) == 0 || found.crashes[0].Kind == mapper.Hang):
+	case failure.Repeated == 0 && found.hurried && (found.skipped || len(found.crashes) == 0 || found.crashes[0].Kind == mapper.Hang):
 		v.onRealClock = true
 		v.Warn(fmt.Sprintf("%s: %s; this did not repeat on the real clock, so the run goes on with the real clock", title, failure.Checks[0].Message))
 		return nil, nil, i.discard()
@@ -121,7 +121,7 @@ func (i *investigation) settle(ctx context.Context, found *finding, shrink bool)
 	return err
 }
 
-// rerun runs a string outside the search, and returns its walk. One that the spec does not allow has no finding.
+// rerun runs a string outside the search, and returns its walk, which must be released. One that the spec does not allow has no finding.
 func (i *investigation) rerun(ctx context.Context, events []spec.Event, how manner) (*walk, error) {
 	w, err := i.launch(ctx, how)
 	if err == nil {
@@ -151,29 +151,55 @@ func (i *investigation) shrink(ctx context.Context, how manner, tries int) error
 	if how.awaited != nil {
 		how.awaited = target
 	}
-	goal := gen.Goal{Start: target.start, Events: target.events}
+	goal := gen.Goal{Start: target.start, Events: target.events, AnyAction: len(target.crashes) > 0 && target.crashes[0].Stack != ""}
 	if len(target.crashes) == 0 && slices.Contains([]spec.Kind{spec.KindExpect, spec.KindUnchanged}, target.checks[0].Kind) {
 		goal.What = target.checks[0].What
 	}
-	_, err := gen.Shrink(limited, goal, func(candidate []spec.Event) ([]spec.Event, error) {
-		for range tries {
-			i.progress(Shrinking, len(i.failure.Events))
-			// A candidate that has begun may finish, so that the device is never left in the middle of an input.
-			w, err := i.rerun(ctx, candidate, how)
-			if err != nil {
-				return nil, err
-			}
-			if w.finding != nil && target.sameAs(w.finding) {
-				return append([]spec.Event{}, w.finding.events...), i.adopt(w.finding)
-			}
-			if time.Now().After(deadline) {
-				break
-			}
+	// outcomes holds the finding of each candidate that ran, if it failed the same way.
+	outcomes := map[string]*finding{}
+	var runErr error
+	run := func(candidates [][]spec.Event) {
+		var tasks []func() error
+		for _, candidate := range candidates {
+			tasks = append(tasks, func() (err error) {
+				outcomes[fmt.Sprint(candidate)], err = i.attempt(ctx, candidate, how, target, tries, deadline)
+				return err
+			})
 		}
-		return nil, nil
+		clear(outcomes)
+		runErr = i.spread(func() bool { return true }, eachOf(tasks))
+	}
+	if i.workers > 1 {
+		goal.Ahead, goal.Width = run, i.workers
+	}
+	_, err := gen.Shrink(limited, goal, func(candidate []spec.Event) ([]spec.Event, error) {
+		if _, ran := outcomes[fmt.Sprint(candidate)]; !ran && runErr == nil {
+			run([][]spec.Event{candidate})
+		}
+		found := outcomes[fmt.Sprint(candidate)]
+		if found == nil || runErr != nil {
+			return nil, runErr
+		}
+		return append([]spec.Event{}, found.events...), i.adopt(found)
 	})
 	i.failure.OutOfTime = limited.Err() != nil
 	return cmp.Or(err, context.Cause(ctx))
+}
+
+// attempt runs a candidate up to so many times, and returns its finding if that is the same as the target.
+func (i *investigation) attempt(ctx context.Context, candidate []spec.Event, how manner, target *finding, tries int, deadline time.Time) (*finding, error) {
+	for range tries {
+		i.progress(Shrinking, len(i.failure.Events))
+		// A candidate that has begun may finish, so that the device is never left in the middle of an input.
+		w, err := i.rerun(ctx, candidate, how)
+		if w.release(); err != nil || w.finding != nil && target.sameAs(w.finding) {
+			return w.finding, err
+		}
+		if time.Now().After(deadline) {
+			break
+		}
+	}
+	return nil, nil
 }
 
 // confirm replays a finding. Only a replay on the real clock, with the full second look,
@@ -191,26 +217,30 @@ func (i *investigation) confirm(ctx context.Context, found *finding) error {
 			how = manner{realClock: i.onRealClock, awaited: found}
 		}
 		w, err := i.rerun(ctx, found.events, how)
-		if err != nil {
-			return err
+		if err == nil {
+			err = i.tally(ctx, w, found)
 		}
-		if failure.Replays++; w.finding == nil || !found.sameAs(w.finding) && !w.finding.sameAs(found) {
-			i.other = cmp.Or(i.other, w.finding)
-			continue
-		}
-		if failure.Repeated++; failure.Repeated == 1 {
-			// A failure that shows by chance may come early, and the string then stays as it is.
-			if len(w.finding.events) == len(found.events) {
-				w.finding.checks = putFirst(w.finding.checks, found)
-				err = i.adopt(w.finding)
-			}
-			failure.Screenshot = w.screenshot(ctx)
-		}
-		if err != nil {
+		if w.release(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// tally counts one replay of a finding, and pictures the first that repeats it.
+func (i *investigation) tally(ctx context.Context, w *walk, found *finding) (err error) {
+	failure := i.failure
+	if failure.Replays++; w.finding == nil || !found.sameAs(w.finding) && !w.finding.sameAs(found) {
+		i.other = cmp.Or(i.other, w.finding)
+	} else if failure.Repeated++; failure.Repeated == 1 {
+		// A failure that shows by chance may come early, and the string then stays as it is.
+		if len(w.finding.events) == len(found.events) {
+			w.finding.checks = putFirst(w.finding.checks, found)
+			err = i.adopt(w.finding)
+		}
+		failure.Screenshot = w.screenshot(ctx)
+	}
+	return err
 }
 
 // putFirst keeps the check that a finding is known by at the head of the list.

@@ -14,11 +14,11 @@ import (
 )
 
 // launch starts a string: reset, a clean app, setup, ready, and the first snapshot.
-// The walk that it returns has a finding if the app failed on the way.
+// The walk that it returns has a finding if the app failed on the way, and must be released.
 func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
-	w := &walk{Verifier: v, manner: how, timeout: v.options.Timeout, setters: map[string]setter{}}
-	w.model = v.spec.NewModel(spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9])})
-	clock, hasClock := v.device.(mapper.Clock)
+	w := &walk{Verifier: v, worker: v.acquire(), manner: how, hurried: !how.realClock, timeout: v.options.Timeout, setters: map[string]setter{}}
+	w.model = v.spec.NewModel(spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9]), Worker: w.number})
+	clock, hasClock := w.device.(mapper.Clock)
 	if w.realClock = how.realClock || v.slowStart; hasClock {
 		clock.SkipTime(!w.realClock)
 	}
@@ -27,8 +27,14 @@ func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
 	if errors.Is(err, errNotInHaste) {
 		// What it waits for may be outside the page's clock, or may have been given up on by a timer that was skipped.
 		v.slowStart = true
+		w.release()
 		return v.launch(ctx, how)
 	}
+	if w.survives(ctx, err) {
+		how.losses = w.losses
+		return v.launch(ctx, how)
+	}
+	w.lost = false
 	if hasClock && err == nil {
 		w.realClock = how.realClock
 		clock.SkipTime(!how.realClock)
@@ -41,13 +47,14 @@ func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
 // Snapshot starts the app as a string would, and returns its first snapshot with every widget's bounds.
 func (v *Verifier) Snapshot(ctx context.Context) (*snapshot.Tree, error) {
 	w, err := v.launch(ctx, manner{realClock: v.onRealClock, tolerant: true})
+	defer w.release()
 	if err == nil && w.finding != nil && len(w.finding.crashes) > 0 {
 		err = fmt.Errorf("the app failed as it started: %w", w.finding.crashes[0])
 	}
 	if err == nil {
 		err = w.call(ctx, 0, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
 			look.Bounds = true
-			return v.device.Observe(ctx, look)
+			return w.device.Observe(ctx, look)
 		})
 	}
 	return w.tree, err
@@ -96,10 +103,10 @@ func (w *walk) reset(ctx context.Context) error {
 		return err
 	}
 	for _, reset := range resets {
-		if w.options.Reset == nil {
+		if w.resetBy == nil {
 			return fmt.Errorf("%s: this run has no way to reset", reset.Place)
 		}
-		if err := w.options.Reset(ctx, reset); err != nil {
+		if w.aside(func() { err = w.resetBy(ctx, reset) }); err != nil {
 			return fmt.Errorf("the reset at %s failed: %w", reset.Place, err)
 		}
 	}

@@ -2,9 +2,16 @@ package verifier
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/guispec/guispec/gen"
 )
+
+var severity = []Verdict{Pass, Flaky, Fail, Error}
 
 // Merge adds a later result to r, as if one run had done both. It takes over the later one's parts.
 func (r *Result) Merge(later *Result) {
@@ -13,15 +20,12 @@ func (r *Result) Merge(later *Result) {
 			record.Failure += len(r.Failures)
 		}
 	}
-	severity := []Verdict{Pass, Flaky, Fail, Error}
 	r.Verdict = severity[max(slices.Index(severity, r.Verdict), slices.Index(severity, later.Verdict))]
 	r.Seed, r.Error, r.Strategy = cmp.Or(r.Seed, later.Seed), cmp.Or(r.Error, later.Error), cmp.Or(r.Strategy, later.Strategy)
 	r.Steps, r.Seconds, r.StringCount = r.Steps+later.Steps, r.Seconds+later.Seconds, r.StringCount+later.StringCount
 	r.Failures, r.Strings = append(r.Failures, later.Failures...), append(r.Strings, later.Strings...)
 	r.Warnings, r.Regressions = append(r.Warnings, later.Warnings...), append(r.Regressions, later.Regressions...)
-	if !slices.Contains(strings.Split(r.App, ", "), later.App) {
-		r.App = strings.Trim(r.App+", "+later.App, ", ")
-	}
+	r.App, r.Device = listed(r.App, later.App), listed(r.Device, later.Device)
 
 	// Of one spec, only what both left untested is untested.
 	sameSpec := len(later.Sources) > 0 && slices.ContainsFunc(r.Sources, func(own Source) bool { return own.File == later.Sources[0].File })
@@ -34,9 +38,16 @@ func (r *Result) Merge(later *Result) {
 	for _, source := range later.Sources {
 		r.addSource(source)
 	}
-	if r.Verdict == Fail && len(r.Failures) == 0 && len(r.Untested) == 0 {
+	if r.Verdict == Fail && len(r.Failures) == 0 && len(r.Untested) == 0 && r.Steps > 0 {
 		r.Verdict = Pass
 	}
+}
+
+func listed(list, item string) string {
+	if slices.Contains(strings.Split(list, ", "), item) {
+		return list
+	}
+	return strings.Trim(list+", "+item, ", ")
 }
 
 // covers reports whether the untested thing is declared in one of the result's files.
@@ -56,4 +67,74 @@ func (r *Result) addSource(source Source) {
 			*line.Count += *source.Lines[number].Count
 		}
 	}
+}
+
+// Combine merges results, of which it takes over the parts. Shards come out as their run would have: each
+// failure once, the strings in order, and what all of them left untested judged as --strict asks.
+func Combine(results []*Result) *Result {
+	merged, sharded := results[0], false
+	for index, result := range results {
+		if sharded = sharded || result.Shard.Count > 1; index > 0 {
+			merged.Strict = merged.Strict || result.Strict
+			merged.Merge(result)
+		}
+	}
+	if !sharded {
+		if len(results) > 1 {
+			merged.Command = ""
+		}
+		return merged
+	}
+	merged.Command, merged.Shard = shardFlag.ReplaceAllString(merged.Command, ""), gen.Shard{}
+	slices.SortStableFunc(merged.Strings, func(a, b *String) int { return cmp.Compare(a.Number, b.Number) })
+	merged.joinFailures()
+	if merged.Verdict == Pass && merged.Strict && len(merged.Untested) > 0 {
+		merged.Verdict = Fail
+	}
+	return merged
+}
+
+var shardFlag = regexp.MustCompile(` --shard \d+/\d+`)
+
+// joinFailures lists once the failures that shrank to the same string and broke the same line.
+func (r *Result) joinFailures() {
+	joined, numbers := []*Failure{}, []int{0}
+	for _, failure := range r.Failures {
+		index := slices.IndexFunc(joined, func(known *Failure) bool {
+			return slices.Equal(known.Events, failure.Events) && known.Checks[0].Place == failure.Checks[0].Place && known.Checks[0].Message == failure.Checks[0].Message
+		})
+		if index < 0 {
+			index, joined = len(joined), append(joined, failure)
+		} else {
+			joined[index].Occurrences += failure.Occurrences
+		}
+		numbers = append(numbers, index+1)
+	}
+	for _, record := range r.Strings {
+		record.Failure = numbers[record.Failure]
+	}
+	r.Failures = joined
+}
+
+// Check reports what keeps a result that was read from a file from being merged or shown.
+func (r *Result) Check() error {
+	switch {
+	case r.Format < 1:
+		return errors.New("it has no format number")
+	case !slices.Contains(severity, r.Verdict):
+		return fmt.Errorf("%q is not a verdict", r.Verdict)
+	case r.Verdict == Pass && (len(r.Failures) > 0 || r.Steps < 1):
+		return errors.New("it passes, though it has a failure or no verified event")
+	case r.Shard != gen.Shard{} && (r.Shard.Index < 1 || r.Shard.Index > r.Shard.Count || r.Shard.Count > gen.MostShards):
+		return fmt.Errorf("%s is not a shard", r.Shard)
+	case slices.ContainsFunc(r.Failures, func(failure *Failure) bool {
+		return failure == nil || len(failure.Checks) == 0 || len(failure.Steps) == 0
+	}):
+		return errors.New("a failure has no check or no step")
+	case slices.ContainsFunc(r.Strings, func(record *String) bool {
+		return record == nil || record.Failure < 0 || record.Failure > len(r.Failures)
+	}):
+		return errors.New("a string names a failure that is not there")
+	}
+	return nil
 }

@@ -123,7 +123,7 @@ func (w *walk) blame(step *Step, r *stepRecord) {
 		}
 	}
 	step.Post = append(post, step.Post...)
-	found.events, found.steps = w.events, w.steps
+	found.events, found.steps, found.after, found.hurried = w.events, w.steps, w.result.Steps, w.hurried
 	if w.first != nil {
 		found.start = w.first.Blind()
 	}

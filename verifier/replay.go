@@ -32,10 +32,9 @@ func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) 
 			err = &spec.Problem{Place: recorded.Entries[refused.index].Place, Message: refused.message}
 		}
 		replayed.Case.Entries, replayed.Outdated = compare(recorded.Entries, session.walk.steps[1:])
-		wasSkipping := !v.onRealClock
 		replayed.Failure, err = session.End(ctx, err, false)
 		// A mismatch that skipping caused has cut the string short, and the rest of it is still to be verified.
-		if err != nil || replayed.Failure != nil || !wasSkipping || !v.onRealClock {
+		if err != nil || replayed.Failure != nil || !session.Failed() {
 			return replayed, err
 		}
 	}

@@ -20,7 +20,7 @@ const (
 	Flaky Verdict = "flaky"
 	// Error is a run or a string that could not be finished.
 	Error Verdict = "error"
-	// Skipped is a recorded string that the spec no longer allows.
+	// Skipped is a recorded string that the spec no longer allows, or one that was given up when an earlier one failed.
 	Skipped Verdict = "skipped"
 )
 
@@ -37,6 +37,8 @@ type Result struct {
 	Error string `json:"error,omitempty"`
 
 	Run
+	// Shard is the part of the run that this result covers, if it is not the whole.
+	Shard gen.Shard `json:"shard,omitzero"`
 	// Strict says that anything untested fails the run.
 	Strict      bool         `json:"strict,omitempty"`
 	Untested    []Untested   `json:"untested,omitempty"`
@@ -119,6 +121,8 @@ type Screenshot struct {
 // String is one string, from launch to end.
 type String struct {
 	Title string `json:"title"`
+	// Number is its place among the strings of a search, counted from 1.
+	Number int `json:"number,omitempty"`
 	// Group is the file or the feature that it comes from.
 	Group   string  `json:"group,omitempty"`
 	Verdict Verdict `json:"verdict"`

@@ -33,8 +33,9 @@ func (w *walk) screenshot(ctx context.Context) *Screenshot {
 	}
 	ctx, cancel := context.WithTimeout(ctx, deviceSlack)
 	defer cancel()
-	shot, err := w.device.Screenshot(ctx, widget)
-	if err != nil {
+	var shot mapper.Screenshot
+	var err error
+	if w.aside(func() { shot, err = w.device.Screenshot(ctx, widget) }); err != nil {
 		return nil
 	}
 	picture := w.withoutSecrets(shot)

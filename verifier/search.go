@@ -43,40 +43,109 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 			avoid(strategy, known.finding)
 		}
 	}
-	spent, steps := v.result.Seconds, v.result.Steps
-	outOfTime := func(running time.Duration) bool {
-		return limits.Time > 0 && v.result.Steps > steps && v.result.Seconds-spent+running.Seconds() >= limits.Time.Seconds()
-	}
-	for number := 1; (limits.Cases == 0 || number <= limits.Cases) && !outOfTime(0); number++ {
-		source := strategy.Begin()
-		if source == nil {
-			break
-		}
-		session, err := v.Begin(ctx, origin.Title+Title(seed, number), origin.Group)
-		if err == nil {
-			err = session.Do(ctx, origin.Events...)
-		}
-		if err == nil {
-			err = session.walk.follow(ctx, source, func() bool { return outOfTime(time.Since(session.started)) })
-		}
-		if errors.Is(err, gen.ErrStuck) {
-			if err, session.record.Note = nil, "No action is possible after this."; v.result.Steps == steps+len(origin.Events) {
-				err = Stuck(session.walk.state, strategy.Actions())
-			}
-		}
-		failure, err := session.End(ctx, err, !v.options.NoShrink)
-		if failure == nil && session.Failed() && limits.Cases > 0 {
-			limits.Cases++ // A string that a mere warning cut short is made up for.
-		}
-		// An app that fails before its first event would fail every string the same way.
-		if err != nil || failure != nil && (!v.options.KeepGoing || len(failure.Events) == 0) {
-			return failure, err
-		}
-		if failure != nil {
-			avoid(strategy, session.shrunk)
+	s := &search{Verifier: v, origin: origin, seed: seed, limits: limits, dealer: gen.Dealer{Strategy: strategy, Shard: v.options.Shard}}
+	s.began, s.stepsBefore, s.investigatedBefore = time.Now(), v.result.Steps, v.investigated
+	if v.workers > 1 || v.options.Shard.Count > 1 {
+		if err := s.lookFirst(ctx); err != nil {
+			return nil, err
 		}
 	}
-	return nil, nil
+	err := v.spread(v.unsuspecting, func() (func() error, error) { return s.deal(ctx) })
+	return s.failure, err
+}
+
+// search is one strategy's strings on their way to the workers.
+type search struct {
+	*Verifier
+	origin Origin
+	seed   uint64
+	limits Limits
+	dealer gen.Dealer
+
+	began              time.Time
+	stepsBefore        int
+	investigatedBefore time.Duration
+	// over says that a string has ended the search, with this failure or with an error.
+	over    bool
+	failure *Failure
+}
+
+// lookFirst gives the dealer a state to choose from. If the app fails on the way, the first string will too.
+func (s *search) lookFirst(ctx context.Context) error {
+	w, err := s.launch(ctx, manner{realClock: s.onRealClock, hasty: true})
+	defer w.release()
+	if err == nil {
+		err = w.follow(ctx, gen.Fixed(s.origin.Events), nil)
+	}
+	if err == nil && w.finding == nil {
+		s.dealer.Start = w.state
+	}
+	if isRefusal(err) {
+		return &InputError{err}
+	}
+	return err
+}
+
+func (s *search) stopped() bool {
+	spent := time.Since(s.began) - (s.investigated - s.investigatedBefore)
+	return s.over || s.limits.Time > 0 && s.result.Steps > s.stepsBefore && spent >= s.limits.Time
+}
+
+func (s *search) deal(ctx context.Context) (func() error, error) {
+	if s.stopped() {
+		return nil, nil
+	}
+	number, source, err := s.dealer.Next(ctx, s.limits.Cases)
+	if err != nil && ctx.Err() == nil {
+		err = &InputError{err}
+	}
+	if source == nil || err != nil {
+		return nil, err
+	}
+	return func() error { return s.run(ctx, number, source) }, nil
+}
+
+func (s *search) run(ctx context.Context, number int, source gen.Source) error {
+	session, err := s.Begin(ctx, s.origin.Title+Title(s.seed, number), s.origin.Group)
+	session.record.Number, session.moot = number, func() bool { return s.over }
+	if err == nil {
+		err = session.Do(ctx, s.origin.Events...)
+	}
+	if err == nil {
+		err = session.walk.follow(ctx, source, s.stopped)
+	}
+	if errors.Is(err, gen.ErrStuck) {
+		if err, session.record.Note = nil, "No action is possible after this."; len(session.walk.events) == len(s.origin.Events) && s.result.Steps-s.stepsBefore <= s.workers*len(s.origin.Events) {
+			err = Stuck(session.walk.state, s.dealer.Strategy.Actions())
+		}
+	}
+	failure, err := session.End(ctx, err, !s.options.NoShrink)
+	switch {
+	// An app that fails before its first event would fail every string the same way.
+	case err != nil || failure != nil && (!s.options.KeepGoing || len(failure.Events) == 0):
+		s.over, s.failure = true, failure
+	case failure != nil:
+		avoid(s.dealer.Strategy, session.shrunk)
+	case session.Failed() && !s.over:
+		// A mere warning cut the string short, so it runs again on the real clock, and then goes on.
+		return s.run(ctx, number, continued(session.walk.events[min(len(s.origin.Events), len(session.walk.events)):], source))
+	}
+	return err
+}
+
+// continued gives the events as far as they are possible, and if all were, those of the source.
+func continued(events []spec.Event, source gen.Source) gen.Source {
+	again := gen.Fixed(events)
+	return func(state *spec.State) (spec.Event, error) {
+		event, err := again(state)
+		if err != nil {
+			return source(state)
+		}
+		if allowed, _ := state.Allows(event); !allowed {
+			return event, gen.ErrEnd
+		}
+		return event, nil
+	}
 }
 
 // Title names one of a search's strings.

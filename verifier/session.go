@@ -15,6 +15,10 @@ type Session struct {
 	walk    *walk
 	record  *String
 	started time.Time
+	// turn counts the sessions that began before it.
+	turn int
+	// moot, if not nil, says that an earlier string has ended the search.
+	moot func() bool
 	// shrunk is the session's own failure at its shortest, also where that turned out to be a known one.
 	shrunk *finding
 }
@@ -23,7 +27,8 @@ type Session struct {
 func (v *Verifier) Begin(ctx context.Context, title, group string) (*Session, error) {
 	v.result.StringCount++
 	v.progress(Searching, 0)
-	session := &Session{record: &String{Title: v.masker.Text(title), Group: v.masker.Text(group), Verdict: Pass}, started: time.Now()}
+	session := &Session{record: &String{Title: v.masker.Text(title), Group: v.masker.Text(group), Verdict: Pass}, started: time.Now(), turn: v.begun}
+	v.begun++
 	var err error
 	session.walk, err = v.launch(ctx, manner{realClock: v.onRealClock, counted: true})
 	return session, err
@@ -56,14 +61,32 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 		cause = w.linger(ctx)
 	}
 	ended := time.Now()
-	if w.finding != nil {
+	if w.release(); w.finding != nil {
 		ended = w.finding.firstRead
 	}
+	if w.finding != nil || cause != nil {
+		w.suspects++
+		defer func() { w.suspects-- }()
+	}
+	w.awaitCrew(func() bool { return w.ended == s.turn })
+	defer func() {
+		w.ended++
+		w.changed.Broadcast()
+	}()
 	record.Seconds, record.Events, record.Steps = ended.Sub(s.started).Seconds(), len(w.events), slices.Clone(w.steps)
-	w.result.Seconds += record.Seconds
 	defer w.keep(record)
+	if s.moot != nil && s.moot() {
+		record.Verdict, record.Note = Skipped, "It was given up, since an earlier string ended the search."
+		return nil, nil
+	}
+	if ended.After(w.searched) {
+		w.result.Seconds += min(ended.Sub(s.started), ended.Sub(w.searched)).Seconds()
+		w.searched = ended
+	}
 	if cause == nil && w.finding != nil {
+		began := time.Now()
 		failure, s.shrunk, cause = w.investigate(ctx, w.finding, record.Title, shrink)
+		w.investigated += time.Since(began)
 	}
 	switch {
 	case failure != nil:

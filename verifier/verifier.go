@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 )
@@ -22,6 +24,8 @@ type Options struct {
 	KeepGoing bool
 	// Strict fails a run that leaves something untested.
 	Strict bool
+	// Shard is the part of each search that is run. What is untested is then for the merged result to judge.
+	Shard gen.Shard
 	// NoShrink reports a failing string as it was found; ShrinkTime is the budget for each failure (30 s).
 	NoShrink   bool
 	ShrinkTime time.Duration
@@ -74,10 +78,10 @@ func IsInputError(err error) bool {
 	return errors.As(err, &input) || errors.As(err, &problem) || errors.As(err, &problems)
 }
 
-// Verifier runs strings of one spec on one device. One goroutine uses it at a time.
+// Verifier runs strings of one spec on one device, or on several of a kind. One goroutine uses it at a time.
 type Verifier struct {
+	crew
 	spec    *spec.Spec
-	device  mapper.Device
 	options Options
 	masker  spec.Masker
 	result  *Result
@@ -85,8 +89,10 @@ type Verifier struct {
 	onRealClock bool
 	// slowStart says that the app needs the real clock to start, whatever the rest of a string runs on.
 	slowStart bool
-	// loggedIn says that the device keeps what `setup once` left.
-	loggedIn bool
+	// searched is when the latest string ended, so that the time of strings that overlap counts once.
+	searched time.Time
+	// investigated is the time that went into failures.
+	investigated time.Duration
 	// lateness is the longest that a right answer has taken to show after the app had settled.
 	lateness time.Duration
 	// guardsOnApp says that what is possible may change while the app is left alone.
@@ -98,18 +104,21 @@ type Verifier struct {
 
 // New returns a verifier. It refuses a spec with a verb that the device lacks.
 func New(s *spec.Spec, device mapper.Device, options Options) (*Verifier, error) {
-	if err := s.CheckVerbs(device.Name(), device.Verbs()); err != nil {
-		return nil, err
-	}
 	options.Timeout = cmp.Or(options.Timeout, 2*time.Second)
 	options.Startup = cmp.Or(options.Startup, 10*time.Second)
 	options.ShrinkTime = cmp.Or(options.ShrinkTime, 30*time.Second)
 	_, hasClock := device.(mapper.Clock)
-	return &Verifier{
-		spec: s, device: device, options: options, masker: s.Masker(), onRealClock: options.RealClock || !hasClock,
-		result:   &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Device: device.Name(), Started: time.Now()}, Strict: options.Strict},
+	v := &Verifier{
+		spec: s, options: options, masker: s.Masker(), onRealClock: options.RealClock || !hasClock,
+		result:   &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Device: device.Name(), Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
 		coverage: newCoverage(s), detail: detailBytes, guardsOnApp: s.GuardsOnApp(),
-	}, nil
+	}
+	v.changed.L = &v.lock
+	v.lock.Lock()
+	if err := v.AddWorker(device, options.Reset); err != nil {
+		return nil, err
+	}
+	return v, nil
 }
 
 // Failed reports whether a failure has been found.
@@ -123,7 +132,9 @@ var ErrNothingVerified = &InputError{errors.New("no event was verified, so the r
 func (v *Verifier) Finish(err error) (*Result, error) {
 	result := v.result
 	if err == nil && result.Steps == 0 && !v.Failed() {
-		err = ErrNothingVerified
+		if err = ErrNothingVerified; result.Shard.Count > 1 && result.StringCount == 0 {
+			err = fmt.Errorf("%w: no string falls to shard %s; use fewer shards", err, result.Shard)
+		}
 	}
 	v.coverage.report(result, v.masker)
 	result.Failures, result.Strings = append([]*Failure{}, result.Failures...), append([]*String{}, result.Strings...)
@@ -135,7 +146,7 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 		result.Verdict = Fail
 	case v.Failed():
 		result.Verdict = Flaky
-	case result.Strict && len(result.Untested) > 0:
+	case result.Strict && len(result.Untested) > 0 && result.Shard.Count < 2:
 		result.Verdict = Fail
 	default:
 		result.Verdict = Pass

@@ -24,12 +24,16 @@ type manner struct {
 	awaited *finding
 	// hasty gives any other failure only a short second look too.
 	hasty bool
+	// losses counts the sessions that the string has lost.
+	losses int
 }
 
 // walk is the one loop: a string on its way through the model and the device.
 // It ends at its first finding.
 type walk struct {
 	*Verifier
+	// worker is nil once it is released.
+	*worker
 	manner
 	model        *spec.Model
 	first, state *spec.State
@@ -37,6 +41,8 @@ type walk struct {
 	tree    *snapshot.Tree
 	crashes []*mapper.Crash
 	timeout time.Duration
+	// hurried says that the string's events may skip the clock, whatever its start runs on.
+	hurried bool
 
 	events []spec.Event
 	steps  []Step
@@ -55,7 +61,9 @@ func (w *walk) call(ctx context.Context, extra time.Duration, ask func(context.C
 	limit := w.timeout + w.options.Startup + extra + deviceSlack
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errNoAnswer)
 	defer cancel()
-	seen, err := ask(ctx, mapper.Look{Timeout: w.timeout, Bounds: w.spec.ReadsBounds()})
+	var seen mapper.Observation
+	var err error
+	w.aside(func() { seen, err = ask(ctx, mapper.Look{Timeout: w.timeout, Bounds: w.spec.ReadsBounds()}) })
 	if err != nil {
 		return err
 	}
@@ -181,9 +189,17 @@ func unusable(input spec.Input, reason string, widget *snapshot.Node) spec.Check
 // follow runs a source's events until it ends or the app fails. It returns gen.ErrStuck at a dead end.
 func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) error {
 	for w.finding == nil && (stop == nil || !stop()) {
+		done, phrase := len(w.events), w.phrase
 		event, err := w.choose(ctx, source)
-		if err == nil && w.finding == nil {
+		chosen := err == nil && w.finding == nil
+		if chosen {
 			err = w.step(ctx, event)
+		}
+		for w.survives(ctx, err) {
+			if err = w.resume(ctx, done, err); err == nil && chosen && w.finding == nil {
+				w.phrase = phrase
+				err = w.step(ctx, event)
+			}
 		}
 		if errors.Is(err, gen.ErrEnd) {
 			break

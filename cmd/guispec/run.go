@@ -34,7 +34,7 @@ func runCommand() *cobra.Command {
 			return perform(command.Context(), loaded, work)
 		},
 	}
-	offer(command, flags, settings.VerifyFlags, settings.SearchFlags, settings.RunFlags, settings.ShrinkFlags, settings.DeviceFlags)
+	offer(command, flags, settings.VerifyFlags, settings.SearchFlags, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
 	return command
 }
 
@@ -83,7 +83,7 @@ func replayCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&typed, "events", "", "the `events` to run, set apart by spaces")
 	command.Flags().BoolVar(&update, "update", false, "rewrite each file's expected lines as the spec now has them")
-	offer(command, flags, settings.VerifyFlags, settings.DeviceFlags)
+	offer(command, flags, settings.VerifyFlags, settings.SplitFlags, settings.DeviceFlags)
 	// A replay runs every string as it is written, so these are accepted and change nothing.
 	flags.Offer(command.Flags(), []string{"keep-going", "no-shrink"})
 	for _, name := range []string{"keep-going", "no-shrink"} {

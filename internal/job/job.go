@@ -24,8 +24,10 @@ type Job struct {
 
 	// Verifier is nil until Open succeeds.
 	Verifier *verifier.Verifier
-	target   *target.Target
-	run      verifier.Run
+	// flags are the settings without the spec's options.
+	flags   *settings.Settings
+	targets []*target.Target
+	run     verifier.Run
 }
 
 // Load reads a spec, and applies its options under the flags.
@@ -43,7 +45,7 @@ func New(loaded *spec.Spec, flags *settings.Settings) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Job{Spec: loaded, Settings: merged, run: verifier.Run{Spec: loaded.Files[0].Path, Version: Version(), Started: time.Now()}}, nil
+	return &Job{Spec: loaded, Settings: merged, flags: flags, run: verifier.Run{Spec: loaded.Files[0].Path, Version: Version(), Started: time.Now()}}, nil
 }
 
 // Version returns the version of the module that this program was built from.
@@ -68,22 +70,21 @@ func (j *Job) Store(folder *output.Folder) verifier.Store {
 	return folder.Store(j.run.Spec, output.Telling{Repeat: j.RepeatCommand, Feature: j.feature})
 }
 
-// Open starts the device. The store, which may be nil, keeps the failures.
-func (j *Job) Open(ctx context.Context, store verifier.Store) error {
-	app, folder := j.Settings.App, "."
-	var err error
-	if app == "" {
-		if app, folder, err = j.Spec.NewModel(spec.Environment{}).App(); err != nil {
-			return err
-		}
-	}
-	if j.target, err = target.Open(ctx, app, folder, j.Settings.Device); err != nil {
+// Open starts a device for each worker. The store, which may be nil, keeps the failures.
+func (j *Job) Open(ctx context.Context, store verifier.Store) (err error) {
+	if err := j.openTargets(ctx); err != nil {
 		return err
 	}
-	j.run.App, j.run.Device = j.Spec.Masker().Text(j.target.Label), j.target.Device.Name()
+	first := j.targets[0]
+	j.run.App, j.run.Device = j.Spec.Masker().Text(first.Label), first.Device.Name()
 	options := j.Settings.Verify
-	options.Startup, options.Reset, options.Store, options.Progress = j.Settings.Device.Startup, j.target.Reset, store, j.Progress
-	j.Verifier, err = verifier.New(j.Spec, j.target.Device, options)
+	options.Startup, options.Reset, options.Store, options.Progress = j.Settings.Device.Startup, first.Reset, store, j.Progress
+	j.Verifier, err = verifier.New(j.Spec, first.Device, options)
+	for _, other := range j.targets[1:] {
+		if err == nil {
+			err = j.Verifier.AddWorker(other.Device, other.Reset)
+		}
+	}
 	return err
 }
 
@@ -92,14 +93,12 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 	if cause != nil && ctx.Err() != nil {
 		cause = context.Cause(ctx)
 	}
-	if j.target != nil {
-		cause = cmp.Or(cause, j.target.Close())
-	}
+	cause = cmp.Or(cause, j.closeTargets())
 	result, err := verifier.Unstarted(j.Spec, cause)
 	if j.Verifier != nil {
 		result, err = j.Verifier.Finish(cause)
 	}
-	if result.Run = j.run; j.run.Strategy != "" {
+	if result.Run, result.Shard = j.run, j.Settings.Verify.Shard; j.run.Strategy != "" {
 		result.Seed = j.Settings.Search.Seed
 	}
 	return result, err

@@ -37,6 +37,7 @@ func ReadSnapshot(path string) (*snapshot.Tree, error) {
 // FirstSnapshot starts the app as a string would, and returns what it then shows.
 func (j *Job) FirstSnapshot(ctx context.Context) (*snapshot.Tree, error) {
 	var tree *snapshot.Tree
+	j.Settings.Workers = 1
 	err := j.Open(ctx, nil)
 	if err == nil {
 		tree, err = j.Verifier.Snapshot(ctx)

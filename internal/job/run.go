@@ -71,6 +71,9 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.Settings.Verify.Shard.Count > 1 && !j.Settings.Seeded {
+		return nil, &verifier.InputError{Err: errors.New("--shard needs --seed, the same in every shard, or each would run a part of a different run")}
+	}
 	var regressions []Recording
 	if folder := RegressionsFolder(j.run.Spec); isFolder(folder) {
 		if regressions, err = ReadRecordings(folder); err != nil {
@@ -80,24 +83,34 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	seed := j.Settings.Search.Seed
 	j.run.Strategy = j.Settings.Strategy
 	j.run.Command = j.Settings.Command(j.Spec.Masker().Text, []string{"run", j.run.Spec, "--seed", strconv.FormatUint(seed, 10)},
-		[]string{"app", "strict", "strategy", "cases", "length", "only"}, settings.RunFlags, settings.ShrinkFlags, settings.DeviceFlags)
+		[]string{"app", "strict", "strategy", "cases", "length", "only"}, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
 	return func(ctx context.Context) error {
+		var tasks []func() error
 		for _, recording := range regressions {
 			// Specs in one folder share its regressions, and each runs only its own.
 			if owner := output.SpecOf(recording.File, recording.Cases[0]); owner != "" && !sameFile(owner, j.run.Spec) && sameFile(filepath.Dir(owner), filepath.Dir(j.run.Spec)) {
 				continue
 			}
 			for _, recorded := range recording.Cases {
-				if err := j.Verifier.Regress(ctx, recorded, recording.File); err != nil {
-					return err
-				}
+				tasks = append(tasks, func() error { return j.Verifier.Regress(ctx, recorded, recording.File) })
 			}
 		}
-		if j.Verifier.Failed() && !j.Settings.Verify.KeepGoing {
-			return nil
+		if err := j.runShard(tasks); err != nil || j.Verifier.Failed() && !j.Settings.Verify.KeepGoing {
+			return err
 		}
 		return j.Verifier.Search(ctx, strategy, seed, j.Settings.Limits(strategy))
 	}, nil
+}
+
+// runShard runs those of the tasks that fall to the job's shard.
+func (j *Job) runShard(tasks []func() error) error {
+	var own []func() error
+	for index, task := range tasks {
+		if j.Settings.Verify.Shard.Holds(index + 1) {
+			own = append(own, task)
+		}
+	}
+	return j.Verifier.SideBySide(own)
 }
 
 func isFolder(path string) bool {
@@ -116,8 +129,20 @@ func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.C
 		return nil, err
 	}
 	return func(ctx context.Context) error {
+		var tasks []func() error
 		for _, recording := range recordings {
-			if err := j.replay(ctx, recording, update); err != nil {
+			for index := range recording.Cases {
+				tasks = append(tasks, func() error { return j.replay(ctx, recording, index, update) })
+			}
+		}
+		if err := j.runShard(tasks); err != nil || !update {
+			return err
+		}
+		for _, recording := range recordings {
+			if recording.File == "" {
+				continue
+			}
+			if err := output.WriteFile(recording.File, func(file io.Writer) error { return gen.Write(file, recording.Cases...) }); err != nil {
 				return err
 			}
 		}
@@ -125,24 +150,16 @@ func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.C
 	}, nil
 }
 
-func (j *Job) replay(ctx context.Context, recording Recording, update bool) error {
-	var current []gen.Case
-	for index, recorded := range recording.Cases {
-		title := recorded.Title
-		if title == "" {
-			recorded.Title = fmt.Sprintf("string %d", index+1)
-		}
-		replayed, err := j.Verifier.Replay(ctx, recorded, recording.File)
-		if err != nil {
-			return err
-		}
-		if replayed.Case.Title = title; replayed.Outdated != "" && !update {
-			j.Verifier.Warn(replayed.Outdated + "; replay --update rewrites the file")
-		}
-		current = append(current, replayed.Case)
+// replay runs one of a recording's cases, and brings its lines up to date.
+func (j *Job) replay(ctx context.Context, recording Recording, index int, update bool) error {
+	recorded := recording.Cases[index]
+	if recorded.Title == "" {
+		recorded.Title = fmt.Sprintf("string %d", index+1)
 	}
-	if !update || recording.File == "" {
-		return nil
+	replayed, err := j.Verifier.Replay(ctx, recorded, recording.File)
+	if err == nil && replayed.Outdated != "" && !update {
+		j.Verifier.Warn(replayed.Outdated + "; replay --update rewrites the file")
 	}
-	return output.WriteFile(recording.File, func(file io.Writer) error { return gen.Write(file, current...) })
+	recording.Cases[index].Entries = replayed.Case.Entries
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
@@ -111,4 +112,20 @@ func fileName(failure *verifier.Failure) string {
 	words := wordPattern.FindAllString(action+" "+operandPattern.ReplaceAllString(failure.Checks[0].What, " "), 7)
 	name := []rune(strings.ToLower(strings.Join(words, "-")))
 	return cmp.Or(string(name[:min(len(name), 60)]), "failure")
+}
+
+// Import copies a failure's files from another run's folder, where they are, and points the failure at the copies.
+func (f *Folder) Import(failure *verifier.Failure, from, specPath string) error {
+	name := failure.File[strings.LastIndexAny(failure.File, `/\`)+1:]
+	original := filepath.Join(from, "failures", name)
+	cases, err := gen.ReadFile(original)
+	if err != nil || len(cases) != 1 {
+		return nil //nolint:nilerr // A CI job may have kept only the result, which has the events too.
+	}
+	copied, exists := FreeName(filepath.Join(f.path, "failures"), strings.TrimSuffix(name, ".events"), cases, "")
+	failure.Repeat, failure.File, failure.Feature = strings.Replace(failure.Repeat, settings.Quote(failure.File), settings.Quote(copied), 1), copied, ""
+	if exists {
+		return nil
+	}
+	return WriteFile(copied, func(output io.Writer) error { return gen.Write(output, WithSpec(copied, cases[0], specPath)) })
 }

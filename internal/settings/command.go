@@ -12,8 +12,8 @@ var (
 	serverCredentials = regexp.MustCompile(`^(\w+://)?.*(@)|\?.*`)
 )
 
-// quote makes a text one word of a POSIX shell.
-func quote(text string) string {
+// Quote makes a text one word of a POSIX shell.
+func Quote(text string) string {
 	if shellWord.MatchString(text) {
 		return text
 	}
@@ -26,7 +26,7 @@ func quote(text string) string {
 func (s *Settings) Command(mask func(string) string, words []string, groups ...[]string) string {
 	command, offered := []string{"guispec"}, slices.Concat(groups...)
 	for _, word := range words {
-		command = append(command, quote(mask(word)))
+		command = append(command, Quote(mask(word)))
 	}
 	for _, given := range s.given {
 		if !slices.Contains(offered, given.name) {
@@ -36,9 +36,9 @@ func (s *Settings) Command(mask func(string) string, words []string, groups ...[
 		case s.flags.Lookup(given.name).NoOptDefVal == text:
 			command = append(command, flag)
 		case s.flags.Lookup(given.name).NoOptDefVal != "" || strings.HasPrefix(text, "-"):
-			command = append(command, flag+"="+quote(text))
+			command = append(command, flag+"="+Quote(text))
 		default:
-			command = append(command, flag, quote(text))
+			command = append(command, flag, Quote(text))
 		}
 	}
 	return strings.Join(command, " ")

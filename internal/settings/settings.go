@@ -28,6 +28,9 @@ type Settings struct {
 	Search   gen.Options
 	Verify   verifier.Options
 	Device   target.Options
+	Workers  int
+	// Seeded says that a flag or an option chose the seed.
+	Seeded bool
 
 	cases int
 	time  time.Duration
@@ -43,6 +46,7 @@ var (
 	VerifyFlags = []string{"app", "out", "strict"}
 	ShrinkFlags = []string{"no-shrink", "shrink-time"}
 	RunFlags    = []string{"time", "keep-going"}
+	SplitFlags  = []string{"workers", "shard"}
 )
 
 // DefaultCases is how many strings run when nothing else ends the search.
@@ -65,6 +69,9 @@ func New() *Settings {
 	flags.BoolVar(&s.Verify.KeepGoing, "keep-going", false, "go on after a failure, and report each cause once")
 	flags.BoolVar(&s.Verify.NoShrink, "no-shrink", false, "report a failing string as it was found")
 	flags.Var(period(&s.Verify.ShrinkTime, 30*time.Second), "shrink-time", "the budget for shrinking each failure")
+
+	flags.Var(count(&s.Workers, 1), "workers", "how many strings run side by side, each on a device of its own")
+	flags.Var(value{kind: "I/N", set: s.setShard}, "shard", "run only part I of N; guispec report merges the parts")
 
 	flags.Var(value{kind: "skip|real", text: "skip", set: s.setClock}, "clock", "skip the page's clock forward, or wait on the real one")
 	flags.Var(period(&s.Verify.Timeout, 2*time.Second), "timeout", "how long an event's outcome may take")
@@ -115,15 +122,18 @@ func (s *Settings) Parse(arguments []string) error {
 }
 
 // For returns the settings for one spec: its option lines, under the flags that were given.
-func (s *Settings) For(loaded *spec.Spec) (*Settings, error) {
+func (s *Settings) For(loaded *spec.Spec) (*Settings, error) { return s.ForWorker(loaded, 0) }
+
+// ForWorker is For with a value for worker().
+func (s *Settings) ForWorker(loaded *spec.Spec, worker int) (*Settings, error) {
 	merged := New()
-	merged.Search.Seed = s.Search.Seed
-	options, err := loaded.NewModel(spec.Environment{}).Options()
+	merged.Search.Seed, merged.Seeded = s.Search.Seed, s.Given("seed")
+	options, err := loaded.NewModel(spec.Environment{Worker: worker}).Options()
 	if err != nil {
 		return nil, err
 	}
 	for _, option := range options {
-		if s.flags.Changed(option.Name) {
+		if merged.Seeded = merged.Seeded || option.Name == "seed"; s.flags.Changed(option.Name) {
 			continue
 		}
 		for _, text := range option.Values {
@@ -141,8 +151,13 @@ func (s *Settings) For(loaded *spec.Spec) (*Settings, error) {
 			return nil, err
 		}
 	}
+	if merged.Workers > mostWorkers {
+		return nil, &verifier.InputError{Err: fmt.Errorf("one run may have at most %d workers; --shard splits it over several", mostWorkers)}
+	}
 	return merged, nil
 }
+
+const mostWorkers = 256
 
 func (s *Settings) check(loaded *spec.Spec, option string) error {
 	if option == "strategy" || option == "only" {
@@ -164,6 +179,15 @@ func (s *Settings) Limits(strategy gen.Strategy) verifier.Limits {
 func (s *Settings) setClock(text string) error {
 	if s.Verify.RealClock = text == "real"; text != "real" && text != "skip" {
 		return errors.New("it is skip or real")
+	}
+	return nil
+}
+
+func (s *Settings) setShard(text string) error {
+	shard := &s.Verify.Shard
+	index, total, _ := strings.Cut(text, "/")
+	if count(&shard.Index, 0).Set(index) != nil || count(&shard.Count, 0).Set(total) != nil || shard.Index > shard.Count || shard.Count > gen.MostShards {
+		return errors.New("write a part and the number of parts, from 1/4 to 4/4, say")
 	}
 	return nil
 }

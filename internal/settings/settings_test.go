@@ -27,7 +27,7 @@ func TestFlagReplacesTheOptionOfItsName(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if browser := merged.Browser; len(browser.Headers) != 1 || browser.Headers.Get("X-Run") != "1" || browser.Width != 400 || merged.Verify.Strict {
+	if browser := merged.Device; len(browser.Headers) != 1 || browser.Headers.Get("X-Run") != "1" || browser.Width != 400 || merged.Verify.Strict {
 		t.Errorf("got %+v, strict %v", browser, merged.Verify.Strict)
 	}
 }
@@ -52,5 +52,17 @@ func TestCommandQuotesWordsAndLeavesOutCredentials(t *testing.T) {
 	want := `guispec replay 'Ada'\''s.spec' --app 'http://ada:xxxxx@localhost/?key=«KEY»' --headed --browser-flags=--lang=de --headers 'Token: …' --cookies 'id=…'`
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestACommandHoldsNoKeyOfAServer(t *testing.T) {
+	for _, address := range []string{"https://ada:s3cret@grid.test/wd", "https://s3cret@grid.test/wd", "ada:s3@cret@grid.test/wd", "https://grid.test/wd?key=s3cret"} {
+		flags := New()
+		if err := flags.Parse([]string{"--webdriver", address}); err != nil {
+			t.Fatal(err)
+		}
+		if got := flags.Command(strings.TrimSpace, nil, DeviceFlags); strings.Contains(got, "cret") || !strings.Contains(got, "grid.test/wd") {
+			t.Errorf("%s is written as %s", address, got)
+		}
 	}
 }

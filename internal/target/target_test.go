@@ -87,7 +87,7 @@ func TestLocate(t *testing.T) {
 		"app/a b.html?x#y":   "/a%20b.html?x#y",
 		"app/bare":           "has no index.html",
 		"http://":            "write one such as http://localhost:3000/",
-		"ftp://localhost/":   "an HTML file or a folder",
+		"ftp://localhost/":   "desktop:COMMAND or android:PACKAGE",
 		"file://" + filepath.ToSlash(folder) + "/app/index.html?x": "/index.html?x",
 	} {
 		target := &Target{}

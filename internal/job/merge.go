@@ -1,0 +1,126 @@
+package job
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/verifier"
+)
+
+// ReadResult loads a result.json, or the one in a folder. Any error is a *verifier.InputError.
+func ReadResult(path string) (*verifier.Result, error) {
+	if isFolder(path) {
+		path = filepath.Join(path, "result.json")
+	}
+	wrong := func(format string, arguments ...any) (*verifier.Result, error) {
+		return nil, &verifier.InputError{Err: fmt.Errorf("%s"+format, append([]any{path}, arguments...)...)}
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return wrong(": %w", errors.Unwrap(err))
+	}
+	var result verifier.Result
+	err = json.Unmarshal(text, &result)
+	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		return wrong(":%d: this is not a result of guispec: %w", bytes.Count(text[:syntax.Offset], []byte("\n"))+1, err)
+	}
+	if result.Format > verifier.ResultFormat {
+		return wrong(": it has format %d, and this guispec reads up to format %d", result.Format, verifier.ResultFormat)
+	}
+	if err = cmp.Or(err, result.Check()); err != nil {
+		return wrong(": this is not a result of guispec: %w", err)
+	}
+	return &result, nil
+}
+
+// Merge writes one set of reports for the results in several folders, with a copy of each recorded failure.
+func Merge(paths []string, out string) (Outcome, error) {
+	var results []*verifier.Result
+	for index, path := range paths {
+		result, err := ReadResult(path)
+		switch {
+		case err != nil:
+			return Outcome{}, err
+		case slices.ContainsFunc(paths[:index], func(earlier string) bool { return sameFile(earlier, path) }):
+			return Outcome{}, &verifier.InputError{Err: fmt.Errorf("%s is named twice", path)}
+		case len(paths) > 1 && sameFile(folderOf(path), out):
+			return Outcome{}, &verifier.InputError{Err: fmt.Errorf("the merged report would replace the result in %s; choose another --out", out)}
+		}
+		results = append(results, result)
+	}
+	missing, err := missingShards(paths, results)
+	if err != nil {
+		return Outcome{}, &verifier.InputError{Err: err}
+	}
+	folder, err := output.NewFolder(out)
+	if err != nil {
+		return Outcome{}, err
+	}
+	for index, result := range results {
+		for _, failure := range result.Failures {
+			if err := folder.Import(failure, folderOf(paths[index]), result.Spec); err != nil {
+				return Outcome{}, err
+			}
+		}
+	}
+	merged := verifier.Combine(results)
+	if missing != nil {
+		merged.Verdict, merged.Error = verifier.Error, "there is no result of shard "+strings.Join(missing, ", nor of ")
+	}
+	if merged.Verdict == verifier.Error {
+		err = errors.New(merged.Error)
+	}
+	return Publish(folder, merged, err)
+}
+
+func folderOf(path string) string {
+	if isFolder(path) {
+		return path
+	}
+	return filepath.Dir(path)
+}
+
+// missingShards names the shards that are needed to make each run whole.
+func missingShards(paths []string, results []*verifier.Result) (missing []string, err error) {
+	for index, result := range results {
+		if result.Shard.Count == 0 {
+			continue
+		}
+		present, first := map[int]string{}, -1
+		for other, peer := range results {
+			if peer.Shard.Count == 0 || peer.Spec != result.Spec || !likeDevices(peer.Device, result.Device) {
+				continue
+			}
+			if peer.Shard.Count != result.Shard.Count || peer.Seed != result.Seed || peer.Strategy != result.Strategy {
+				return nil, fmt.Errorf("%s (shard %s, seed %d) and %s (shard %s, seed %d) are not parts of one run", paths[index], result.Shard, result.Seed, paths[other], peer.Shard, peer.Seed)
+			}
+			if earlier, twice := present[peer.Shard.Index]; twice {
+				return nil, fmt.Errorf("%s and %s both hold shard %s", earlier, paths[other], peer.Shard)
+			}
+			if present[peer.Shard.Index] = paths[other]; first < 0 {
+				first = other
+			}
+		}
+		for number := 1; first == index && number <= result.Shard.Count; number++ {
+			if present[number] == "" {
+				missing = append(missing, fmt.Sprintf("%d/%d", number, result.Shard.Count))
+			}
+		}
+	}
+	return missing, nil
+}
+
+// likeDevices overlooks versions, which may differ between CI machines. A run that did not start has no device.
+func likeDevices(a, b string) bool {
+	a, _, _ = strings.Cut(a, " ")
+	b, _, _ = strings.Cut(b, " ")
+	return a == b || a == "" || b == ""
+}
