@@ -5,11 +5,14 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/guispec/guispec/internal/job"
 	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/internal/target"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
@@ -19,9 +22,11 @@ func snapshotCommand() *cobra.Command {
 	flags := settings.New()
 	var file, specPath string
 	command := &cobra.Command{
-		Use:     "snapshot APP",
-		Short:   "Write the app's widget tree as XML",
-		Example: "  guispec snapshot http://localhost:3000/ -o start.xml\n  guispec snapshot --spec shop.spec -o start.xml",
+		Use:   "snapshot APP",
+		Short: "Write the app's widget tree as XML",
+		Long:  "Write the app's widget tree as XML. An APP that is an .xml file is a saved Android dump, which needs no device.",
+		Example: "  guispec snapshot http://localhost:3000/ -o start.xml\n  guispec snapshot --spec shop.spec -o start.xml\n" +
+			"  guispec snapshot window_dump.xml -o start.xml",
 		Args: func(command *cobra.Command, arguments []string) error {
 			if specPath != "" {
 				return takes(0, 1)(command, arguments)
@@ -35,6 +40,13 @@ func snapshotCommand() *cobra.Command {
 			}
 			if err != nil {
 				return err
+			}
+			if len(arguments) > 0 && target.IsLocal(arguments[0]) && strings.EqualFold(filepath.Ext(arguments[0]), ".xml") {
+				tree, err := job.ReadSnapshot(arguments[0])
+				if err != nil {
+					return err
+				}
+				return writeTo(file, loaded.Masker().Tree(tree).WriteXML)
 			}
 			session, err := job.New(loaded, flags)
 			if err != nil {

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,13 +12,17 @@ import (
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/mapper/android"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
 
-// ReadSnapshot loads a stored snapshot. Any error is a *verifier.InputError.
+// mostSnapshotBytes is more than snapshot.Read takes, so that it can refuse a file as too large.
+const mostSnapshotBytes = 65 << 20
+
+// ReadSnapshot loads a stored snapshot or an Android dump. Any error is a *verifier.InputError.
 func ReadSnapshot(path string) (*snapshot.Tree, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -27,7 +32,14 @@ func ReadSnapshot(path string) (*snapshot.Tree, error) {
 	if isFolder(path) {
 		return nil, &verifier.InputError{Err: fmt.Errorf("%s: is a directory", path)}
 	}
-	tree, err := snapshot.Read(path, file)
+	content, err := io.ReadAll(io.LimitReader(file, mostSnapshotBytes))
+	if err != nil {
+		return nil, &verifier.InputError{Err: err}
+	}
+	tree, err := android.ReadDump(path, content)
+	if errors.Is(err, android.ErrNoDump) {
+		tree, err = snapshot.Read(path, bytes.NewReader(content))
+	}
 	if err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
