@@ -12,7 +12,7 @@ import (
 type phone struct {
 	Options
 	allWindows         bool
-	orientation        string
+	udid, orientation  string
 	unplugged, granted bool
 	keyboardShown      bool
 

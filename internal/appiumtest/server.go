@@ -155,13 +155,17 @@ func (s *Server) open(body []byte) (any, error) {
 		return nil, errors.New("the capabilities do not choose UiAutomator2")
 	case s.options.Refusal != "":
 		return nil, &refusal{http.StatusInternalServerError, "session not created", s.options.Refusal}
-	case len(s.sessions) > 0 && !s.options.Grid:
-		return nil, errors.New("a second session would end the first one on the phone")
+	}
+	udid, _ := capabilities["appium:udid"].(string)
+	for _, other := range s.sessions {
+		if !s.options.Grid && (udid == "" || other.udid == "" || udid == other.udid) {
+			return nil, errors.New("a second session would end the first one on the phone")
+		}
 	}
 	s.opened++
 	id := fmt.Sprint("session-", s.opened)
 	s.latest = newPhone(s.options, capabilities)
-	s.sessions[id] = s.latest
+	s.sessions[id], s.latest.udid = s.latest, udid
 	return map[string]any{"sessionId": id, "capabilities": capabilities}, nil
 }
 

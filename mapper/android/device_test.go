@@ -44,12 +44,17 @@ func TestNoSession(t *testing.T) {
 }
 
 func TestOnePhoneTakesOneDevice(t *testing.T) {
+	phone := func(udid string) fields { return fields{"appium:udid": udid} }
 	for _, test := range []struct {
-		grid         bool
-		capabilities fields
-		want         error
-	}{{false, nil, ErrShared}, {true, fields{"appium:options": fields{"udid": "emulator-5554"}}, ErrShared}, {true, nil, nil}} {
-		first := open(t, appiumtest.Options{Grid: test.grid}, Options{Capabilities: test.capabilities})
+		grid          bool
+		first, second fields
+		want          error
+	}{
+		{false, nil, nil, ErrShared}, {false, nil, phone("a"), ErrShared}, {false, phone("a"), phone("b"), nil},
+		{true, nil, nil, nil}, {true, phone("a"), fields{"appium:options": fields{"udid": "a"}}, ErrShared},
+	} {
+		first := open(t, appiumtest.Options{Grid: test.grid}, Options{Capabilities: test.first})
+		first.options.Capabilities = test.second
 		second, err := Open(t.Context(), first.options)
 		if !errors.Is(err, test.want) {
 			t.Fatalf("%+v: got %v", test, err)

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
@@ -45,38 +44,6 @@ func capability(wanted w3c.Capabilities, name string) any {
 		}
 	}
 	return nil
-}
-
-// ErrShared says that two devices would have driven the same phone.
-var ErrShared = errors.New("several workers cannot share one phone: run with one worker, or name a Selenium Grid " +
-	"that has a node for each phone with --webdriver, and no appium:udid or appium:avd in the capabilities")
-
-// claims counts this process's open devices by server.
-var claims = struct {
-	sync.Mutex
-	count map[string]int
-}{count: map[string]int{}}
-
-// claim refuses a second device on a phone before its session starts, since that would end the first one's.
-func claim(ctx context.Context, server *w3c.Server, wanted w3c.Capabilities) (release func(), err error) {
-	add := func(change int) int {
-		claims.Lock()
-		defer claims.Unlock()
-		claims.count[server.String()] += change
-		return claims.count[server.String()]
-	}
-	if release = sync.OnceFunc(func() { add(-1) }); add(1) == 1 {
-		return release, nil
-	}
-	var status struct{ Nodes []any }
-	err = explain(server.Call(ctx, http.MethodGet, "status", nil, &status), server, wanted)
-	if err == nil && (status.Nodes == nil || capability(wanted, "udid") != nil || capability(wanted, "avd") != nil) {
-		err = ErrShared
-	}
-	if err != nil {
-		release()
-	}
-	return release, err
 }
 
 func (d *Device) connect(ctx context.Context) (err error) {
