@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
@@ -72,6 +73,9 @@ func (b *bidi) awaitPage(ctx context.Context, page *tab, sent *command, patience
 		waiting := b.isNavigating(page) && time.Since(started) < b.options.Startup
 		if ended() || waiting || alive && time.Since(started) < longest {
 			continue
+		}
+		if alive {
+			return fmt.Errorf("%w: the page runs, but its driver has stopped answering for it", mapper.ErrLost)
 		}
 		// Only a browser that still answers shows that the fault is the page's.
 		if err := b.socket.ask(ctx, "browser.getUserContexts", fields{}, nil); err != nil {
@@ -219,11 +223,36 @@ func (b *bidi) follow(ctx context.Context, timeout time.Duration) error {
 			known.navigation, known.scripts = "", nil
 		}
 	}
-	if b.front == page || page.isHalted() {
-		return nil
+	if err := b.revive(ctx, page); err != nil || b.front == page || page.isHalted() {
+		return err
 	}
 	b.front = page
-	return b.awaitPage(ctx, page, b.socket.send("browsingContext.activate", fields{"context": page.id}), b.timeout, nil)
+	if err := b.awaitPage(ctx, page, b.socket.send("browsingContext.activate", fields{"context": page.id}), b.timeout, nil); err != nil {
+		return err
+	}
+	return b.follow(ctx, timeout)
+}
+
+// revive serves a tab that window.open led to a page of its opener's origin. chromedriver loses
+// track of that page's realm, and would answer nothing in it until the realms are announced again.
+func (b *bidi) revive(ctx context.Context, page *tab) error {
+	if b.firefox || !page.popup || b.contexts[page.id] == nil || b.contexts[page.id].documents == 0 || page.isHalted() {
+		return nil
+	}
+	page.popup = false
+	var found struct{ Session string }
+	if err := b.socket.ask(ctx, "goog:cdp.getSession", fields{"context": page.id}, &found); isLacking(err) {
+		return nil
+	} else if err != nil {
+		return interrupted(err)
+	}
+	for _, method := range []string{"Runtime.disable", "Runtime.enable"} {
+		sent := b.socket.send("goog:cdp.sendCommand", fields{"method": method, "params": fields{}, "session": found.Session})
+		if err := b.awaitPage(ctx, page, sent, b.timeout, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *bidi) isLoading(page *tab) bool {

@@ -89,6 +89,8 @@ type visit struct {
 	// firstEntry tells the history entry that the app began with.
 	firstEntry string
 	pointer    *place
+	// clicked says that the page got a click where the pointer is.
+	clicked bool
 	skipped    time.Duration
 	warnings   []string
 	errors     pageErrors

@@ -31,8 +31,10 @@ func TestDevicesFirefox(t *testing.T) {
 	options, address := firefox(), proxy.Listener.Addr().String()
 	options.Capabilities = fields{"proxy": fields{"proxyType": "manual", "httpProxy": address, "sslProxy": address}}
 	t.Run("pages", func(t *testing.T) { runPages(t, options) })
-	options.URL = devicetest.ServePage(t)
-	devicetest.Run(t, open(t, options).device)
+	t.Run("conformance", func(t *testing.T) {
+		options.URL = devicetest.ServePage(t)
+		devicetest.Run(t, open(t, options).device)
+	})
 	for host := range requests.Range {
 		t.Errorf("Firefox asked for %s", host)
 	}

@@ -112,6 +112,7 @@ func (c *browsingContext) end(navigation string) {
 }
 
 func (b *bidi) dialogOpened(page *tab, e *event) {
+	page.asking = false
 	leavesPage := e.Type == "beforeunload"
 	if leavesPage && !page.answered {
 		b.socket.send("browsingContext.handleUserPrompt", fields{"context": e.Context, "accept": true})
@@ -126,7 +127,7 @@ func (b *bidi) dialogOpened(page *tab, e *event) {
 // logged takes in what the scripts report unasked: an error, or the tree just before a dialog opens.
 func (b *bidi) logged(known *browsingContext, e *event) {
 	if e.Type == "javascript" {
-		b.errors.logged = e.Text
+		b.errors.logged = strings.TrimPrefix(e.Text, "Uncaught ")
 	}
 	var report struct {
 		Thrown          *thrown
@@ -141,6 +142,7 @@ func (b *bidi) logged(known *browsingContext, e *event) {
 	var patch web.Patch
 	f := known.tab.main.find(func(f *frame) bool { return f.context == e.Source.Context })
 	if f != nil && json.Unmarshal([]byte(report.Patch), &patch) == nil {
+		known.tab.asking = known.tab.dialog == nil
 		b.mirror(f, report.Document)
 		f.document.Apply(&patch)
 	}

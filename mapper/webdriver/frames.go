@@ -20,9 +20,13 @@ type tab struct {
 	focus *frame
 	// fresh lasts from when a page opened the tab until it is first observed. empty says that it was sent to an address, and has not shown it.
 	fresh, empty bool
+	// popup lasts until it has shown its first page.
+	popup bool
 	// answered says that the spec deals with a question before leaving the page, and left that the last input led away from a page.
 	answered, left  bool
 	closed, crashed bool
+	// asking says that the page has called for a dialog, of which the browser has not told yet.
+	asking bool
 }
 
 type dialog struct {
@@ -53,7 +57,7 @@ type frame struct {
 }
 
 func (d *Device) addTab(id string) *tab {
-	opened := &tab{id: id, fresh: len(d.tabs) > 0}
+	opened := &tab{id: id, fresh: len(d.tabs) > 0, popup: len(d.tabs) > 0}
 	opened.main = &frame{tab: opened, context: id}
 	d.tabs = append(d.tabs, opened)
 	d.openings++

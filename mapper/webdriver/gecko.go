@@ -24,6 +24,10 @@ var firefoxPreferences = fields{
 	// A mouse exists though the machine has none, and a page asks before it is left as it would a person.
 	"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6, "dom.disable_beforeunload": false,
 	"browser.formfill.enable": false, "dom.security.https_first": false, "browser.link.open_newwindow.restriction": 0,
+	// All pages share one process, so that a start does not pay for a new one. Storage is kept apart by user context all the same.
+	"fission.webContentIsolationStrategy": 0, "dom.ipc.processCount": 1, "dom.ipc.keepProcessesAlive.web": 1, "dom.ipc.processPrelaunch.enabled": false,
+	"browser.tabs.remote.separatePrivilegedContentProcess": false, "extensions.webextensions.remote": false,
+	"browser.cache.disk.enable": false, "places.history.enabled": false, "browser.sessionstore.max_tabs_undo": 0,
 	// No request is made that the app did not ask for.
 	"app.normandy.enabled": false, "app.shield.optoutstudies.enabled": false, "messaging-system.rsexperimentloader.enabled": false,
 	"browser.newtabpage.enabled": false, "browser.newtab.preload": false, "browser.startup.page": 0, "browser.aboutwelcome.enabled": false,

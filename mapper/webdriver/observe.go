@@ -84,6 +84,7 @@ func (d *Device) observe(ctx context.Context, look web.Look) (*snapshot.Tree, er
 			return nil, err
 		case again && !overdue && (round < 4 || time.Since(started) < d.timeout):
 		case missed:
+			d.clicked = false
 			return nil, web.ErrMissed
 		default:
 			d.departures, d.openings = 0, 0
@@ -92,7 +93,7 @@ func (d *Device) observe(ctx context.Context, look web.Look) (*snapshot.Tree, er
 	}
 }
 
-// awaitPromised waits for a navigation or a tab that the page has asked for and the browser has not told of. It reports whether to read again.
+// awaitPromised waits for a navigation, a tab or a dialog that the page has asked for and the browser has not told of. It reports whether to read again.
 func (d *Device) awaitPromised(ctx context.Context, page *tab, pass *reading) (bool, error) {
 	blank := page.main.document.URL == "about:blank"
 	if blank && page.empty {
@@ -102,11 +103,15 @@ func (d *Device) awaitPromised(ctx context.Context, page *tab, pass *reading) (b
 	if page.left = page.left || pass.leaving; blank && page.fresh {
 		pass.leaving, d.departures = true, 0
 	}
-	page.fresh = false
-	if !pass.leaving && !pass.opening {
+	asking := page.asking
+	if page.fresh, page.asking = false, false; !pass.leaving && !pass.opening && !asking {
 		return false, nil
 	}
-	return true, d.protocol.pause(ctx, takeUpPatience, func() bool {
+	patience := takeUpPatience
+	if asking {
+		patience += d.timeout
+	}
+	return true, d.protocol.pause(ctx, patience, func() bool {
 		return d.openings > 0 && pass.opening || d.departures > 0 || page.isHalted()
 	})
 }

@@ -173,8 +173,10 @@ func exceptions(u *user) {
 func unseenExceptions(u *user) {
 	u.click("foreign")
 	u.want("the crash", u.crashes(), "uncaught exception: Error: from afar")
-	u.click("parting")
-	u.want("the crash", u.crashes(), "uncaught exception: Error: parting")
+	// chromedriver drops the console's messages of a page that is leaving.
+	if u.click("parting"); u.device.(bidiDevice).firefox {
+		u.want("the crash", u.crashes(), "uncaught exception: Error: parting")
+	}
 	u.do("visit", "broken")
 	u.want("the crash", u.crashes(), "uncaught exception: Error: at load")
 }

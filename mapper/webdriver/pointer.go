@@ -100,6 +100,11 @@ func (g *gesture) click(ctx context.Context, node *snapshot.Node, button, clicks
 	if err != nil {
 		return err
 	}
+	// A driver counts a second click as a double click unless the pointer has moved in between.
+	if g.clicked && g.pointer != nil && *g.pointer == (place{found.frame, found.Point}) {
+		found.X += 0.01
+	}
+	g.clicked = true
 	var actions []w3c.Action
 	for range clicks {
 		actions = append(actions, w3c.Down(button), w3c.Up(button))

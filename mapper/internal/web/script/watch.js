@@ -51,6 +51,20 @@ function watchPage(reports) {
     postTask(0);
   };
 
+  /**
+   * Is unlessPrevented for an event of the window, and decides as the last listener: the page may be gone by the next task.
+   * @type {(event: Event, then: () => void) => void}
+   */
+  const unlessHandled = (event, then) => {
+    let told = false;
+    const tellOnce = () => {
+      if (!told && !event.defaultPrevented) then();
+      told = true;
+    };
+    unlessPrevented(event, tellOnce);
+    apply(addEventListener, window, [event.type, tellOnce, { once: true }]);
+  };
+
   /** @param {Thrown} error */
   function tell(error) {
     if (!error.handled && ++kept > mostKept) return;
@@ -73,13 +87,13 @@ function watchPage(reports) {
     // A browser sends the same event for a picture that is missing, and for a layout that takes a second frame.
     if (!event.isTrusted || event.target !== window || (!hasValue && /^ResizeObserver loop/.test(event.message))) return;
     const { message, stack } = hasValue ? describe(event.error) : { message: event.message, stack: "" };
-    unlessPrevented(event, () => tell({ id: token + ++count, message, stack: stack || (event.filename && `${event.filename}:${event.lineno}`) }));
+    unlessHandled(event, () => tell({ id: token + ++count, message, stack: stack || (event.filename && `${event.filename}:${event.lineno}`) }));
   });
   listen(window, "unhandledrejection", (/** @type {PromiseRejectionEvent} */ event) => {
     if (!event.isTrusted) return;
     const id = token + ++count;
     apply(weakSet, rejections, [event.promise, id]);
-    unlessPrevented(event, () => tell({ id, rejection: true, ...describe(event.reason) }));
+    unlessHandled(event, () => tell({ id, rejection: true, ...describe(event.reason) }));
   });
   listen(window, "rejectionhandled", (/** @type {PromiseRejectionEvent} */ event) => {
     decide();

@@ -1,0 +1,197 @@
+package webdriver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/devicetest"
+)
+
+func TestConformance(t *testing.T) {
+	options := chromedriver(t)
+	options.URL = devicetest.ServePage(t)
+	devicetest.Run(t, open(t, options).device)
+}
+
+// fakeServer is a classic WebDriver server whose page is one button.
+type fakeServer struct {
+	*httptest.Server
+	mutex sync.Mutex
+	// failures holds the error code with which the next command at a path is answered.
+	failures       map[string]string
+	opened, closed int
+	inputs, reads  int
+	asked          string
+	dialog         bool
+}
+
+func newFakeServer(t *testing.T) *fakeServer {
+	f := &fakeServer{failures: map[string]string{}}
+	f.Server = httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+		f.mutex.Lock()
+		defer f.mutex.Unlock()
+		body, _ := io.ReadAll(request.Body)
+		path := strings.TrimPrefix(request.URL.Path, "/session/1/")
+		code, value := f.failures[path], any(nil)
+		if delete(f.failures, path); path == "alert/text" && !f.dialog {
+			code = "no such alert"
+		}
+		if code == "" {
+			value = f.answer(request.Method, path, string(body))
+		} else {
+			code, message, _ := strings.Cut(code, ": ")
+			f.dialog, value = f.dialog || code == "unexpected alert open", fields{"error": code, "message": message + string(body)}
+			response.WriteHeader(http.StatusInternalServerError)
+		}
+		_ = json.NewEncoder(response).Encode(fields{"value": value})
+	}))
+	t.Cleanup(f.Close)
+	return f
+}
+
+func (f *fakeServer) answer(method, path, body string) any {
+	switch {
+	case path == "/session":
+		f.opened, f.asked = f.opened+1, body
+		return fields{"sessionId": "1", "capabilities": fields{"browserName": "fake"}}
+	case method == http.MethodDelete:
+		f.closed++
+	case path == "actions":
+		f.inputs++
+	case path == "execute/sync" && strings.Contains(body, "innerWidth, Y"):
+		return fields{"X": 1280, "Y": 800}
+	case path == "execute/sync":
+		f.reads++
+		return fmt.Sprintf(`{"document": "d", "answer": {"address": "http://127.0.0.1/", "x": 1, "y": 1, "sequence": %d, "whole": true, "root": 1,
+			"changes": [{"id": 1, "tag": "button", "flags": 3, "attributes": ["id", "go"]}]}}`, f.reads)
+	}
+	return map[string]any{"window": "tab", "window/handles": []string{"tab"}, "alert/text": "Sure?"}[path]
+}
+
+func (f *fakeServer) fail(path, code string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.failures[path] = code
+}
+
+func (f *fakeServer) options() Options { return Options{Server: f.URL, URL: "http://127.0.0.1/"} }
+
+func TestErrorsAreToldApart(t *testing.T) {
+	for _, test := range []struct{ path, code, want string }{
+		{"execute/sync", "stale element reference", "obstacle"},
+		{"execute/sync", "no such window", "obstacle"},
+		{"actions", "move target out of bounds", "obstacle"},
+		{"actions", "unexpected alert open", "none"},
+		{"execute/sync", "script timeout", "hang"},
+		{"actions", "unknown error: tab crashed", "crash"},
+		{"actions", "invalid session id", "lost"},
+		{"actions", "unknown error: out of memory", "driver"},
+		{"actions", "unsupported operation", "driver"},
+	} {
+		t.Run(test.code, func(t *testing.T) {
+			server := newFakeServer(t)
+			u := open(t, server.options())
+			u.start()
+			server.fail(test.path, test.code)
+			u.want("the fault", blame(u.try(mapper.Input{Verb: "click"}, usual, "go")), test.want)
+			if test.want == "none" {
+				u.want("the dialog", u.Tree.Dialog, "Sure?")
+			}
+			u.start()
+			u.click("go")
+			if u.must(u.device.Close()); server.opened != 2 || server.closed != 2 || server.inputs != 1 {
+				t.Errorf("%d sessions were opened and %d closed, with %d inputs; want 2, 2 and 1", server.opened, server.closed, server.inputs)
+			}
+		})
+	}
+}
+
+func TestClassicServerHasNoClockAndSaysSo(t *testing.T) {
+	server := newFakeServer(t)
+	server.fail("/session", "invalid argument")
+	u := open(t, server.options())
+	u.start()
+	if _, hasClock := u.device.(mapper.Clock); hasClock || strings.Contains(server.asked, "webSocketUrl") {
+		t.Errorf("it has a clock: %t, and asked for %s", hasClock, server.asked)
+	}
+	u.want("the warning", strings.Join(u.Warnings, ""), classicWarning)
+}
+
+func TestOptionsAreRefusedByName(t *testing.T) {
+	for name, set := range map[string]func(*Options){
+		"locale":        func(o *Options) { o.Locale = "de" },
+		"timezone":      func(o *Options) { o.Timezone = "UTC" },
+		"headers":       func(o *Options) { o.Headers = http.Header{"A": {"b"}} },
+		"cookies":       func(o *Options) { o.Cookies = []*http.Cookie{{Name: "a"}} },
+		"origins":       func(o *Options) { o.Origins = []string{"localhost"} },
+		"viewport":      func(o *Options) { o.Width, o.Height = 10, 10 },
+		"browser-flags": func(o *Options) { o.Flags = []string{"--kiosk"} },
+		"capabilities":  func(o *Options) { o.Capabilities = fields{"unhandledPromptBehavior": "accept"} },
+		"webdriver":     func(o *Options) { o.Server = "ftp://ann:hunter2@127.0.0.1" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := newFakeServer(t)
+			options := server.options()
+			set(&options)
+			_, err := Open(t.Context(), options)
+			if wantError(t, err, "--"+name+" cannot be used"); blame(err) != "option" || server.opened != server.closed {
+				t.Errorf("the fault is %s; %d sessions were opened and %d closed", blame(err), server.opened, server.closed)
+			}
+		})
+	}
+}
+
+func TestCredentialsAreNeverPrinted(t *testing.T) {
+	server := newFakeServer(t)
+	options := server.options()
+	options.Server = strings.Replace(server.URL, "//", "//ann:hunter1@", 1) + "?token=hunter2"
+	options.Capabilities = fields{"cloud:options": fields{"accessKey": "hunter3"}, "proxy": fields{"httpProxy": "bo:hunter4@127.0.0.1:1"}}
+	server.fail("/session", "session not created: hunter1 hunter2")
+	_, refused := Open(t.Context(), options)
+	wantError(t, refused, "gave no browser", "session not created", "accessKey")
+	server.Close()
+	_, missing := Open(t.Context(), options)
+	wantError(t, missing, "cannot reach "+server.URL, "start a WebDriver server")
+	if said := fmt.Sprint(refused, missing); strings.Contains(said, "hunter") {
+		t.Errorf("a credential is in %s", said)
+	}
+}
+
+func TestServerThatGoesIsALostSession(t *testing.T) {
+	server := newFakeServer(t)
+	u := open(t, server.options())
+	u.start()
+	server.Close()
+	u.want("the fault", blame(u.try(mapper.Input{Verb: "click"}, usual, "go")), "lost")
+}
+
+func TestInterruptedOpenClosesItsSession(t *testing.T) {
+	server := newFakeServer(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Open(ctx, server.options()); err == nil || server.opened != server.closed {
+		t.Errorf("got %v; %d sessions were opened and %d closed", err, server.opened, server.closed)
+	}
+}
+
+func TestMissingProgramsAreNamed(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	_, err := Open(t.Context(), Options{Browser: "firefox-nightly"})
+	wantError(t, err, `no Firefox at "firefox-nightly"`, "install")
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = Open(t.Context(), Options{Browser: self})
+	wantError(t, err, "geckodriver", "not on PATH", "install")
+}
