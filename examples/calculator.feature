@@ -14,7 +14,7 @@ Feature: Calculator
       | 7    | +    | 5     | 12     |
       | 2    | -    | 9     | -7     |
       | 6    | *    | 7     | 42     |
-      | 9    | /    | 2     | 4      |
+      | 9    | /    | 2     | 4.5    |
 
   Scenario: Dividing by zero
     When I do Digit(1) Operator("/") Digit(0) Equals
@@ -23,13 +23,13 @@ Feature: Calculator
     Then display.text is "0"
 
   @operators
-  Scenario: The last of two operators counts
+  Scenario: The first of two operators counts
     When I press 5
     And I press +
     And I press -
     And I press 3
     And I press equals
-    Then display.text is "2"
+    Then display.text is "8"
 
   @generated
   Scenario: Every key works
