@@ -24,7 +24,7 @@ define result(sign) = sign in ["*", "/"] ? nextTerm : apply(nextSum, nextAdding,
 // Calculators round fractions, long numbers and a zero that is left over in their own ways, so those need only be close.
 define plain(x) = x != 0 && abs(x) < 100000000 && x == floor(x)
 define computes = !waiting && defined
-define isRight  = broken ? !(display.text matches "[0-9]") : typing || abs(entry - shown) <= 0.000001 * max(1, abs(shown))
+define numeric  = display.text matches "[0-9]"
 
 action Digit(d in 0..9)
   say  "I press {d}"
@@ -78,4 +78,5 @@ action Clear
   post waiting = false
   post broken  = false
 
-invariant "the display shows the last result": isRight
+invariant "only a division by zero leaves no number": numeric == !broken
+invariant "the display shows the last result": typing || !numeric || abs(entry - shown) <= 0.000001 * max(1, abs(shown))

@@ -74,9 +74,13 @@ func points(o *object, area image.Rectangle) []image.Point {
 		middle.X = area.Min.X + area.Dx()/3
 	}
 	all := []image.Point{middle}
-	across, down := min(area.Dx()/4, 2*doubleClickDistance), min(area.Dy()/4, 2*doubleClickDistance)
-	for _, offset := range []image.Point{{-across, 0}, {across, 0}, {0, -down}, {0, down}, {-across, -down}, {across, down}, {-across, down}, {across, -down}} {
-		all = append(all, middle.Add(offset))
+	const stride = doubleClickDistance + 1
+	for _, down := range []int{0, -stride, stride} {
+		for _, across := range []int{0, -stride, stride, -2 * stride, 2 * stride, -3 * stride, 3 * stride} {
+			if at := middle.Add(image.Pt(across, down)); at != middle && at.In(area.Inset(4)) {
+				all = append(all, at)
+			}
+		}
 	}
 	inset := area.Inset(min(area.Dx(), area.Dy()) / 4)
 	return append(all, image.Pt(inset.Min.X, middle.Y), image.Pt(inset.Max.X-1, middle.Y), image.Pt(middle.X, inset.Min.Y), image.Pt(middle.X, inset.Max.Y-1))
