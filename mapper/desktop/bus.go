@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -42,7 +43,12 @@ func (s *session) startBus(ctx context.Context, variables []string) ([]string, e
 	if err := os.WriteFile(configuration, []byte(busConfiguration), 0o600); err != nil {
 		return nil, err
 	}
-	address := "unix:path=" + dbus.EscapeBusAddressValue(filepath.Join(s.folder, "bus"))
+	const longestSocket = 90
+	socket := filepath.Join(s.folder, "bus")
+	address := "unix:path=" + dbus.EscapeBusAddressValue(socket)
+	if len(socket) > longestSocket {
+		address = "unix:abstract=guispec-" + rand.Text()
+	}
 	variables = append(variables, "DBUS_SESSION_BUS_ADDRESS="+address, "AT_SPI_BUS_ADDRESS="+address)
 	daemon := exec.Command(d.busDaemon, "--config-file="+configuration, "--address="+address, "--nofork", "--print-address")
 	daemon.Env = variables

@@ -3,23 +3,27 @@
 package desktop
 
 import (
-	"cmp"
 	"math/rand/v2"
-	"strconv"
+	"strings"
 	"testing"
 )
 
-// BenchmarkGalculator measures a verified step: a real click on a random key, settling, the tree, and a check of the display.
+// BenchmarkGalculator measures a verified step: a real click on a random key, settling, the tree, and a check of the number being keyed in.
 func BenchmarkGalculator(b *testing.B) {
 	d := open(b, Options{Command: "galculator"}).start()
+	const digits, signs = "0123456789", "+-*/="
 	numbers, entry := rand.New(rand.NewPCG(1, 1)), ""
 	for b.Loop() {
-		key := strconv.Itoa(1 + numbers.IntN(9))
-		if entry += key; len(entry) > 8 {
-			key, entry = "AC", ""
+		keys := digits + signs
+		if len(entry) == 8 {
+			keys = signs
 		}
+		key := string(keys[numbers.IntN(len(keys))])
 		d.do("click", `button "`+key+`"`)
-		if shown := d.find("textbox").Text(); shown != cmp.Or(entry, "0") {
+		shown := d.find("textbox").Text()
+		if strings.Contains(signs, key) {
+			entry = ""
+		} else if entry = strings.TrimPrefix(entry, "0") + key; shown != entry {
 			b.Fatalf("the display shows %q, want %q", shown, entry)
 		}
 	}
