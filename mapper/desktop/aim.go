@@ -23,8 +23,8 @@ func (s *session) find(ctx context.Context, node *snapshot.Node) (*object, error
 		return nil, obstacle("it has gone")
 	}
 	// A timer may have changed things since the last observation.
-	shifted, err := s.update(ctx, []*object{o}, func(*object) bool { return false })
-	if err == nil && (shifted || s.inbox.isReshaped()) {
+	change, err := s.update(ctx, []*object{o}, func(*object) bool { return false })
+	if err == nil && (change != unmoved || s.inbox.isReshaped()) {
 		err = s.refresh(ctx, mapper.Look{Bounds: true})
 	}
 	if err == nil && s.places[node.Handle] == nil {

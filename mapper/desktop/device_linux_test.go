@@ -141,7 +141,7 @@ func scrolling(d *driver) {
 		return // GTK 4 gives no rows for a GtkTreeView.
 	}
 	d.do("click", `button "Rename"`)
-	d.logs("Row 33", "click", `cell "Row 33"`)
+	d.logs("Row 13", "click", `cell "Row 13"`)
 	d.logs("Renamed", "click", `cell "Renamed"`)
 }
 

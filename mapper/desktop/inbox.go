@@ -8,7 +8,7 @@ import (
 
 // changes is what a program has announced since its tree was last read.
 type changes struct {
-	// touched are the objects whose own facts changed.
+	// touched has the objects whose own facts changed, and for each whether its identity may have too.
 	touched map[reference]bool
 	// reshaped says that the change may reach further than those.
 	reshaped bool
@@ -51,7 +51,8 @@ func (i *inbox) DeliverSignal(_, member string, signal *dbus.Signal) {
 		i.changes.reshaped = true
 	}
 	i.joined = i.joined || member == "NameOwnerChanged" || signal.Path == rootPath
-	i.changes.touched[reference{signal.Sender, signal.Path}] = true
+	sender := reference{signal.Sender, signal.Path}
+	i.changes.touched[sender] = i.changes.touched[sender] || member == "PropertyChange" || member == "AttributesChanged"
 	i.count++
 	select {
 	case i.arrived <- struct{}{}:

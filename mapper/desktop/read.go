@@ -70,37 +70,68 @@ func (o *object) is(state int) bool {
 
 func (o *object) offers(name string) bool { return slices.Contains(o.interfaces, atspi+name) }
 
+// shift is how much a reading differs from the one before.
+type shift int
+
+const (
+	unmoved shift = iota
+	// reworded says that a text has changed, which the next layout may make room for.
+	reworded
+	// rearranged says that a widget has come, gone or moved.
+	rearranged
+)
+
 // read brings the objects and the tree up to date, and reports whether the layout has moved or may be about to.
-// Where events can be trusted, it reads only the objects that they name, and the texts.
-func (s *session) read(ctx context.Context, afresh, thorough bool) (shifted bool, err error) {
-	news := s.inbox.take()
+func (s *session) read(ctx context.Context, afresh, thorough bool) (bool, error) {
+	news, change := s.inbox.take(), unmoved
+	wholly := func(o *object) bool { return afresh || news.touched[o.reference] }
 	thorough = thorough || afresh || news.reshaped || s.tree == nil || !s.tellsAll()
+	for address := range news.touched {
+		thorough = thorough || s.objects[address] == nil
+	}
 	if !thorough {
-		var stale []*object
-		for address := range news.touched {
-			thorough = thorough || s.objects[address] == nil
+		stale, err := s.stale(ctx, news)
+		if err == nil {
+			change, err = s.update(ctx, stale, wholly)
 		}
-		for address, known := range s.objects {
-			if news.touched[address] || known.visible && known.offers("Text") && !known.isMenuItem() {
-				stale = append(stale, known)
-			}
-		}
-		if shifted, err = s.update(ctx, stale, func(o *object) bool { return news.touched[o.reference] }); err != nil {
+		if err != nil {
 			return false, err
 		}
 	}
-	if thorough || shifted {
-		moved, err := s.sweep(ctx, func(o *object) bool { return afresh || news.touched[o.reference] })
-		if shifted = shifted || moved; err != nil {
+	if thorough || change == rearranged {
+		swept, err := s.sweep(ctx, wholly)
+		if change = max(change, swept); err != nil {
 			return false, err
 		}
 	}
 	s.build()
-	return shifted, nil
+	// The other toolkits have had their frame already, straight after the input.
+	return change == rearranged || change == reworded && s.tellsAll(), nil
+}
+
+// stale returns the objects that events name, and any whose text has changed without one.
+func (s *session) stale(ctx context.Context, news changes) ([]*object, error) {
+	var stale []*object
+	calls, texts := s.batch(), map[*object]*string{}
+	for address, known := range s.objects {
+		if _, named := news.touched[address]; named {
+			stale = append(stale, known)
+		} else if known.visible && known.offers("Text") && !known.isMenuItem() {
+			texts[known] = new(string)
+			known.askText(calls, texts[known])
+		}
+	}
+	err := calls.wait(ctx)
+	for known, text := range texts {
+		if *text != known.text {
+			stale = append(stale, known)
+		}
+	}
+	return stale, err
 }
 
 // sweep reads all that shows, a level at a time.
-func (s *session) sweep(ctx context.Context, wholly func(*object) bool) (shifted bool, err error) {
+func (s *session) sweep(ctx context.Context, wholly func(*object) bool) (change shift, err error) {
 	reached := map[reference]*object{}
 	reach := func(address reference, app *application, parent *object) *object {
 		found := s.objects[address]
@@ -117,11 +148,11 @@ func (s *session) sweep(ctx context.Context, wholly func(*object) bool) (shifted
 	}
 	for depth := 0; len(level) > 0; depth++ {
 		if depth > snapshot.MaxDepth/3 || len(reached) > snapshot.MaxNodes/3 {
-			return false, fmt.Errorf("the tree of %s is too large to read", s.program.name())
+			return change, fmt.Errorf("the tree of %s is too large to read", s.program.name())
 		}
 		moved, err := s.update(ctx, level, wholly)
-		if shifted = shifted || moved; err != nil {
-			return false, err
+		if change = max(change, moved); err != nil {
+			return change, err
 		}
 		var next []*object
 		for _, parent := range level {
@@ -135,11 +166,11 @@ func (s *session) sweep(ctx context.Context, wholly func(*object) bool) (shifted
 		level = next
 	}
 	s.objects = reached
-	return shifted, s.buryPages(ctx)
+	return change, s.buryPages(ctx)
 }
 
 // update reads the objects' facts, and the identity of those that are new or that wholly picks.
-func (s *session) update(ctx context.Context, objects []*object, wholly func(*object) bool) (shifted bool, err error) {
+func (s *session) update(ctx context.Context, objects []*object, wholly func(*object) bool) (change shift, err error) {
 	calls, before := s.batch(), make([]object, len(objects))
 	for index, o := range objects {
 		before[index], o.facts = *o, facts{}
@@ -154,7 +185,7 @@ func (s *session) update(ctx context.Context, objects []*object, wholly func(*ob
 		}
 	}
 	if err := calls.wait(ctx); err != nil {
-		return false, err
+		return change, err
 	}
 	for _, o := range objects {
 		if o.visible = o.shows(); o.visible {
@@ -162,28 +193,38 @@ func (s *session) update(ctx context.Context, objects []*object, wholly func(*ob
 		}
 	}
 	if err := calls.wait(ctx); err != nil {
-		return false, err
+		return change, err
 	}
 	for index, o := range objects {
 		if err := s.complete(ctx, o); err != nil {
-			return false, err
+			return change, err
 		}
-		was := &before[index]
-		shifted = shifted || o.visible != was.visible || o.extents != was.extents || !slices.Equal(o.members, was.members) ||
-			o.name != was.name || o.text != was.text && !o.isField()
+		switch was := &before[index]; {
+		case o.visible != was.visible || o.extents != was.extents || !slices.Equal(o.members, was.members):
+			change = rearranged
+		case o.name != was.name || o.text != was.text && !o.isField():
+			change = max(change, reworded)
+		}
 	}
-	return shifted, nil
+	return change, nil
+}
+
+func (o *object) askText(calls *batch, text *string) {
+	end := int32(-1)
+	if o.app.isGTK("4.") {
+		// Early GTK 4 gives nothing for the usual way to say "to the end".
+		end = math.MaxInt32
+	}
+	calls.call(o.reference, text, "Text.GetText", int32(0), end)
 }
 
 func (o *object) askFacts(calls *batch) {
 	calls.get(o.reference, &o.name, "Accessible", "Name")
-	if !o.is(stateManagesDescendants) {
+	if !o.is(stateManagesDescendants) && o.role != roleLabel {
 		calls.call(o.reference, &o.members, "Accessible.GetChildren")
 	}
-	if o.offers("Text") && !o.app.isGTK("4.") {
-		calls.call(o.reference, &o.text, "Text.GetText", int32(0), int32(-1))
-	} else if o.offers("Text") {
-		calls.call(o.reference, &o.text, "Text.GetText", int32(0), int32(math.MaxInt32))
+	if o.offers("Text") {
+		o.askText(calls, &o.text)
 	}
 	if o.offers("Value") {
 		calls.get(o.reference, &o.number, "Value", "CurrentValue")

@@ -85,7 +85,7 @@ def pane(child):
 
 def table():
     rows = Gtk.ListStore(str, str)
-    for number in range(40):
+    for number in range(16):
         rows.append([f"Row {number}", str(number * number)])
     view = Gtk.TreeView(model=rows)
     for column, title in enumerate(["Row", "Square"]):
