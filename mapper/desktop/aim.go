@@ -130,7 +130,7 @@ func (s *session) coverAt(o *object, at image.Point) string {
 		if w.id == o.window.id {
 			break
 		}
-		if at.In(w.box) && !w.tooltip {
+		if at.In(w.box) && !w.tooltip && (!o.app.isGTK("4.") || s.draws(w)) {
 			return "an open menu or popup"
 		}
 	}
@@ -149,6 +149,16 @@ func (s *session) coverAt(o *object, at image.Point) string {
 		}
 	}
 	return ""
+}
+
+// draws reports whether a window holds any widget. One of GTK 4's that does not is a tooltip.
+func (s *session) draws(w window) bool {
+	for _, o := range s.places {
+		if o.window.id == w.id {
+			return true
+		}
+	}
+	return false
 }
 
 // solidAt returns the control or popover in or under the object that takes a press at a point, or nil.

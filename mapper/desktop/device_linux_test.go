@@ -124,6 +124,7 @@ func choices(d *driver) {
 			d.Fatalf("the value is not %s:\n%s", colour, d.xml())
 		}
 	}
+	// The first click after a popup has closed is the one that GTK 4 is apt to lose.
 	d.do("click", `tab "Two"`)
 	if !d.find(`tab "Two"`).States.Has(snapshot.Selected) || len(d.all(`text "Page Two"`)) != 1 || len(d.all(`text "Page One"`)) > 0 {
 		d.Fatalf("the second tab is not alone in front:\n%s", d.xml())

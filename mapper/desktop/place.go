@@ -122,7 +122,9 @@ func (s *session) locate() []*object {
 		if o.isPopover() {
 			return difference - slack, w.popup && !w.tooltip && difference <= 2*slack
 		}
-		return difference, w.popup && !w.tooltip && difference <= slack
+		// Later versions do not name the class. A plain container of the window's width is then the best sign.
+		plain := o.commonRole() == "generic" && len(o.children) > 0 && w.box.Dx() == int(o.extents.Width)
+		return difference, w.popup && !w.tooltip && plain && difference <= slack
 	})
 	tops = slices.DeleteFunc(tops, func(top *object) bool { return drawers[top].id == 0 })
 	for _, top := range tops {

@@ -65,6 +65,16 @@ func (g *gesture) approach(ctx context.Context, to image.Point) error {
 	return g.settle(ctx)
 }
 
+// arrive puts the pointer where a press is about to be. A menu selects its item, and a tooltip makes way, only when a move
+// has been handled. GTK 4 may also misplace the first move after a popup has closed, and would send the press after it.
+func (g *gesture) arrive(ctx context.Context, at image.Point) (err error) {
+	if !g.tellsAll() || slices.ContainsFunc(g.windows, func(w window) bool { return w.popup }) {
+		err = g.approach(ctx, at.Add(image.Pt(1, 0)))
+	}
+	g.display.move(at)
+	return err
+}
+
 // prepare puts the pointer on a widget so that a press there stands by itself.
 func (g *gesture) prepare(ctx context.Context, node *snapshot.Node) (press, error) {
 	if err := usable(node); err != nil {
@@ -84,12 +94,7 @@ func (g *gesture) prepare(ctx context.Context, node *snapshot.Node) (press, erro
 		}
 		if index := slices.IndexFunc(free, func(at image.Point) bool { return g.delayAt(at) <= 0 }); index >= 0 {
 			next := press{target: o, at: free[index], wasChecked: o.isChecked()}
-			// A menu selects its item, and a tooltip makes way, only when the move has been handled.
-			if slices.ContainsFunc(g.windows, func(w window) bool { return w.popup }) {
-				return next, g.approach(ctx, next.at)
-			}
-			g.display.move(next.at)
-			return next, nil
+			return next, g.arrive(ctx, next.at)
 		}
 		if err = g.sleep(ctx, g.delayAt(free[0])); err == nil {
 			_, err = g.find(ctx, node)
@@ -179,9 +184,10 @@ func (g *gesture) hover(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A toolkit may need a move inside the widget, after the one that enters it.
-	g.display.move(at[0].Add(image.Pt(1, 0)))
-	return g.approach(ctx, at[0])
+	if err := g.arrive(ctx, at[0]); err != nil {
+		return err
+	}
+	return g.awaitFrame(ctx)
 }
 
 func (g *gesture) drag(ctx context.Context) error {
@@ -215,7 +221,9 @@ func (g *gesture) pull(ctx context.Context, from image.Point, destination func()
 	if err := g.sleep(ctx, g.delayAt(from)); err != nil {
 		return err
 	}
-	g.display.move(from)
+	if err := g.arrive(ctx, from); err != nil {
+		return err
+	}
 	g.button(leftButton, true)
 	to, err := destination()
 	for step := 1; step <= pullSteps && err == nil; step++ {

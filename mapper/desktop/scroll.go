@@ -181,7 +181,7 @@ func (g *gesture) scroll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := g.approach(ctx, at[0]); err != nil {
+	if err := g.arrive(ctx, at[0]); err != nil {
 		return err
 	}
 	for range notches {
