@@ -56,7 +56,7 @@ func (o *object) field() *object {
 		return o
 	}
 	for _, child := range o.children {
-		if found := child.field(); found != nil && (o.role == roleComboBox || o.inside(roleComboBox)) {
+		if found := child.field(); found != nil && (o.role == roleComboBox || o.inComboBox()) {
 			return found
 		}
 	}

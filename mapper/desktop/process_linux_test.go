@@ -17,22 +17,21 @@ import (
 	"github.com/guispec/guispec/mapper"
 )
 
-func wantCrash(t *testing.T, err error, kind mapper.CrashKind, message string) *mapper.Crash {
+func wantCrash(t *testing.T, err error, kind mapper.CrashKind, message, words string) {
 	t.Helper()
 	crash, crashed := errors.AsType[*mapper.Crash](err)
-	if !crashed || crash.Kind != kind || crash.Message != message {
-		t.Fatalf("got %v, want %s: %s", err, kind, message)
+	if !crashed || crash.Kind != kind || crash.Message != message || !strings.HasSuffix(crash.Stack, words) {
+		t.Fatalf("got %#v, want %s: %s, after the words %q", err, kind, message, words)
 	}
-	return crash
 }
 
 func TestEndings(t *testing.T) {
 	t.Parallel()
 	d := open(t, program("gallery", "3")).start()
-	wantCrash(t, d.try("click", `button "Fault"`), mapper.Death, "python3 was ended by SIGSEGV")
+	wantCrash(t, d.try("click", `button "Fault"`), mapper.Death, "python3 was ended by SIGSEGV", "")
 
 	d.start().timeout = 100 * time.Millisecond
-	wantCrash(t, d.try("click", `button "Freeze"`), mapper.Hang, "python3 does not respond")
+	wantCrash(t, d.try("click", `button "Freeze"`), mapper.Hang, "python3 does not respond", "")
 	if shot, err := d.device.Screenshot(t.Context(), d.find(`button "Freeze"`).Node); err != nil || shot.Widget.Empty() {
 		t.Errorf("the frozen program's picture has the widget at %v: %v", shot.Widget, err)
 	}
@@ -57,10 +56,7 @@ func TestFailedStarts(t *testing.T) {
 	start := func(command string, limit time.Duration) error {
 		return open(t, Options{Command: command, Folder: "testdata", Startup: limit}).device.Start(t.Context())
 	}
-	crash := wantCrash(t, start(`sh -c "echo no licence >&2; exit 7"`, patience), mapper.Death, "sh exited with status 7")
-	if crash.Stack != "no licence" {
-		t.Errorf("its last words were %q", crash.Stack)
-	}
+	wantCrash(t, start(`sh -c "echo no licence >&2; exit 7"`, patience), mapper.Death, "sh exited with status 7", "no licence")
 	wantError(t, start("true", time.Second), "true ended without showing a window")
 	wantError(t, start("sleep 600", 100*time.Millisecond), "sleep showed no window", "--startup")
 

@@ -80,9 +80,9 @@ func (o *object) commonRole() string {
 	case o.isWindow() && role == "document" && o.is(stateModal):
 		return "dialog"
 	case o.parent == nil || o.isWindow():
-	case role == "menu" && o.inside(roleComboBox):
+	case role == "menu" && o.inComboBox():
 		return "listbox"
-	case role == "menuitem" && o.inside(roleComboBox), role == "listitem" && (o.inside(roleComboBox) || o.parent.commonRole() == "listbox"):
+	case role == "menuitem" && o.inComboBox(), role == "listitem" && (o.inComboBox() || o.parent.commonRole() == "listbox"):
 		return "option"
 	case role == "button" && o.search(func(part *object) bool { return part.window == o.window && strings.HasSuffix(part.tag(), "-button") }) != nil:
 		// GTK 4 wraps a menu's button in another with the same name.
@@ -95,9 +95,9 @@ func (o *object) commonRole() string {
 
 func (o *object) isWindow() bool { return o.parent != nil && o.parent.parent == nil }
 
-func (o *object) inside(role uint32) bool {
+func (o *object) inComboBox() bool {
 	for outer := o.parent; outer != nil; outer = outer.parent {
-		if outer.role == role {
+		if outer.role == roleComboBox {
 			return true
 		}
 	}
