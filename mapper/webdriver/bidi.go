@@ -47,6 +47,8 @@ type browsingContext struct {
 	tab *tab
 	// navigation is the id of one that has begun and not brought its document yet.
 	navigation string
+	// fetching is the id of the last one that made a request.
+	fetching string
 	// scripts are the scripts and style sheets that are loading, by request.
 	scripts map[string]bool
 	// documents counts those that it has shown.
@@ -65,6 +67,10 @@ func (b *bidi) awaitPage(ctx context.Context, page *tab, sent *command, patience
 		}
 		// A page that answers something else is slow to settle, and not hung.
 		ping := b.socket.send("script.evaluate", fields{"expression": "0", "target": fields{"context": page.id}, "awaitPromise": false})
+		// Only a browser that still answers, and so has passed the question on, shows that a silence is the page's.
+		if err := b.socket.ask(ctx, "browser.getUserContexts", fields{}, nil); err != nil {
+			return err
+		}
 		alive, err := b.socket.until(ctx, pingPatience, func() bool { return ping.done || ended() })
 		if err != nil {
 			return err
@@ -76,10 +82,6 @@ func (b *bidi) awaitPage(ctx context.Context, page *tab, sent *command, patience
 		}
 		if alive {
 			return fmt.Errorf("%w: the page runs, but its driver has stopped answering for it", mapper.ErrLost)
-		}
-		// Only a browser that still answers shows that the fault is the page's.
-		if err := b.socket.ask(ctx, "browser.getUserContexts", fields{}, nil); err != nil {
-			return err
 		}
 		return errSilent
 	}
@@ -209,6 +211,9 @@ func (b *bidi) follow(ctx context.Context, timeout time.Duration) error {
 		return err
 	case page.crashed:
 		return errCrashed
+	case !arrived && b.contexts[page.id].fetching != b.contexts[page.id].navigation:
+		// No server is waited for, so the browser has given the navigation up without a word.
+		b.contexts[page.id].navigation = ""
 	case !arrived:
 		return cmp.Or(b.socket.ask(ctx, "browser.getUserContexts", fields{}, nil), b.notLoaded())
 	case page.dialog != nil:

@@ -90,10 +90,10 @@ type visit struct {
 	firstEntry string
 	pointer    *place
 	// clicked says that the page got a click where the pointer is.
-	clicked bool
-	skipped    time.Duration
-	warnings   []string
-	errors     pageErrors
+	clicked  bool
+	skipped  time.Duration
+	warnings []string
+	errors   pageErrors
 	// departures and openings count navigations and new tabs since the last observation.
 	departures, openings int
 	// blocked says that a request to another origin was stopped, and suspect that one to the app failed.

@@ -82,6 +82,18 @@ func TestDevicesOptions(t *testing.T) {
 	}
 }
 
+func TestDevicesHeadersStayWithTheApp(t *testing.T) {
+	t.Parallel()
+	options := firefox()
+	options.URL, options.Headers = servePages(t).URL+"/headers", http.Header{"X-Token": {"t"}}
+	options.Locale = "de"
+	u := open(t, options)
+	u.start()
+	u.want("what the app got", u.Tree.Root.Text(), "t de")
+	u.do("visit", "redirect?to="+servePages(t).URL+"/headers")
+	u.want("what another origin got", u.Tree.Root.Text(), "de")
+}
+
 func TestDevicesGridSessionIsLost(t *testing.T) {
 	t.Parallel()
 	u := open(t, Options{Server: lab.Grid(t), URL: devicetest.ServePage(t), Startup: 30 * time.Second})

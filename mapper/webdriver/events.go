@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/guispec/guispec/mapper/internal/web"
@@ -18,9 +19,10 @@ type event struct {
 	Text   string
 	Source struct{ Context string }
 
-	IsBlocked bool
-	ErrorText string
-	Request   struct {
+	IsBlocked     bool
+	RedirectCount int
+	ErrorText     string
+	Request       struct {
 		Request, URL, Destination string
 		Headers                   []struct {
 			Name  string
@@ -61,6 +63,9 @@ func (b *bidi) adopt(id string) {
 	}
 }
 
+// documentPattern matches the addresses that can bring a document, unlike mailto: and javascript:.
+var documentPattern = regexp.MustCompile(`^(https?|about|blob|data):`)
+
 func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 	page, isMain, isBlank := known.tab, known.tab.id == e.Context, e.URL == "about:blank"
 	switch name {
@@ -70,7 +75,7 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 		b.dropTab(e.Context)
 	case "navigationStarted":
 		// A new tab or frame may start out with a navigation to the blank page, and tell of no end to it.
-		if !(isBlank && known.documents == 0) && !strings.HasPrefix(e.URL, "javascript:") {
+		if (!isBlank || known.documents > 0) && documentPattern.MatchString(e.URL) {
 			known.navigation = e.Navigation
 			b.departures++
 			page.empty = page.empty || isMain && page.fresh && known.documents == 0
@@ -152,6 +157,7 @@ func (b *bidi) logged(known *browsingContext, e *event) {
 func (b *bidi) requestChanged(known *browsingContext, name string, e *event) {
 	request := e.Request
 	if name == "beforeRequestSent" {
+		known.fetching = cmp.Or(e.Navigation, known.fetching)
 		if request.Destination == "script" || request.Destination == "style" {
 			if known.scripts == nil {
 				known.scripts = map[string]bool{}
@@ -195,22 +201,25 @@ func (b *bidi) requestPaused(e *event) {
 		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusNoContent, "No Content", text("")
 		b.socket.send("network.provideResponse", answer)
 	default:
-		if inside && len(b.options.Headers) > 0 {
-			answer["headers"] = b.headersFor(e)
+		// A redirect takes the headers of its request along, also to another origin.
+		if len(b.options.Headers) > 0 && (inside || e.RedirectCount > 0) {
+			answer["headers"] = b.headersFor(e, inside)
 		}
 		b.socket.send("network.continueRequest", answer)
 	}
 }
 
-func (b *bidi) headersFor(e *event) []fields {
-	var headers []fields
+func (b *bidi) headersFor(e *event, inside bool) []fields {
+	headers := []fields{}
 	for _, own := range e.Request.Headers {
 		if len(b.options.Headers.Values(own.Name)) == 0 {
 			headers = append(headers, fields{"name": own.Name, "value": own.Value})
 		}
 	}
 	for name, values := range b.options.Headers {
-		headers = append(headers, fields{"name": name, "value": text(strings.Join(values, ", "))})
+		if inside {
+			headers = append(headers, fields{"name": name, "value": text(strings.Join(values, ", "))})
+		}
 	}
 	return headers
 }

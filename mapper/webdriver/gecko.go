@@ -23,7 +23,7 @@ var firefoxPreferences = fields{
 	"browser.sessionhistory.max_total_viewers": 0, "dom.timeout.enable_budget_timer_throttling": false, "general.smoothScroll": false,
 	// A mouse exists though the machine has none, and a page asks before it is left as it would a person.
 	"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6, "dom.disable_beforeunload": false,
-	"browser.formfill.enable": false, "dom.security.https_first": false, "browser.link.open_newwindow.restriction": 0,
+	"dom.confirm_repost.testing.always_accept": true, "browser.formfill.enable": false, "dom.security.https_first": false, "browser.link.open_newwindow.restriction": 0,
 	// All pages share one process, so that a start does not pay for a new one. Storage is kept apart by user context all the same.
 	"fission.webContentIsolationStrategy": 0, "dom.ipc.processCount": 1, "dom.ipc.keepProcessesAlive.web": 1, "dom.ipc.processPrelaunch.enabled": false,
 	"browser.tabs.remote.separatePrivilegedContentProcess": false, "extensions.webextensions.remote": false,

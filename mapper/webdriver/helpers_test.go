@@ -63,6 +63,9 @@ func servePages(t *testing.T) *httptest.Server {
 		case "/headers":
 			_, _ = io.WriteString(response, request.Header.Get("X-Token")+" "+request.Header.Get("Cookie")+" "+request.Header.Get("Accept-Language"))
 			return
+		case "/redirect":
+			http.Redirect(response, request, request.FormValue("to"), http.StatusFound)
+			return
 		case "/nothing":
 			response.WriteHeader(http.StatusNoContent)
 			return

@@ -18,7 +18,8 @@ func runPages(t *testing.T, options Options) {
 	options.URL = servePages(t).URL + "/home"
 	device := open(t, options).device
 	_, hasBiDi := device.(mapper.Clock)
-	for index, test := range []struct {
+	started := false
+	for _, test := range []struct {
 		page     string
 		run      func(*user)
 		needBiDi bool
@@ -32,11 +33,11 @@ func runPages(t *testing.T, options Options) {
 		}
 		t.Run(test.page, func(t *testing.T) {
 			u := &user{T: t, device: device}
-			if index == 0 || device.(interface{ needsStart() bool }).needsStart() {
+			// A start is slow, so a page follows the last one in its tab unless that failed.
+			if !started {
 				u.start()
-			} else {
-				_ = u.try(mapper.Input{Verb: "accept"}, usual)
 			}
+			defer func() { started = !t.Failed() }()
 			if test.page != "home" {
 				u.do("visit", test.page)
 			}
@@ -44,8 +45,6 @@ func runPages(t *testing.T, options Options) {
 		})
 	}
 }
-
-func (d *Device) needsStart() bool { return d.spent || len(d.tabs) != 1 }
 
 func history(u *user) {
 	for _, step := range [][3]string{{"back", "", "Home"}, {"visit", "second", "Second"}, {"reload", "", "Second"}, {"back", "", "Home"}, {"back", "", "Home"}} {
@@ -68,6 +67,8 @@ func pointer(u *user) {
 }
 
 func forms(u *user) {
+	// The browser's own menu must not take the keys that follow.
+	u.do("rightclick", "", "out")
 	for _, text := range []string{"Zoë 🙂 A\nb", "tab\t\ue003 stays", strings.Repeat("long ", 14), ""} {
 		u.do("fill", text, "note")
 		u.want("the value", u.one(`id "note"`).Value, text)
@@ -106,8 +107,9 @@ func frames(u *user) {
 func links(u *user) {
 	for _, step := range [][3]string{
 		{"click", "blank", "Second"}, {"closetab", "", "Links"}, {"click", "popup", "Second"}, {"click", "close", "Links"},
-		{"click", "away", "Second"}, {"back", "", "Links"}, {"click", "post", "Second"}, {"back", "", "Links"},
+		{"click", "away", "Second"}, {"back", "", "Links"}, {"click", "post", "Second"}, {"reload", "", "Second"}, {"back", "", "Links"},
 		{"click", "hash", "Links"}, {"click", "nothing", "Links"}, {"click", "script", "Links"}, {"click", "download", "Links"}, {"click", "tab-download", "Links"},
+		{"click", "mail", "Links"}, {"click", "away", "Second"},
 	} {
 		u.do(step[0], "", strings.Fields(step[1])...)
 		if u.Tree.Title != step[2] {
