@@ -183,7 +183,12 @@ func (b *bidi) awaitInput(ctx context.Context, page *tab, patience time.Duration
 	if err := b.awaitPage(ctx, page, sent, patience, nil); err != nil {
 		return err
 	}
-	if b.input = nil; sent.err != nil && !page.closed && b.departures == 0 && errors.Is(sent.err, w3c.UnknownError) && !isAbort(sent.err.Error()) {
+	if b.input = nil; sent.err != nil && !page.closed {
+		// A button or a key that the driver still holds would swallow the next press.
+		b.pointer = nil
+		b.socket.send("input.releaseActions", fields{"context": page.id})
+	}
+	if sent.err != nil && !page.closed && b.departures == 0 && errors.Is(sent.err, w3c.UnknownError) && !isAbort(sent.err.Error()) {
 		// Nothing shows that the page went, so the input may not have arrived, and the app must not be judged by it.
 		return sent.err
 	}

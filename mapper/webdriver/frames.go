@@ -129,8 +129,8 @@ const callFunction = `(request) => window.guispec?.document === document ? windo
 // request calls a method of the agent in a frame, which it installs if the document has none.
 func (d *Device) request(ctx context.Context, f *frame, method string, options any, patience time.Duration) (*reply, error) {
 	token := f.token
-	if method == "place" {
-		token = ""
+	if method == "place" || method == "restoreStorage" {
+		token = "any"
 	}
 	encoded, err := json.Marshal(fields{"method": method, "options": options, "document": token})
 	if err != nil {
@@ -152,7 +152,7 @@ func (d *Device) request(ctx context.Context, f *frame, method string, options a
 		return nil, errors.New("cannot read the page: it has replaced a built-in function that guispec needs")
 	case answer.Error != "":
 		return nil, fmt.Errorf("cannot read the page: %s", answer.Error)
-	case answer.Gone:
+	case answer.Gone && method != "observe":
 		return nil, web.ErrInterrupted
 	}
 	return &answer, nil

@@ -123,11 +123,19 @@ func (d *Device) read(ctx context.Context, f *frame, pass *reading) error {
 		look.After = f.document.Sequence
 	}
 	// The page may wait to be parsed, to load and to settle, and each timer that a skipped wait fires may start a request.
-	answer, err := d.request(ctx, f, "observe", look, d.timeout+min(time.Duration(look.Wait)*time.Millisecond, time.Minute))
-	if err != nil {
-		return err
+	patience := d.timeout + min(time.Duration(look.Wait)*time.Millisecond, time.Minute)
+	answer, err := d.request(ctx, f, "observe", look, patience)
+	if err == nil && answer.Gone {
+		d.mirror(f, answer.Document)
+		look.After = 0
+		answer, err = d.request(ctx, f, "observe", look, patience)
 	}
-	if answer.Parsing {
+	switch {
+	case err != nil:
+		return err
+	case answer.Gone:
+		return web.ErrInterrupted
+	case answer.Parsing:
 		return errParsing
 	}
 	var seen web.Sight
@@ -141,7 +149,9 @@ func (d *Device) read(ctx context.Context, f *frame, pass *reading) error {
 	pass.frames, pass.skipped = pass.frames+1, max(pass.skipped, seen.Skipped)
 	pass.missed, pass.messaged = pass.missed || seen.Missed, pass.messaged || seen.Messaged
 	pass.leaving, pass.opening = pass.leaving || answer.News.Leaving, pass.opening || answer.News.Opening
-	d.mirror(f, answer.Document)
+	if f.token != answer.Document {
+		return web.ErrInterrupted
+	}
 	if f.document.Apply(&seen.Patch); f.document.Sequence != seen.Sequence || seen.Sequence == 0 {
 		return web.ErrInterrupted
 	}

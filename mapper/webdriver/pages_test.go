@@ -3,7 +3,9 @@
 package webdriver
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,7 +28,8 @@ func runPages(t *testing.T, options Options) {
 	}{
 		{"home", history, false}, {"pointer", pointer, false}, {"forms", forms, false}, {"frames", frames, false}, {"links", links, false},
 		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"greeting", greeting, true}, {"late", settling, false}, {"late", skipping, true},
-		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, false}, {"state", cleaning, false}, {"state", keeping, true},
+		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, false}, {"second", crashing, true},
+		{"state", cleaning, false}, {"state", keeping, true},
 	} {
 		if test.needBiDi && !hasBiDi {
 			continue
@@ -181,6 +184,41 @@ func unseenExceptions(u *user) {
 	}
 	u.do("visit", "broken")
 	u.want("the crash", u.crashes(), "uncaught exception: Error: at load")
+}
+
+func crashing(u *user) {
+	b := u.device.(bidiDevice).protocol.(*bidi)
+	if b.firefox {
+		killTabProcesses(u, b)
+	} else {
+		var found struct{ Session string }
+		u.must(b.socket.ask(u.Context(), "goog:cdp.getSession", fields{"context": b.page().id}, &found))
+		b.socket.send("goog:cdp.sendCommand", fields{"method": "Page.crash", "params": fields{}, "session": found.Session})
+	}
+	var err error
+	for started := time.Now(); err == nil && time.Since(started) < 10*time.Second; {
+		_, err = u.device.Observe(u.Context(), mapper.Look{Timeout: time.Second, Again: true})
+	}
+	u.want(fmt.Sprintf("the fault of %v", err), blame(err), "crash")
+	u.start()
+	u.wantText("out", "home")
+}
+
+// killTabProcesses kills those of the device's own Firefox, which share its process group.
+func killTabProcesses(u *user, b *bidi) {
+	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,pgid=,args=").Output()
+	u.must(err)
+	var group string
+	for line := range strings.Lines(string(listing)) {
+		if strings.Contains(line, b.gecko.profile) {
+			group = strings.Fields(line)[1]
+		}
+	}
+	for line := range strings.Lines(string(listing)) {
+		if words := strings.Fields(line); words[1] == group && words[len(words)-1] == "tab" {
+			u.must(exec.Command("/bin/sh", "-c", `kill -s KILL "$0"`, words[0]).Run())
+		}
+	}
 }
 
 func hanging(u *user) {

@@ -4,6 +4,7 @@
 /**
  * Puts the agent behind the one call that a WebDriver device makes. Such a device is not told which
  * document it speaks to, so each has a token, and a request for another document is turned down.
+ * Firefox even repeats a request in the next document, long after the device has given it up.
  *
  * @param {{ nodes: number, depth: number }} limits
  * @param {boolean} reports whether the device listens to the console
@@ -50,12 +51,6 @@ function installRemote(limits, reports) {
       return { address: document.documentURI, status: loaded?.responseStatus ?? 0, entry, width: innerWidth, height: innerHeight };
     },
 
-    /** @param {{ address: string }} options */
-    replace({ address }) {
-      location.replace(address);
-      return {};
-    },
-
     /** @param {{ text: string }} options */
     insert: ({ text }) => ({ done: document.execCommand("insertText", false, text) }),
 
@@ -94,8 +89,8 @@ function installRemote(limits, reports) {
     const { method, options, document: wanted } = parse(request);
     let fields = '"gone":true';
     try {
-      if (method === "observe") fields = await observe(wanted === token ? options : { ...options, after: -1 });
-      else if (!wanted || wanted === token) fields = `"answer":${methods[method] ? stringify(methods[method](options)) : await agent.call(method, options)}`;
+      if (wanted === token && method === "observe") fields = await observe(options);
+      else if (wanted === token || wanted === "any") fields = `"answer":${methods[method] ? stringify(methods[method](options)) : await agent.call(method, options)}`;
     } catch (error) {
       fields = `"error":${stringify(/** @type {Error} */ (error).message)}`;
     }
