@@ -34,6 +34,9 @@ func (d *Device) connectBiDi(ctx context.Context, address string) error {
 			return err
 		}
 	}
+	if !d.firefox {
+		connection.send("session.subscribe", fields{"events": []string{crashEvent}})
+	}
 	if len(d.options.Origins) > 0 || len(d.options.Headers) > 0 {
 		option := map[bool]string{true: "origins", false: "headers"}[len(d.options.Origins) > 0]
 		return b.honour(ctx, option, "network.addIntercept", fields{"phases": []string{"beforeRequestSent"}})
@@ -61,7 +64,7 @@ func (b *bidi) clean(ctx context.Context) error {
 		return err
 	}
 	earlier := b.userContext
-	b.userContext, b.contexts, b.input, b.failure = "", map[string]*browsingContext{}, nil, ""
+	b.userContext, b.contexts, b.input, b.failure, b.died = "", map[string]*browsingContext{}, nil, "", false
 	var made struct{ UserContext, Context string }
 	if err := b.socket.ask(ctx, "browser.createUserContext", fields{}, &made); err != nil {
 		return err

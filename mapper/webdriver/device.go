@@ -235,6 +235,9 @@ func (d *Device) silence() error {
 
 // checked looks at the error that a call ends with. A failure of the driver may only be the first sign that its session is gone.
 func (d *Device) checked(ctx context.Context, err error) error {
+	if page := d.page(); page != nil && page.crashed && errors.Is(err, mapper.ErrLost) {
+		err = errCrashed
+	}
 	if _, reported := errors.AsType[*w3c.Error](err); reported && d.session != nil && !errors.Is(err, mapper.ErrLost) {
 		if lost := d.alive(ctx); errors.Is(lost, mapper.ErrLost) {
 			err = lost

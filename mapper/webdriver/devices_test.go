@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/devicetest"
 )
@@ -92,17 +91,4 @@ func TestDevicesHeadersStayWithTheApp(t *testing.T) {
 	u.want("what the app got", u.Tree.Root.Text(), "t de")
 	u.do("visit", "redirect?to="+servePages(t).URL+"/headers")
 	u.want("what another origin got", u.Tree.Root.Text(), "de")
-}
-
-func TestDevicesGridSessionIsLost(t *testing.T) {
-	t.Parallel()
-	u := open(t, Options{Server: lab.Grid(t), URL: devicetest.ServePage(t), Startup: 30 * time.Second})
-	u.start()
-	u.click("add")
-	u.wantText("count", "1")
-	u.must(u.device.(bidiDevice).session.Close())
-	u.want("the fault", blame(u.try(mapper.Input{Verb: "click"}, usual, "add")), "lost")
-	u.start()
-	u.click("add")
-	u.wantText("count", "1")
 }

@@ -32,6 +32,9 @@ type event struct {
 	Response struct{ Status int }
 }
 
+// crashEvent is chromedriver's own, since BiDi has none for a crash.
+const crashEvent = "goog:cdp.Inspector.targetCrashed"
+
 func (b *bidi) onEvent(method string, parameters []byte) {
 	var e event
 	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
@@ -40,6 +43,8 @@ func (b *bidi) onEvent(method string, parameters []byte) {
 	switch {
 	case name == "beforeRequestSent" && e.IsBlocked:
 		b.requestPaused(&e)
+	case method == crashEvent:
+		b.died = true
 	case name == "contextCreated" && b.contexts[e.Parent] != nil:
 		b.contexts[e.Context] = &browsingContext{tab: b.contexts[e.Parent].tab}
 	case name == "contextCreated" && e.Parent == "" && e.UserContext == b.userContext && b.userContext != "":
@@ -72,7 +77,10 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 	case "contextDestroyed":
 		known.documents++
 		delete(b.contexts, e.Context)
-		b.dropTab(e.Context)
+		// Firefox quits when a tab crashes, and the crash must still be seen.
+		if !page.crashed {
+			b.dropTab(e.Context)
+		}
 	case "navigationStarted":
 		// A new tab or frame may start out with a navigation to the blank page, and tell of no end to it.
 		if (!isBlank || known.documents > 0) && documentPattern.MatchString(e.URL) {
@@ -84,6 +92,10 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 		if isBlank && known.documents == 0 {
 			return
 		}
+		// Firefox empties a tab whose process has died, with no navigation before.
+		if isMain && isBlank && b.firefox && known.navigation == "" {
+			page.crashed = true
+		}
 		known.documents++
 		b.departures++
 		for _, inner := range b.contexts {
@@ -93,7 +105,7 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 		}
 		if isMain {
 			page.empty, page.dialog, b.pointer = false, nil, nil
-			page.crashed = strings.HasPrefix(e.URL, "about:tabcrashed")
+			page.crashed = page.crashed || strings.HasPrefix(e.URL, "about:tabcrashed")
 		}
 	case "fragmentNavigated", "historyUpdated":
 		b.departures++

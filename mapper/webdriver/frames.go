@@ -22,6 +22,8 @@ type tab struct {
 	fresh, empty bool
 	// popup lasts until it has shown its first page.
 	popup bool
+	// covered says that a tab has opened in front of it since it was last read.
+	covered bool
 	// answered says that the spec deals with a question before leaving the page, and left that the last input led away from a page.
 	answered, left  bool
 	closed, crashed bool
@@ -59,6 +61,9 @@ type frame struct {
 func (d *Device) addTab(id string) *tab {
 	opened := &tab{id: id, fresh: len(d.tabs) > 0, popup: len(d.tabs) > 0}
 	opened.main = &frame{tab: opened, context: id}
+	if opener := d.page(); opener != nil {
+		opener.covered = true
+	}
 	d.tabs = append(d.tabs, opened)
 	d.openings++
 	return opened

@@ -35,6 +35,7 @@ var firefoxPreferences = fields{
 	"browser.safebrowsing.provider.mozilla.updateURL": "", "extensions.blocklist.enabled": false, "identity.fxaccounts.enabled": false,
 	"media.gmp-manager.updateEnabled": false, "media.gmp-manager.url": "data:,", "media.gmp-manager.chromium-update-url": "data:,",
 	"network.dns.disablePrefetch": true, "network.prefetch-next": false, "network.http.speculative-parallel-limit": 0,
+	"gecko.handlerService.defaultHandlersVersion": 100, "browser.mailto.dualPrompt": false,
 	"network.trr.mode": 5, "security.OCSP.enabled": 0, "toolkit.telemetry.unified": false, "doh-rollout.disable-heuristics": true,
 }
 

@@ -104,6 +104,7 @@ func (d *Device) awaitPromised(ctx context.Context, page *tab, pass *reading) (b
 		pass.leaving, d.departures = true, 0
 	}
 	asking := page.asking
+	pass.opening, page.covered = pass.opening && !page.covered, false
 	if page.fresh, page.asking = false, false; !pass.leaving && !pass.opening && !asking {
 		return false, nil
 	}

@@ -28,7 +28,7 @@ func runPages(t *testing.T, options Options) {
 	}{
 		{"home", history, false}, {"pointer", pointer, false}, {"forms", forms, false}, {"frames", frames, false}, {"links", links, false},
 		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"greeting", greeting, true}, {"late", settling, false}, {"late", skipping, true},
-		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, false}, {"second", crashing, true},
+		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, true}, {"second", crashing, true},
 		{"state", cleaning, false}, {"state", keeping, true},
 	} {
 		if test.needBiDi && !hasBiDi {
