@@ -69,6 +69,8 @@ func (f *fakeServer) answer(method, path, body string) any {
 		f.inputs++
 	case path == "execute/sync" && strings.Contains(body, "innerWidth, Y"):
 		return fields{"X": 1280, "Y": 800}
+	case path == "execute/sync" && strings.Contains(body, `\"document\":\"\"`):
+		return `{"document": "d", "gone": true}`
 	case path == "execute/sync":
 		f.reads++
 		return fmt.Sprintf(`{"document": "d", "answer": {"address": "http://127.0.0.1/", "x": 1, "y": 1, "sequence": %d, "whole": true, "root": 1,
