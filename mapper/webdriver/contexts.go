@@ -156,7 +156,7 @@ func (b *bidi) arrive(ctx context.Context, page *tab, address string) error {
 		return err
 	case b.failure != "" && known.documents <= before+1:
 		return b.unreachable(b.failure)
-	case sent.err != nil && !(come() && isAbort(sent.err.Error())):
+	case sent.err != nil && (!come() || !isAbort(sent.err.Error())):
 		return cmp.Or(b.alive(ctx), b.unreachable(sent.err.Error()))
 	case !answered && !come():
 		return cmp.Or(b.alive(ctx), b.unreachable(fmt.Sprintf("it did not answer within %s", b.options.Startup)))
