@@ -141,6 +141,10 @@ func (b *bidi) answer(ctx context.Context, page *tab, accept bool, text *string)
 			return err
 		}
 	}
+	// An input that led away from its page may never be answered.
+	if open.leavesPage && accept {
+		b.input = nil
+	}
 	if b.input == nil {
 		return nil
 	}

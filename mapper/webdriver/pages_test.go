@@ -140,7 +140,10 @@ func leaving(u *user) {
 	u.click("confirm")
 	u.wantText("out", "asking")
 	u.do("accept", "")
-	for _, step := range [][2]string{{"dismiss", "Dialogs"}, {"accept", "Second"}} {
+	for _, step := range [][2]string{{"dismiss", "Dialogs"}, {"accept", "Second"}, {"accept", "Second"}, {"accept", "Second"}} {
+		if u.Tree.Title != "Dialogs" {
+			u.do("visit", "dialogs")
+		}
 		u.must(u.try(mapper.Input{Verb: "click", Answered: true}, usual, "leave"))
 		u.want("the dialog", u.Tree.Dialog, "Leave site?")
 		u.do(step[0], "")
