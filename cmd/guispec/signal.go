@@ -8,10 +8,16 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/guispec/guispec/internal/target"
 )
 
 // cleanUpTime bounds the end of an interrupted command, also one that is blocked on a pipe or a stalled disk.
-const cleanUpTime = 4500 * time.Millisecond
+// A session on a server would outlive the program and hold its slot, so that gets closingTime more, unless the signal comes again.
+const (
+	cleanUpTime = 4500 * time.Millisecond
+	closingTime = 40 * time.Second
+)
 
 // interruptible returns a context that ends when the program is asked to stop.
 func interruptible() context.Context {
@@ -27,7 +33,13 @@ func interruptible() context.Context {
 	go func() {
 		<-interrupts
 		cancel(errors.New("interrupted"))
-		time.Sleep(cleanUpTime)
+		if time.Sleep(cleanUpTime); target.UsesServer() {
+			fmt.Fprintln(os.Stderr, "guispec: waiting for the server to close the session; interrupt again to leave it open")
+			select {
+			case <-interrupts:
+			case <-time.After(closingTime):
+			}
+		}
 		fmt.Fprintln(os.Stderr, "guispec: interrupted")
 		os.Exit(exitUnfinished)
 	}()

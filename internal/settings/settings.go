@@ -78,7 +78,7 @@ func New() *Settings {
 	flags.Var(period(&s.Device.Startup, 10*time.Second), "startup", "how long the app may take to load and be ready")
 
 	browser := &s.Device
-	flags.StringVar(&browser.Browser, "browser", "", "the name or `path` of Chromium, Chrome, Edge or Firefox")
+	flags.StringVar(&browser.Browser, "browser", "", "the name or `path` of Chromium, Chrome, Edge or Firefox; with --webdriver, the browserName to ask for")
 	flags.StringArrayVar(&browser.Flags, "browser-flags", nil, "a `flag` to start the browser with (may be repeated)")
 	flags.BoolVar(&browser.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&browser.Attach, "attach", "", "use the running browser or Electron app at this DevTools `address`")

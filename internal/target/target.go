@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync/atomic"
 
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/chromium"
@@ -21,9 +22,15 @@ type Target struct {
 	// Label is how reports name the app. It holds no password.
 	Label string
 
-	browser chromium.Options
-	server  *fileServer
+	browser  chromium.Options
+	server   *fileServer
+	onServer bool
 }
+
+var onServers atomic.Int32
+
+// UsesServer reports whether some target of this process has, or is asking for, a session that a server would keep after it.
+func UsesServer() bool { return onServers.Load() > 0 }
 
 // Options say which device to use, and how it presents itself to the app.
 type Options struct {
@@ -45,6 +52,9 @@ func Open(ctx context.Context, app, folder string, options Options) (*Target, er
 	capabilities, err := readCapabilities(options.Capabilities)
 	if err = cmp.Or(options.Check(), err); err != nil {
 		return nil, &verifier.InputError{Err: err}
+	}
+	if target.onServer = options.WebDriver != "" || strings.HasPrefix(app, "android:"); target.onServer {
+		onServers.Add(1)
 	}
 	if command, isDesktop := strings.CutPrefix(app, "desktop:"); isDesktop {
 		target.Device, err = openDesktop(ctx, command, folder, options)
@@ -109,6 +119,10 @@ func (t *Target) Close() error {
 	var errs []error
 	if t.Device != nil {
 		errs = append(errs, t.Device.Close())
+	}
+	if t.onServer {
+		t.onServer = false
+		onServers.Add(-1)
 	}
 	if t.server != nil {
 		errs = append(errs, t.server.close())

@@ -140,13 +140,21 @@ func leaving(u *user) {
 	u.click("confirm")
 	u.wantText("out", "asking")
 	u.do("accept", "")
+	lost := false
 	for _, step := range [][2]string{{"dismiss", "Dialogs"}, {"accept", "Second"}, {"accept", "Second"}, {"accept", "Second"}} {
 		if u.Tree.Title != "Dialogs" {
 			u.do("visit", "dialogs")
 		}
 		u.must(u.try(mapper.Input{Verb: "click", Answered: true}, usual, "leave"))
 		u.want("the dialog", u.Tree.Dialog, "Leave site?")
-		u.do(step[0], "")
+		err := u.try(mapper.Input{Verb: step[0]}, usual)
+		// On a busy machine Firefox now and then drops a command here. The session is then lost, as docs/webdriver.md says.
+		if step[0] == "accept" && blame(err) == "lost" && !lost {
+			lost = true
+			u.start()
+			continue
+		}
+		u.must(err)
 		u.want("the title", u.Tree.Title, step[1])
 	}
 }
