@@ -13,14 +13,7 @@ import (
 	"testing"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/devicetest"
 )
-
-func TestConformance(t *testing.T) {
-	options := chromedriver(t)
-	options.URL = devicetest.ServePage(t)
-	devicetest.Run(t, open(t, options).device)
-}
 
 // fakeServer is a classic WebDriver server whose page is one button.
 type fakeServer struct {

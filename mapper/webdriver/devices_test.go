@@ -41,7 +41,10 @@ func TestDevicesFirefox(t *testing.T) {
 
 func TestDevicesChromedriver(t *testing.T) {
 	t.Parallel()
-	runPages(t, chromedriver(t))
+	options := chromedriver(t)
+	t.Run("pages", func(t *testing.T) { runPages(t, options) })
+	options.URL = devicetest.ServePage(t)
+	devicetest.Run(t, open(t, options).device)
 }
 
 func TestDevicesClassic(t *testing.T) {
