@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -86,11 +87,33 @@ func (r *treeReader) tree() (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(children) > 1 {
-		return nil, errors.New("a snapshot has one root widget, and this has several")
-	}
 	if extra, err := r.nextElement(); err != nil || extra != nil {
 		return nil, errors.Join(err, errors.New("there is more after </snapshot>"))
+	}
+	if len(children) == 0 || slices.ContainsFunc(children, func(child *Node) bool {
+		_, named := child.Attribute("app")
+		return child.Role != rootElement || !named
+	}) {
+		return treeOf(values, children)
+	}
+	several := &Tree{}
+	for _, child := range children {
+		clear(values)
+		for _, attribute := range child.Attributes {
+			values[attribute.Name] = attribute.Value
+		}
+		own, err := treeOf(values, child.Children)
+		if err != nil {
+			return nil, err
+		}
+		several.Apps = append(several.Apps, App{values["app"], own})
+	}
+	return several, nil
+}
+
+func treeOf(values map[string]string, children []*Node) (*Tree, error) {
+	if len(children) > 1 {
+		return nil, errors.New("a snapshot has one root widget, and this has several")
 	}
 	tree := &Tree{URL: values["url"], Title: values["title"], Dialog: values["dialog"]}
 	if len(children) == 1 {

@@ -110,11 +110,44 @@ type Tree struct {
 	// Dialog is the message of an open native dialog.
 	Dialog string
 	Root   *Node
+	// Apps, if any, are what several apps showed. The tree then has nothing of its own.
+	Apps []App
 
 	indexOnce, textOnce, markupOnce sync.Once
 	entries                         []entry
 	text                            textIndex
 	markup                          markupIndex
+}
+
+// App is the tree of one of several apps.
+type App struct {
+	Name string
+	Tree *Tree
+}
+
+// App returns the tree of the named app, which is empty if there is no such app. A tree of one app gives itself for any name.
+func (t *Tree) App(name string) *Tree {
+	if t.Apps == nil {
+		return t
+	}
+	for _, app := range t.Apps {
+		if app.Name == name {
+			return app.Tree
+		}
+	}
+	return &Tree{}
+}
+
+// Parts returns the tree of each app.
+func (t *Tree) Parts() []*Tree {
+	if t.Apps == nil {
+		return []*Tree{t}
+	}
+	var parts []*Tree
+	for _, app := range t.Apps {
+		parts = append(parts, app.Tree)
+	}
+	return parts
 }
 
 // entry is a node's place in tree order. Its descendants are the entries up to end.

@@ -50,6 +50,13 @@ func (t *Tree) WriteXML(output io.Writer) error {
 	if t.Root != nil {
 		writeNode(writer, t.Root, 1)
 	}
+	for _, app := range t.Apps {
+		fmt.Fprintf(writer, "  <%s%s>\n", rootElement, joinAttributes(append([]Attribute{{"app", app.Name}}, treeAttributes(app.Tree)[1:]...)))
+		if app.Tree.Root != nil {
+			writeNode(writer, app.Tree.Root, 2)
+		}
+		fmt.Fprintf(writer, "  </%s>\n", rootElement)
+	}
 	fmt.Fprintf(writer, "</%s>\n", rootElement)
 	return writer.Flush()
 }

@@ -23,7 +23,9 @@ func (l *loader) parseAction(rest fragment) {
 	}
 	l.spec.Actions = append(l.spec.Actions, action)
 	inside, rest, _ := rest.bracketed()
-	if rest.text != "" {
+	if word, screens := rest.name(); word.text == "on" {
+		l.parseOn(screens)
+	} else if rest.text != "" {
 		l.fail(rest, "expected the end of the line; an action's pre, do and post lines go below it")
 	}
 	for _, item := range inside.commaList() {
@@ -111,6 +113,7 @@ func (l *loader) parseDo(rest fragment) {
 }
 
 func (l *loader) deed(source fragment) *deed {
+	source, in := l.placed(source)
 	word, rest := source.name()
 	verbs := snapshot.Verbs()
 	index := slices.IndexFunc(verbs, func(verb snapshot.Verb) bool { return verb.Name == word.text })
@@ -126,7 +129,7 @@ func (l *loader) deed(source fragment) *deed {
 		l.fail(word, "%q is not a verb%s", word.text, hint)
 		return nil
 	}
-	parsed := &deed{at: word, verb: verbs[index]}
+	parsed := &deed{at: word, verb: verbs[index], in: in}
 	operands, wanted := rest.commaList(), parsed.verb.Widgets
 	if parsed.verb.Operand != snapshot.NoOperand && (parsed.verb.Operand != snapshot.OptionalTextOperand || len(operands) > wanted) {
 		wanted++

@@ -42,6 +42,7 @@ func analyze(spec *Spec) Problems {
 	a.orderVariables()
 	a.checkBeforeStart()
 	a.checkTargets()
+	a.checkIntervalUse()
 	if len(a.problems) == 0 {
 		a.compile()
 		a.summarize()
@@ -144,7 +145,12 @@ func (a *analyzer) pass() {
 	for _, option := range spec.options {
 		a.want(option.value, nil, "option "+option.name+" needs "+option.kind.description, option.kind.kinds...)
 	}
-	a.want(spec.app, nil, "app needs a string", kindText)
+	for _, declared := range spec.apps {
+		a.want(declared.value, nil, "app needs a string", kindText)
+	}
+	for _, p := range spec.Properties {
+		a.intervalProperty(p)
+	}
 	a.want(spec.ready, nil, "ready needs a boolean", kindBool)
 }
 
@@ -175,7 +181,8 @@ func (a *analyzer) action(action *Action) {
 	for _, check := range action.checks {
 		a.assertion(check, action.Parameters, "a check", "old")
 	}
-	if len(action.deeds) == 0 && len(action.checks) == 0 && len(action.posts) == 0 && !action.broken {
+	a.moves(action)
+	if len(action.deeds)+len(action.checks)+len(action.posts)+len(action.moves) == 0 && !action.broken {
 		a.report(action.at, "%s does nothing; give it a do line", action.Name)
 	}
 }
@@ -227,7 +234,7 @@ func (a *analyzer) deed(deed *deed, parameters []*Parameter) {
 		}
 		deed.touches = append(deed.touches, found.widget)
 	}
-	if deed.operand == nil {
+	if a.checkPlacement(deed); deed.operand == nil {
 		return
 	}
 	// A bare direction is a word unless the spec gives it a meaning of its own.
@@ -291,7 +298,10 @@ func (a *analyzer) orderVariables() {
 
 // checkBeforeStart checks that what runs before the first snapshot does not need it.
 func (a *analyzer) checkBeforeStart() {
-	settings, early := []*expression{a.spec.app}, []*expression{a.spec.ready}
+	settings, early := []*expression{}, []*expression{a.spec.ready}
+	for _, declared := range a.spec.apps {
+		settings = append(settings, declared.value)
+	}
 	for _, option := range a.spec.options {
 		settings = append(settings, option.value)
 	}

@@ -22,7 +22,7 @@ func (a *analyzer) compile() {
 		config.Functions[name] = &builtin.Function{Name: name, Func: function}
 	}
 	for _, e := range a.used {
-		root := lowering{spec: a.spec, parameters: e.parameters}.node(e.root, e.isSubject)
+		root := lowering{spec: a.spec, expression: e, parameters: e.parameters}.node(e.root, e.isSubject)
 		e.readsArguments = ast.Find(root, func(node ast.Node) bool {
 			name, isName := node.(*ast.IdentifierNode)
 			return isName && name.Value == "$argument"
@@ -37,6 +37,7 @@ func (a *analyzer) compile() {
 // lowering builds the tree that is compiled. It leaves the parsed tree as it is.
 type lowering struct {
 	spec       *Spec
+	expression *expression
 	parameters []string
 	// bound are the names of the enclosing lets.
 	bound []string
@@ -88,6 +89,9 @@ func (l lowering) rebuild(node ast.Node, isSubject bool) ast.Node {
 		if index := slices.Index(l.parameters, node.Value); index >= 0 {
 			return callEvaluator("$argument", constant(index))
 		}
+		if l.spec.meansDuration(node.Value, l.expression) {
+			return callEvaluator("$interval")
+		}
 		return l.declared(node.Value, nil, isSubject)
 	case *ast.MemberNode:
 		return l.member(node, nil, isSubject)
@@ -136,6 +140,9 @@ func isCall(node ast.Node) bool {
 }
 
 func (l lowering) binary(node *ast.BinaryNode) ast.Node {
+	if gauged := l.gauged(node); gauged != nil {
+		return gauged
+	}
 	left, right := l.value(node.Left), l.value(node.Right)
 	span, isBinary := right.(*ast.BinaryNode)
 	switch {
@@ -187,6 +194,10 @@ func (l lowering) function(name string, arguments []ast.Node, isSubject bool) as
 	case name == "old" || name == "new":
 		// Arguments run in order, so the value is worked out between the two swaps.
 		return callEvaluator("$swap", callEvaluator("$swap"), lowered[0])
+	case name == "zscore":
+		return callEvaluator("$score", append([]ast.Node{constant(new(l.gauge(arguments[0])))}, lowered...)...)
+	case slices.Contains([]string{"mean", "median", "max", "min"}, name) && len(lowered) == 1:
+		lowered[0] = callEvaluator("$filled", lowered[0])
 	case runtimeFunctions["$"+name] != nil:
 		return callEvaluator("$"+name, lowered...)
 	case takesPredicate(name) && (l.loops > 0 || len(l.parameters) > 0):

@@ -128,7 +128,9 @@ func (l *loader) parseWidget(rest fragment, isList bool) {
 	}
 	declared := &widget{named: named{name.text, name}, path: name.text, isList: isList, parts: map[string]*widget{}}
 	declared.parameters = l.parameters(left)
-	if valid {
+	// "page in bob" gives a name to the page of another app than the first.
+	right, declared.in = l.placed(right)
+	if declared.isPage = right.text == "page" && !isList && parents == nil && declared.parameters == nil; valid && !declared.isPage {
 		declared.selector = l.selector(right, declared.parameters...)
 	}
 	if parents != nil {
@@ -254,7 +256,6 @@ func (l *loader) override(slot **expression, value *expression, what string) {
 	}
 }
 
-func (l *loader) parseApp(rest fragment)   { l.override(&l.spec.app, l.expression(rest), "app") }
 func (l *loader) parseReady(rest fragment) { l.override(&l.spec.ready, l.expression(rest), "ready") }
 
 func (l *loader) parseSetup(rest fragment) {

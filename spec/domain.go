@@ -109,9 +109,12 @@ func (s *State) span(parameter *Parameter, arguments []any) (domain Domain, know
 	return Domain{from: bounds[0], length: length, isRange: true}, true, nil
 }
 
-// Open reports whether the action's pre lines that need no argument allow it.
+// Open reports whether the screen, and the action's pre lines that need no argument, allow it.
 // An unknown value counts as allowing it.
 func (s *State) Open(action *Action) (bool, error) {
+	if !s.whereabouts.allows(action) {
+		return false, nil
+	}
 	for _, guard := range action.guards {
 		for _, conjunct := range guard.conjuncts {
 			if conjunct.readsArguments {
@@ -160,7 +163,7 @@ func (s *State) Guesses(event Event) bool {
 	if len(arguments) != len(action.Parameters) {
 		return false
 	}
-	return slices.ContainsFunc(action.Parameters, func(parameter *Parameter) bool {
+	return slices.ContainsFunc(s.visits, func(at *visit) bool { return !action.possibleOn(at) }) || slices.ContainsFunc(action.Parameters, func(parameter *Parameter) bool {
 		_, known, err := s.domain(parameter, arguments)
 		return !known && err == nil
 	}) || slices.ContainsFunc(action.guards, func(guard *assertion) bool {
@@ -188,6 +191,9 @@ func (s *State) Guards(event Event) ([]Check, error) {
 	arguments, err := s.reveal(action, event.Arguments)
 	if err != nil {
 		return nil, err
+	}
+	if !s.whereabouts.allows(action) {
+		return []Check{s.wrongScreenFor(action)}, nil
 	}
 	var outside *Parameter
 	if open, _ := s.Open(action); open {

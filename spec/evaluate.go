@@ -60,6 +60,8 @@ type evaluator struct {
 	readings *[]Reading
 	// deriving are the expects being used to work out a property with no device.
 	deriving []*rule
+	// measuring is set while a property is judged.
+	measuring *measuring
 
 	machines []*vm.VM
 	depth    int
@@ -230,6 +232,8 @@ func (e *evaluator) member(arguments []any) (any, error) {
 			name = toText(key)
 		}
 		return owner[name], nil
+	case counters:
+		return e.counter(owner, name)
 	case handle:
 		return e.widgetMember(owner.reference, how, key, arguments[3:])
 	case []any:

@@ -194,11 +194,7 @@ func (s *Spec) CheckEvent(event Event) error {
 	}
 	action := s.Action(event.Action)
 	if action == nil {
-		var names []string
-		for _, action := range s.Actions {
-			names = append(names, action.Name)
-		}
-		return fmt.Errorf("the spec has no action %s%s", event.Action, snapshot.DidYouMean(event.Action, names))
+		return fmt.Errorf("the spec has no action %s%s", event.Action, snapshot.DidYouMean(event.Action, s.actionNames()))
 	}
 	if len(event.Arguments) != len(action.Parameters) {
 		return errors.New(arityMessage(action.Name, action.parameterNames(), len(event.Arguments)))

@@ -20,7 +20,9 @@ type expression struct {
 	parameters []string
 	// isSubject says that a list it names stays a whole column, and does not become its items.
 	isSubject bool
-	reads     reads
+	// inInterval says that it is the condition of a property.
+	inInterval bool
+	reads      reads
 	// readsArguments says that it names one of its parameters.
 	readsArguments bool
 	program        *vm.Program
@@ -31,6 +33,7 @@ type reads struct {
 	declarations []declaration
 	// functions are the names of the added functions that it calls.
 	functions []string
+	needs     []Need
 	dialog    bool
 }
 
@@ -43,6 +46,11 @@ func (r *reads) add(other reads) {
 	for _, name := range other.functions {
 		if !slices.Contains(r.functions, name) {
 			r.functions = append(r.functions, name)
+		}
+	}
+	for _, need := range other.needs {
+		if !slices.Contains(r.needs, need) {
+			r.needs = append(r.needs, need)
 		}
 	}
 	r.dialog = r.dialog || other.dialog
@@ -67,7 +75,7 @@ func (e *expression) isConstant() bool {
 
 // branch returns the expression rooted at one of e's nodes.
 func (e *expression) branch(node ast.Node) *expression {
-	return &expression{source: e.source, root: node, parameters: e.parameters, reads: e.reads}
+	return &expression{source: e.source, root: node, parameters: e.parameters, reads: e.reads, inInterval: e.inInterval}
 }
 
 // at returns the text from where the node's operator or name stands.
@@ -99,7 +107,7 @@ func parseExpression(source fragment) (*expression, *Problem) {
 	case token != nil && token[1] == `"."`:
 		message = ".field needs something before it, except in a predicate such as filter(xs, .done)"
 	case word.text == "when":
-		message = "only post and expect take a when"
+		message = "only post, expect, goto, enter, leave and finish take a when"
 	case token != nil:
 		message = "did not expect " + token[1] + " here"
 		if len(word.text) > 2 && strings.HasPrefix(word.text, "w") && strings.Contains(word.text, "n") {

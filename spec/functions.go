@@ -33,7 +33,7 @@ func init() {
 			return handle{arguments[0].(*widget).refer(nil, arguments[1:])}, nil
 		},
 	}
-	for name, function := range map[string]func(e *evaluator, arguments []any) (any, error){
+	stateful := map[string]func(e *evaluator, arguments []any) (any, error){
 		"$argument": func(e *evaluator, arguments []any) (any, error) { return e.arguments[arguments[0].(int)], nil },
 		"$variable": (*evaluator).variable,
 		"$define":   (*evaluator).define,
@@ -43,7 +43,9 @@ func init() {
 		"$spend":    (*evaluator).spend,
 		"$unique":   func(e *evaluator, _ []any) (any, error) { return e.model.environment.Unique, nil },
 		"$worker":   func(e *evaluator, _ []any) (any, error) { return e.model.environment.Worker, nil },
-	} {
+	}
+	maps.Copy(stateful, measuringFunctions)
+	for name, function := range stateful {
 		runtimeFunctions[name] = func(arguments ...any) (any, error) { return function(arguments[0].(*evaluator), arguments[1:]) }
 	}
 	for name, function := range pureFunctions {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// GuardsOnApp reports whether some pre line or domain may depend on the app: on a
+// GuardsOnApp reports whether some pre line, domain or change of screen may depend on the app: on a
 // widget, or on a variable that holds something read from one.
 func (s *Spec) GuardsOnApp() bool {
 	fromApp := map[*variable]bool{}
@@ -23,7 +23,8 @@ func (s *Spec) GuardsOnApp() bool {
 	}
 	return slices.ContainsFunc(s.Actions, func(action *Action) bool {
 		return slices.ContainsFunc(action.guards, func(guard *assertion) bool { return readsApp(guard.condition) }) ||
-			slices.ContainsFunc(action.Parameters, func(parameter *Parameter) bool { return readsApp(parameter.domain) })
+			slices.ContainsFunc(action.Parameters, func(parameter *Parameter) bool { return readsApp(parameter.domain) }) ||
+			slices.ContainsFunc(action.moves, func(m *move) bool { return readsApp(m.when) })
 	})
 }
 
@@ -31,7 +32,7 @@ func (s *Spec) GuardsOnApp() bool {
 // later events. One that is only ever assigned and compared cannot.
 func (s *Spec) Reads(what string) bool {
 	name := what[:strings.IndexAny(what+".", ".(")]
-	return s.read[s.names[name]]
+	return s.read[s.names[name]] || what == currentScreen || what == screenBehind
 }
 
 // noteReads records the declarations that some guard, value or condition reads.
@@ -53,6 +54,9 @@ func (s *Spec) noteReads() {
 		for _, parameter := range action.Parameters {
 			note(parameter.domain)
 		}
+		for _, m := range action.moves {
+			note(m.when)
+		}
 	}
 	for _, r := range rules {
 		note(r.value, r.when)
@@ -68,7 +72,7 @@ func (s *Spec) noteReads() {
 // NeedsApp reports whether the choice of the next event rests on a value that only the app could tell.
 func (s *State) NeedsApp() bool {
 	const sampled = 10
-	return s.view == nil && slices.ContainsFunc(s.model.spec.Actions, func(action *Action) bool {
+	return len(s.visits) > 1 || s.view == nil && slices.ContainsFunc(s.model.spec.Actions, func(action *Action) bool {
 		if open, _ := s.Open(action); !open {
 			return false
 		}

@@ -12,7 +12,9 @@ import (
 
 // Input is one do line with its values worked out.
 type Input struct {
-	Verb    string
+	Verb string
+	// App is the one that it goes to, in a spec that names its apps.
+	App     string
 	Targets []Target
 	// Text is the verb's operand, if HasText. The file of an upload is a whole path.
 	Text     string
@@ -85,7 +87,7 @@ func (t Target) Find(tree *snapshot.Tree) (snapshot.Widget, error) {
 	if err != nil {
 		return snapshot.Widget{}, err
 	}
-	message := noMatch(tree, missing.String(), selector)
+	message := noMatch(view.treeOf(missing), missing.String(), selector)
 	if missing.picked {
 		list := missing.widget.refer(missing.parent, missing.arguments)
 		items, _ := view.resolve(list)
@@ -113,7 +115,7 @@ func (s *State) Inputs(event Event) ([]Input, error) {
 
 func (s *State) input(deeds []*deed, index int, arguments []any) (Input, error) {
 	deed := deeds[index]
-	input := Input{Verb: deed.verb.Name, Duration: deed.duration, Place: deed.at.place()}
+	input := Input{Verb: deed.verb.Name, App: appOf(deeds, index), Duration: deed.duration, Place: deed.at.place()}
 	input.Answered = index+1 < len(deeds) && slices.Contains([]string{"accept", "dismiss"}, deeds[index+1].verb.Name)
 	var operands []string
 	for position, e := range deed.widgets {
@@ -126,6 +128,9 @@ func (s *State) input(deeds []*deed, index int, arguments []any) (Input, error) 
 			return input, &AppError{What: e.source.oneLine(), Message: e.source.oneLine() + " gives no widget", Place: input.Place}
 		} else if !isWidget && !result.unknown() {
 			return input, e.source.problem("%s needs one widget, and this is %s", deed.verb.Name, Format(result.value))
+		}
+		if isWidget && position == 0 && input.App == "" {
+			input.App = named.widget.in.name
 		}
 		target := Target{s.model, named.reference, deed.touches[position]}
 		input.Targets, operands = append(input.Targets, target), append(operands, target.String())
@@ -146,6 +151,9 @@ func (s *State) input(deeds []*deed, index int, arguments []any) (Input, error) 
 		}
 	}
 	input.written = strings.TrimSpace(input.Verb + " " + strings.Join(operands, ", "))
+	if deed.in.written.text != "" {
+		input.written += " in " + input.App
+	}
 	return input, nil
 }
 

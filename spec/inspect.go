@@ -13,8 +13,10 @@ func (s *Spec) Inspect(tree *snapshot.Tree) (notes, errors Problems) {
 	view := model.view(tree)
 	used := model.usedReferences(tree)
 	for _, declared := range s.widgets {
-		references := used[declared]
-		if declared.static != nil {
+		references, tree := used[declared], tree.App(declared.in.name)
+		if declared.isPage {
+			continue
+		} else if declared.static != nil {
 			references = []*reference{declared.static}
 		} else if references == nil && declared.parent == nil && len(tree.Select(declared.selector)) == 0 {
 			notes = append(notes, declared.at.problem("%s", noMatch(tree, declared.path, declared.selector)))

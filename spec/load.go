@@ -22,9 +22,11 @@ func Load(path string) (*Spec, error) {
 
 // Parse is Load for a text that is already read. The path names it in errors, and places the files it uses.
 func Parse(path, text string) (*Spec, error) {
-	loader := &loader{spec: &Spec{names: map[string]declaration{"page": pageWidget()}}}
+	page := pageWidget()
+	loader := &loader{spec: &Spec{names: map[string]declaration{"page": page}}, placements: []*placement{page.in}}
 	loader.file(path, text)
 	loader.attachParts()
+	loader.placeAll()
 	problems := append(loader.problems, analyze(loader.spec)...)
 	if len(problems) > 0 {
 		return nil, problems.sorted()
@@ -37,10 +39,11 @@ type loader struct {
 	spec     *Spec
 	problems Problems
 	// reading is the chain of files being read, and read all that were.
-	reading []*File
-	read    []os.FileInfo
-	parts   []part
-	current *Statement
+	reading    []*File
+	read       []os.FileInfo
+	parts      []part
+	placements []*placement
+	current    *Statement
 
 	// At most one of action and inSetup is set: it owns the lines that follow.
 	action  *Action
@@ -74,6 +77,12 @@ func init() {
 		"avoid":     {parse: (*loader).parseAvoid},
 		"ignore":    {parse: (*loader).parseIgnore},
 		"action":    {parse: (*loader).parseAction, declares: true},
+		"screen":    {parse: (*loader).parseScreen, declares: true},
+		"property":  {parse: (*loader).parseProperty},
+		"goto":      {parse: (*loader).parseMove, inAction: true},
+		"enter":     {parse: (*loader).parseMove, inAction: true},
+		"leave":     {parse: (*loader).parseMove, inAction: true},
+		"finish":    {parse: (*loader).parseMove, inAction: true},
 		"do":        {parse: (*loader).parseDo},
 		"pre":       {parse: (*loader).parsePre, inAction: true},
 		"post":      {parse: (*loader).parsePost, inAction: true},

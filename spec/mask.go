@@ -106,10 +106,17 @@ func (m Masker) Value(value any) any {
 
 // Tree returns a tree with the secrets masked in all that it holds.
 func (m Masker) Tree(tree *snapshot.Tree) *snapshot.Tree {
-	if m.replacer == nil || tree.Root == nil {
+	if m.replacer == nil {
 		return tree
 	}
-	return &snapshot.Tree{URL: m.Text(tree.URL), Title: m.Text(tree.Title), Dialog: m.Text(tree.Dialog), Root: m.node(tree.Root)}
+	masked := &snapshot.Tree{URL: m.Text(tree.URL), Title: m.Text(tree.Title), Dialog: m.Text(tree.Dialog)}
+	if tree.Root != nil {
+		masked.Root = m.node(tree.Root)
+	}
+	for _, app := range tree.Apps {
+		masked.Apps = append(masked.Apps, snapshot.App{Name: app.Name, Tree: m.Tree(app.Tree)})
+	}
+	return masked
 }
 
 func (m Masker) node(node *snapshot.Node) *snapshot.Node {

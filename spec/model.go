@@ -68,14 +68,19 @@ func (m *Model) initial(view *view) (*State, error) {
 // the first snapshot. If tree is nil, all that the app would show is unknown.
 // An error is a *Problem or an *AppError.
 func (m *Model) Start(tree *snapshot.Tree) (*State, []Check, error) {
-	if tree == nil {
-		state, err := m.initial(nil)
-		return state, nil, err
+	visits, err := m.spec.startVisits(tree)
+	if err != nil {
+		return nil, nil, err
 	}
-	m.first = m.view(tree)
+	if m.first = nil; tree != nil {
+		m.first = m.view(tree)
+	}
 	state, err := m.initial(m.first)
 	if err != nil {
 		return nil, nil, err
+	}
+	if state.visits = visits; tree == nil {
+		return state, nil, nil
 	}
 	for index := range state.predictions {
 		predicted := &state.predictions[index]
@@ -95,15 +100,6 @@ func (m *Model) setting(e *expression) (any, error) {
 	}
 	result, err := m.value(e, state, nil, nil)
 	return result.value, err
-}
-
-// App returns the value of the app line, or "" if there is none, and the folder that a path in it is relative to.
-func (m *Model) App() (app, folder string, err error) {
-	if m.spec.app == nil {
-		return "", "", nil
-	}
-	value, err := m.setting(m.spec.app)
-	return toText(value), m.spec.app.source.resolvePath("."), err
 }
 
 // Reset is one way to clear the state that a server keeps: a URL to post to, or a command.
@@ -159,7 +155,16 @@ func (m *Model) SetupInput(index int, tree *snapshot.Tree) (Input, error) {
 // Ready returns "" if the app has started, and otherwise what is still missing.
 func (m *Model) Ready(tree *snapshot.Tree) (missing string, err error) {
 	if m.spec.ready == nil {
-		return m.anyWidgetMissing(tree), nil
+		names := m.spec.AppNames()
+		if names == nil {
+			names = []string{""}
+		}
+		for _, name := range names {
+			if missing := m.anyWidgetMissing(name, tree); missing != "" {
+				return strings.TrimPrefix(name+": "+missing, ": "), nil
+			}
+		}
+		return "", nil
 	}
 	state, err := m.initial(nil)
 	if err != nil {
@@ -176,10 +181,14 @@ func (m *Model) Ready(tree *snapshot.Tree) (missing string, err error) {
 
 // anyWidgetMissing is the default ready. A widget that only setup uses, such
 // as the password box, does not show that the app behind it has started.
-func (m *Model) anyWidgetMissing(tree *snapshot.Tree) string {
+func (m *Model) anyWidgetMissing(app string, all *snapshot.Tree) string {
+	if slices.ContainsFunc(m.spec.showing(all), func(shown *screen) bool { return shown.in.name == app }) {
+		return ""
+	}
+	tree := all.App(app)
 	var awaited []*widget
 	for _, declared := range m.spec.widgets {
-		if declared.parent == nil && !m.spec.servesOnlySetup(declared) {
+		if declared.parent == nil && !declared.isPage && declared.in.name == app && !m.spec.servesOnlySetup(declared) {
 			awaited = append(awaited, declared)
 		}
 	}

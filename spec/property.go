@@ -21,7 +21,7 @@ var (
 )
 
 func pageWidget() *widget {
-	page := &widget{named: named{name: "page"}, path: "page", isPage: true}
+	page := &widget{named: named{name: "page"}, path: "page", isPage: true, in: &placement{}}
 	page.static = &reference{widget: page, label: "page"}
 	return page
 }
@@ -160,10 +160,16 @@ func (e *evaluator) length(list *reference) (int, error) {
 	if view := e.state.view; view != nil {
 		e.fromApp = true
 		widgets, err := view.resolve(list)
+		if e.state.noted != nil {
+			e.state.noted["len("+list.String()+")"] = len(widgets)
+		}
 		if e.readings != nil {
 			e.record("len("+list.String()+")", len(widgets), nil)
 		}
 		return len(widgets), err
+	}
+	if length, found := e.state.recalled["len("+list.String()+")"].(int); found {
+		return length, nil
 	}
 	for _, column := range e.model.spec.columns {
 		owner := column.subject
@@ -189,6 +195,9 @@ func (e *evaluator) read(p property) (value any, err error) {
 		value, widgets, err = view.read(p)
 		predicted := e.state.prediction(p)
 		e.fromApp = e.fromApp || predicted == nil || predicted.fromApp || !Equal(predicted.value, value)
+		if e.state.noted != nil && err == nil {
+			e.state.noted[p.String()] = value
+		}
 	}
 	if e.readings != nil && err == nil {
 		e.record(e.model.written(p), value, firstNode(widgets))
@@ -207,6 +216,11 @@ func firstNode(widgets []snapshot.Widget) *snapshot.Node {
 
 // foresee works out a property with no device: from its prediction, its expect, or its column.
 func (e *evaluator) foresee(p property) (any, error) {
+	if e.state.recalled != nil {
+		if value, found := e.state.recalled[p.String()]; found {
+			return e.take(cell{value, true})
+		}
+	}
 	if predicted := e.state.prediction(p); predicted != nil {
 		return e.take(predicted.cell)
 	}

@@ -117,11 +117,13 @@ func (m *Model) view(tree *snapshot.Tree) *view {
 	return &view{model: m, tree: tree, found: map[*snapshot.Selector][]snapshot.Widget{}}
 }
 
+func (v *view) treeOf(r *reference) *snapshot.Tree { return v.tree.App(r.widget.in.name) }
+
 // resolve returns the widgets of a column, or exactly one for any other
 // reference. An absent widget has a nil Node.
 func (v *view) resolve(r *reference) ([]snapshot.Widget, error) {
 	if r.widget.isPage {
-		return []snapshot.Widget{{Node: v.tree.Root}}, nil
+		return []snapshot.Widget{{Node: v.treeOf(r).Root}}, nil
 	}
 	selector, err := v.model.selector(r)
 	if err != nil {
@@ -130,7 +132,7 @@ func (v *view) resolve(r *reference) ([]snapshot.Widget, error) {
 	if r.parent == nil {
 		matches, known := v.found[selector]
 		if !known {
-			matches = v.tree.Select(selector)
+			matches = v.treeOf(r).Select(selector)
 			v.found[selector] = matches
 		}
 		return v.choose(r, matches)
@@ -194,7 +196,7 @@ func describeMatches(matches []snapshot.Widget) string {
 // read returns a property's value in the tree, and the widgets that it came from.
 func (v *view) read(p property) (any, []snapshot.Widget, error) {
 	if p.subject.widget.isPage {
-		return p.name.ofPage(v.tree), nil, nil
+		return p.name.ofPage(v.treeOf(p.subject)), nil, nil
 	}
 	widgets, err := v.resolve(p.subject)
 	if err != nil {

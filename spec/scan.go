@@ -108,7 +108,7 @@ func (s *scanner) line(offset int) int {
 			if first && !s.continues(rest) {
 				s.finish()
 				s.start = offset
-				s.inSelector = slices.Contains([]string{"widget", "list", "avoid"}, namePattern.FindString(rest))
+				s.inSelector = slices.Contains([]string{"widget", "list", "avoid", "screen"}, namePattern.FindString(rest))
 			}
 			first = false
 			offset = s.token(offset, character, size)

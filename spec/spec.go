@@ -29,6 +29,8 @@ type Spec struct {
 	// Files are the file that was loaded, and then those that it uses.
 	Files   []*File
 	Actions []*Action
+	// Properties are those about intervals. A spec that has one runs on the real clock.
+	Properties []*IntervalProperty
 	// SetupOnce says that what setup leaves in cookies and storage serves later strings too.
 	SetupOnce bool
 
@@ -41,7 +43,9 @@ type Spec struct {
 	setup      []*deed
 	resets     []*reset
 	options    []*option
-	app, ready *expression
+	apps       []*app
+	screens    []*screen
+	ready      *expression
 	avoid      []*snapshot.Selector
 	ignore     []*regexp.Regexp
 	statements []*Statement
@@ -85,6 +89,7 @@ type widget struct {
 	selector *snapshot.Selector
 	isList   bool
 	isPage   bool
+	in       *placement
 	parent   *widget
 	parts    map[string]*widget
 	// static refers to the widget, or to its whole column, if no parameter is needed to name it.
@@ -127,6 +132,10 @@ type Action struct {
 	checks    []*assertion
 	phrases   []*phrase
 	hasWeight bool
+	// on are the screens on which it is possible, or nil for any. onNames are as they were written.
+	on      []*screen
+	onNames []fragment
+	moves   []*move
 	// readsDialog says that its outcome mentions page.dialog.
 	readsDialog bool
 }
@@ -181,6 +190,7 @@ type deed struct {
 	widgets  []*expression
 	operand  *expression
 	duration time.Duration
+	in       *placement
 	// touches holds each widget operand's declaration, or nil where only a run can tell.
 	touches []*widget
 }
@@ -227,14 +237,17 @@ func (s *Spec) Ignores(message string) bool {
 func (s *Spec) Avoided(tree *snapshot.Tree) []snapshot.Widget {
 	var avoided []snapshot.Widget
 	for _, selector := range s.avoid {
-		avoided = append(avoided, tree.Select(selector)...)
+		for _, part := range tree.Parts() {
+			avoided = append(avoided, part.Select(selector)...)
+		}
 	}
 	return avoided
 }
 
 // ReadsBounds reports whether some selector depends on where widgets are.
 func (s *Spec) ReadsBounds() bool {
-	return slices.ContainsFunc(s.widgets, func(w *widget) bool { return w.selector.ReadsBounds() })
+	return slices.ContainsFunc(s.widgets, func(w *widget) bool { return !w.isPage && w.selector.ReadsBounds() }) ||
+		slices.ContainsFunc(s.screens, func(declared *screen) bool { return declared.selector.ReadsBounds() })
 }
 
 // WidgetNames returns the declared widgets and lists. A part's name starts with its parent's.
@@ -246,17 +259,19 @@ func (s *Spec) WidgetNames() []string {
 	return names
 }
 
-// CheckVerbs returns a problem for each do line whose verb the device lacks.
-func (s *Spec) CheckVerbs(device string, verbs []string) error {
-	deeds := slices.Clone(s.setup)
-	for _, action := range s.Actions {
-		deeds = append(deeds, action.deeds...)
-	}
+// CheckVerbs returns a problem for each do line whose verb the device lacks. If app is not empty, only the lines that go to that app count.
+func (s *Spec) CheckVerbs(app, device string, verbs []string) error {
 	var problems Problems
-	for _, deed := range deeds {
-		if !slices.Contains(verbs, deed.verb.Name) {
-			problems = append(problems, deed.at.problem("%s cannot %s", device, deed.verb.Name))
+	check := func(deeds []*deed) {
+		for index, deed := range deeds {
+			if !slices.Contains(verbs, deed.verb.Name) && (app == "" || appOf(deeds, index) == app) {
+				problems = append(problems, deed.at.problem("%s cannot %s", device, deed.verb.Name))
+			}
 		}
+	}
+	check(s.setup)
+	for _, action := range s.Actions {
+		check(action.deeds)
 	}
 	if problems == nil {
 		return nil

@@ -13,6 +13,9 @@ type State struct {
 	model       *Model
 	variables   []cell
 	predictions []prediction
+	whereabouts
+	// noted, if not nil, gathers the properties that are read of the snapshot. recalled stands in for a snapshot.
+	noted, recalled map[string]any
 	// view is the app's latest snapshot, or nil with no device.
 	view *view
 	// defined remembers the values of defines.
@@ -38,7 +41,7 @@ func (s *State) Tree() *snapshot.Tree {
 
 // Blind returns the state without its snapshot, so that observed values are unknown.
 func (s *State) Blind() *State {
-	return &State{model: s.model, variables: s.variables, predictions: s.predictions}
+	return &State{model: s.model, variables: s.variables, predictions: s.predictions, whereabouts: s.whereabouts}
 }
 
 func (s *State) prediction(p property) *prediction {
@@ -50,7 +53,7 @@ func (s *State) prediction(p property) *prediction {
 	return nil
 }
 
-// Values returns the variables, and then the predicted properties.
+// Values returns the variables, the predicted properties, and then the screen.
 func (s *State) Values() []Reading {
 	values := make([]Reading, 0, len(s.variables)+len(s.predictions))
 	for index, stored := range s.variables {
@@ -59,12 +62,12 @@ func (s *State) Values() []Reading {
 	for _, predicted := range s.predictions {
 		values = append(values, Reading{What: predicted.String(), Value: predicted.value})
 	}
-	return values
+	return append(values, s.whereabouts.values()...)
 }
 
 var hashSeed = maphash.MakeSeed()
 
-// Hash is the same, within one process, for states with the same variables and predictions.
+// Hash is the same, within one process, for states with the same variables, predictions and screens.
 func (s *State) Hash() uint64 {
 	var hash uint64
 	for _, stored := range s.variables {
@@ -72,6 +75,12 @@ func (s *State) Hash() uint64 {
 	}
 	for _, predicted := range s.predictions {
 		hash += mix(hashValue(predicted.String()), hashValue(predicted.value))
+	}
+	for _, at := range s.visits {
+		hash += at.hash
+	}
+	if s.finished {
+		hash++
 	}
 	return hash
 }
@@ -105,7 +114,7 @@ func hashValue(value any) uint64 {
 // Refresh returns the state with a later snapshot, taken with no event between.
 // Observed values follow it, and so do the properties of a widget that appeared or went.
 func (s *State) Refresh(tree *snapshot.Tree) *State {
-	next := &State{model: s.model, variables: s.variables, predictions: slices.Clone(s.predictions), view: s.model.view(tree)}
+	next := &State{model: s.model, variables: s.variables, predictions: slices.Clone(s.predictions), whereabouts: s.whereabouts, view: s.model.view(tree)}
 	for index := range next.predictions {
 		if predicted := &next.predictions[index]; s.showsOrHides(next, predicted.property) {
 			if value, _, err := next.view.read(predicted.property); err == nil {

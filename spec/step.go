@@ -11,12 +11,16 @@ import (
 type Step struct {
 	Event  Event
 	Action *Action
-	// Branches has a bit set for each of the action's first 64 posts that fired.
+	// Branches has a bit set for each of the action's first 64 posts and moves that fired.
 	Branches uint64
+	// Moves are the goto, enter, leave and finish lines that fired, once the step is verified or predicted.
+	Moves []Place
 
 	from      *State
 	arguments []any
 	assigned  []assignment
+	// moved is the one of those lines that changed the screen.
+	moved *move
 }
 
 // assignment is one post that fired.
@@ -192,7 +196,7 @@ func (s *State) setVariable(assigned *assignment) {
 
 // apply makes the state after the step, but for the posts that use new().
 func (s *Step) apply() *State {
-	next := &State{model: s.from.model, variables: slices.Clone(s.from.variables), predictions: slices.Clone(s.from.predictions)}
+	next := &State{model: s.from.model, variables: slices.Clone(s.from.variables), predictions: slices.Clone(s.from.predictions), whereabouts: s.from.whereabouts}
 	for index := range s.assigned {
 		switch assigned := &s.assigned[index]; {
 		case assigned.rule.readsAfter:
@@ -219,8 +223,11 @@ func (s *State) forget(matches func(property) bool) {
 	}
 }
 
-// finish evaluates the posts that use new(), all on the same state, and returns the state with their values.
+// finish evaluates the lines that may use new(), all on the same state, and returns the state with their outcomes.
 func (s *Step) finish(next *State) (*State, error) {
+	if err := s.travel(next); err != nil {
+		return nil, err
+	}
 	finished := next
 	for index := range s.assigned {
 		assigned := &s.assigned[index]
@@ -228,7 +235,7 @@ func (s *Step) finish(next *State) (*State, error) {
 			continue
 		}
 		if finished == next {
-			finished = &State{model: next.model, variables: slices.Clone(next.variables), predictions: next.predictions, view: next.view}
+			finished = &State{model: next.model, variables: slices.Clone(next.variables), predictions: next.predictions, whereabouts: next.whereabouts, view: next.view}
 		}
 		if !assigned.doubtful {
 			var err error

@@ -184,6 +184,10 @@ func (s scope) identifier(node *ast.IdentifierNode) *valueType {
 	if local, found := s.locals[node.Value]; found {
 		return local
 	}
+	if s.spec.meansDuration(node.Value, s.expression) {
+		s.expression.reads.add(reads{functions: []string{intervalDuration}})
+		return floatType
+	}
 	switch declared := s.spec.names[node.Value].(type) {
 	case *variable:
 		s.uses(declared)
@@ -254,6 +258,9 @@ func column(owner, member *valueType) *valueType {
 
 func (s scope) member(node *ast.MemberNode, owner *valueType) *valueType {
 	key, isName := node.Property.(*ast.StringNode)
+	if isName && (owner == wholeNetType || owner == partNetType) {
+		s.expression.reads.add(reads{needs: []Need{{Counter: key.Value, ByURL: owner == partNetType, Place: s.expression.at(key).place()}}})
+	}
 	switch subject := subjectOf(owner); {
 	case isName && subject != nil:
 		return column(owner, s.widgetMember(key, subject))

@@ -68,7 +68,10 @@ var signatures = parseSignatures(`
 	env:                             text text? > text
 	secret:                          text > text
 	unique:                          > text
-	worker:                          > int`)
+	worker:                          > int
+	net:                             text? > net
+	measure:                         text > floats
+	zscore:                          number number number > float`)
 
 type signature struct {
 	arguments []string
@@ -182,6 +185,7 @@ func (s scope) function(node ast.Node, name string, arguments []ast.Node) *value
 	if name == "secret" || name == "matching" {
 		s.literalArgument(name, arguments[0])
 	}
+	s.intervalArguments(name, arguments)
 	return s.result(known.result, arguments, types)
 }
 
@@ -248,6 +252,9 @@ func (s scope) result(result string, arguments []ast.Node, types []*valueType) *
 	if fixed := fixedResults[result]; fixed != nil {
 		return fixed
 	}
+	if result == "net" {
+		return []*valueType{wholeNetType, partNetType}[len(arguments)]
+	}
 	first, last := types[0], types[len(types)-1]
 	switch result {
 	case "same":
@@ -299,7 +306,7 @@ func (t *valueType) keeping(original, added *valueType) *valueType {
 
 var fixedResults = map[string]*valueType{
 	"bool": boolType, "int": intType, "float": floatType, "text": textType, "any": anyType,
-	"ints": listOf(intType), "texts": listOf(textType), "list": listOf(anyType),
+	"ints": listOf(intType), "floats": listOf(floatType), "texts": listOf(textType), "list": listOf(anyType),
 }
 
 func (s scope) changed(node ast.Node, record, changes *valueType) *valueType {
@@ -326,9 +333,9 @@ func (s scope) shifted(node ast.Node, name string, arguments []ast.Node) *valueT
 	case s.shift == name:
 		s.expression.reads.add(reads{functions: []string{name}})
 	case name == "old":
-		s.fail(node, "old() may stand only in a check; every other line of an action already reads the state before the event")
+		s.fail(node, "old() may stand only in a check or a property; every other line of an action already reads the state before the event")
 	default:
-		s.fail(node, "new() may stand only in the value of a post to a state variable")
+		s.fail(node, "new() may stand only in the value of a post to a state variable, and in the when of goto, enter and leave")
 	}
 	s.shift = ""
 	found := s.check(arguments[0])

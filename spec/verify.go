@@ -20,6 +20,10 @@ const (
 	KindExpect    Kind = "expect"
 	KindCheck     Kind = "check"
 	KindInvariant Kind = "invariant"
+	// KindScreen is the current screen, whose selector must match.
+	KindScreen Kind = "screen"
+	// KindProperty is an interval property.
+	KindProperty Kind = "property"
 	// KindClaim is an equality that a Claim checks.
 	KindClaim Kind = "claim"
 	// KindValue is an expression that fails on what the app shows, or a widget with several matches.
@@ -51,14 +55,14 @@ func (c Check) Message() string {
 	switch {
 	case c.Trouble != "":
 		return c.Trouble
-	case c.Kind == KindPost || c.Kind == KindUnchanged || c.Kind == KindExpect || c.Kind == KindClaim:
+	case c.Kind == KindPost || c.Kind == KindUnchanged || c.Kind == KindExpect || c.Kind == KindClaim || c.Kind == KindScreen:
 		if c.OK {
 			return fmt.Sprintf("%s is %s", c.What, Format(c.Actual))
 		}
 		return fmt.Sprintf("%s is %s, expected %s", c.What, Format(c.Actual), Format(c.Expected))
 	}
 	message := c.What
-	if c.Kind == KindInvariant {
+	if c.Kind == KindInvariant || c.Kind == KindProperty {
 		message = quote(c.What)
 	}
 	if !c.OK {
@@ -124,7 +128,13 @@ func (s *Step) Verify(tree *snapshot.Tree) (*State, []Check, error) {
 	}
 	list.checks = append(assignedChecks.checks, list.checks...)
 	if finished, err := s.finish(next); !list.failed(err) {
-		next = finished
+		if next = finished; next.visits != nil {
+			// On the wrong screen all else is wrong too, and would only hide that.
+			onScreen := s.checkScreen(next)
+			if list.checks = append([]Check{onScreen}, list.checks...); !onScreen.OK && list.err == nil {
+				return next, list.checks[:1], nil
+			}
+		}
 	}
 	for _, assertion := range s.Action.checks {
 		if check, err := next.assert(assertion, KindCheck, s.from, s.arguments); !list.failed(err) {
