@@ -32,7 +32,15 @@ func newAllWidgets(c *chooser) *allWidgets {
 	return &allWidgets{chooser: c, used: map[string]bool{}, patience: fruitlessStrings}
 }
 
-func (a *allWidgets) Missed() []string {
+func (a *allWidgets) Missed() []Missed {
+	var missed []Missed
+	for _, widget := range a.unused() {
+		missed = append(missed, Missed{"widget", widget, "could not be reached"})
+	}
+	return missed
+}
+
+func (a *allWidgets) unused() []string {
 	missed := slices.DeleteFunc(slices.Clone(a.targets), func(widget string) bool { return a.used[widget] })
 	for _, action := range a.actions {
 		for _, declared := range action.Widgets() {
@@ -46,7 +54,7 @@ func (a *allWidgets) Missed() []string {
 }
 
 func (a *allWidgets) Begin() Source {
-	if a.strings > 0 && (a.patience <= 0 || len(a.Missed()) == 0) {
+	if a.strings > 0 && (a.patience <= 0 || len(a.unused()) == 0) {
 		return nil
 	}
 	a.strings++
@@ -57,7 +65,7 @@ func (a *allWidgets) Begin() Source {
 	guesses := 0
 	return func(state *spec.State) (spec.Event, error) {
 		left := a.options.Length - len(history)
-		if left == 0 {
+		if left == 0 || state.Finished() {
 			return spec.Event{}, ErrEnd
 		}
 		a.learnTargets(state)
@@ -146,7 +154,7 @@ func (a *allWidgets) use(state *spec.State, event spec.Event) {
 
 // plan returns a way to an event that uses a new widget, or nil.
 func (a *allWidgets) plan(state *spec.State, history []spec.Event, left int, numbers *rand.Rand) []spec.Event {
-	if len(a.Missed()) == 0 {
+	if len(a.unused()) == 0 {
 		return nil
 	}
 	var found []spec.Event

@@ -41,8 +41,7 @@ type analyzer struct {
 
 // Analyze searches the model from a first state.
 func Analyze(start *spec.State) Analysis {
-	every, _ := newChooser(start.Model().Spec(), Options{})
-	every.actions = every.spec.Actions
+	every := everything(start)
 	a := &analyzer{chooser: every, fired: map[string]bool{}, reported: map[spec.Place]bool{}, doubted: map[spec.Place]*spec.Problem{}}
 	a.Complete = search{chooser: every, depth: analysisDepth, steps: analysisSteps, width: analysisWidth, onState: a.state, onStep: a.step}.run(start)
 	a.Complete = a.Complete && !slices.ContainsFunc(a.actions, func(action *spec.Action) bool { return sampled(start, action) })
@@ -128,7 +127,7 @@ func (a *analyzer) state(at *route, possible []spec.Event, err error) bool {
 			a.report(check.Place, "the model itself breaks an invariant: "+check.Message(), at)
 		}
 	}
-	if len(possible) == 0 && err == nil && !a.deadEnd && a.stuck(at.state) {
+	if len(possible) == 0 && err == nil && !a.deadEnd && !at.state.Finished() && a.stuck(at.state) {
 		a.deadEnd = true
 		place := spec.Place{File: a.spec.Files[0].Path}
 		if at.parent != nil {

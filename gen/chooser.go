@@ -21,10 +21,12 @@ type chooser struct {
 	byWidget map[*spec.Action]bool
 	hazards  []hazard
 	strings  int
+	// guarded says that what is possible may depend on the app.
+	guarded bool
 }
 
 func newChooser(s *spec.Spec, options Options) (*chooser, error) {
-	c := &chooser{spec: s, options: options, byWidget: map[*spec.Action]bool{}}
+	c := &chooser{spec: s, options: options, byWidget: map[*spec.Action]bool{}, guarded: s.GuardsOnApp()}
 	names := s.WidgetNames()
 	for _, action := range s.Actions {
 		names = append(names, action.Name)
@@ -48,6 +50,13 @@ func newChooser(s *spec.Spec, options Options) (*chooser, error) {
 		return nil, fmt.Errorf("--only: no action touches %s", strings.Join(options.Only, " or "))
 	}
 	return c, nil
+}
+
+// everything returns the chooser of all the actions of a state's spec, whatever their weight.
+func everything(state *spec.State) *chooser {
+	every, _ := newChooser(state.Model().Spec(), Options{}) // Only the options can be wrong.
+	every.actions = every.spec.Actions
+	return every
 }
 
 // Actions implements Strategy.
@@ -89,6 +98,14 @@ func (c *chooser) wanted(widget string) bool {
 	return slices.ContainsFunc(c.options.Only, func(name string) bool { return covers(name, widget) })
 }
 
+// open is State.Open for a strategy, which goes no further than a finish.
+func (c *chooser) open(state *spec.State, action *spec.Action) (bool, error) {
+	if state.Finished() {
+		return false, nil
+	}
+	return state.Open(action)
+}
+
 func (c *chooser) allows(state *spec.State, action *spec.Action, event spec.Event) (bool, error) {
 	allowed, err := state.Allows(event)
 	return allowed && (!c.byWidget[action] || slices.ContainsFunc(touched(state, event), c.wanted)), err
@@ -96,7 +113,7 @@ func (c *chooser) allows(state *spec.State, action *spec.Action, event spec.Even
 
 // possible lists the action's possible events, out of at most so many candidates.
 func (c *chooser) possible(state *spec.State, action *spec.Action, most int) ([]spec.Event, error) {
-	if open, err := state.Open(action); !open {
+	if open, err := c.open(state, action); !open {
 		return nil, err
 	}
 	candidates, err := state.Candidates(action, most)
@@ -119,7 +136,7 @@ const mostCandidates = 2000
 // sample draws one possible event of the action.
 func (c *chooser) sample(state *spec.State, action *spec.Action, random *rand.Rand) (spec.Event, bool, error) {
 	const draws = 8
-	if open, err := state.Open(action); !open {
+	if open, err := c.open(state, action); !open {
 		return spec.Event{}, false, err
 	}
 	for range draws {

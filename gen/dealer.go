@@ -46,6 +46,13 @@ func (d *Dealer) Next(ctx context.Context, most int) (number int, source Source,
 		}
 		d.dealt++
 		own := d.Shard.Holds(d.dealt)
+		// Its strings are whole already.
+		if listed, isListed := d.Strategy.(*exhaustive); isListed && ctx.Err() == nil {
+			if own && !listed.isRefused() {
+				return d.dealt, c.source, nil
+			}
+			continue
+		}
 		if d.Start != nil && (!d.surprised || !own) {
 			for c.begin(d.Start); ctx.Err() == nil && c.plan(); {
 			}

@@ -1,12 +1,7 @@
 package gen
 
 import (
-	"bufio"
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -67,45 +62,4 @@ func Outdated(recorded, current []string) string {
 		}
 	}
 	return ""
-}
-
-// Generate writes up to count strings of a strategy as an .events file, with no
-// device, and returns how many strings and events it wrote. Each starts from start.
-func Generate(ctx context.Context, output io.Writer, strategy Strategy, start *spec.State, count int, title func(number int) string) (strings, events int, err error) {
-	writer := bufio.NewWriter(output)
-	fmt.Fprintf(writer, "format %d\n", fileFormat)
-	for ; strings < count && ctx.Err() == nil; strings++ {
-		source := strategy.Begin()
-		if source == nil {
-			break
-		}
-		recorded := Case{Title: title(strings + 1)}
-		if recorded.Entries, err = generateString(source, start); err != nil {
-			return strings, events, err
-		}
-		writeCase(writer, recorded, strings)
-		events += len(recorded.Entries)
-	}
-	return strings, events, writer.Flush()
-}
-
-func generateString(source Source, state *spec.State) ([]Entry, error) {
-	var entries []Entry
-	for {
-		event, err := source(state)
-		if errors.Is(err, ErrEnd) || errors.Is(err, ErrStuck) && len(entries) > 0 {
-			return entries, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		guards, guardErr := state.Guards(event)
-		inputs, inputErr := state.Inputs(event)
-		step, next, err := follow(state, event)
-		if err = cmp.Or(guardErr, inputErr, err); err != nil {
-			return nil, err
-		}
-		entries = append(entries, Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: Describe(step, guards, inputs, next)})
-		state = next
-	}
 }

@@ -184,25 +184,34 @@ func Write(output io.Writer, cases ...Case) error {
 	return writer.Flush()
 }
 
-func writeCase(writer io.Writer, recorded Case, index int) {
-	lines := func(indent string, texts []string) {
-		for _, text := range texts {
-			fmt.Fprintf(writer, "%s%s\n", indent, strings.NewReplacer("\n", " ", "\r", " ").Replace(text))
-		}
+var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
+
+func appendLines(text []byte, indent string, lines []string) []byte {
+	for _, line := range lines {
+		text = append(append(append(text, indent...), lineBreaks.Replace(line)...), '\n')
 	}
+	return text
+}
+
+func (e Entry) append(text []byte) []byte {
+	text = append(append(appendLines(text, "", e.Comments), e.Event.String()...), '\n')
+	return appendLines(text, "  ", e.Expected)
+}
+
+// writeCase leaves any error to the writer's Flush.
+func writeCase(writer *bufio.Writer, recorded Case, index int) {
+	text := writer.AvailableBuffer()
 	if index > 0 {
-		fmt.Fprintln(writer)
+		text = append(text, '\n')
 	}
-	lines("", recorded.Comments)
+	text = appendLines(text, "", recorded.Comments)
 	if recorded.Title != "" || index > 0 || len(recorded.Entries) == 0 || recorded.Comments != nil {
-		fmt.Fprintf(writer, "case %s\n", strconv.Quote(recorded.Title))
+		text = append(strconv.AppendQuote(append(text, "case "...), recorded.Title), '\n')
 	}
 	for _, entry := range recorded.Entries {
-		lines("", entry.Comments)
-		fmt.Fprintln(writer, entry.Event)
-		lines("  ", entry.Expected)
+		text = entry.append(text)
 	}
-	lines("", recorded.Closing)
+	_, _ = writer.Write(appendLines(text, "", recorded.Closing))
 }
 
 // Check reports each event of the cases that is not one of the spec's, as spec.Problems.

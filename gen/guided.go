@@ -37,13 +37,12 @@ func (g *guided) Begin() Source {
 	favour := g.favour(numbers)
 	var history []spec.Event
 	var at position
-	followsApp := g.spec.GuardsOnApp()
 	return func(state *spec.State) (spec.Event, error) {
-		if len(history) == g.options.Length {
+		if len(history) == g.options.Length || state.Finished() {
 			return spec.Event{}, ErrEnd
 		}
 		// Where no guard needs the app, the choice rests on the model's own course, and so is the same on any device.
-		if at.state == nil || followsApp {
+		if at.state == nil || g.guarded {
 			at.state = state
 			if g.describe(&at); g.usual == nil {
 				g.usual = at.traits

@@ -14,7 +14,7 @@ func (r *random) Begin() Source {
 	numbers := stream(r.options.Seed, r.strings)
 	var history []spec.Event
 	return func(state *spec.State) (spec.Event, error) {
-		if len(history) == r.options.Length {
+		if len(history) == r.options.Length || state.Finished() {
 			return spec.Event{}, ErrEnd
 		}
 		event, err := r.randomEvent(state, history, numbers)

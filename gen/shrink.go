@@ -32,9 +32,7 @@ type Trial func(candidate []spec.Event) ([]spec.Event, error)
 // Shrink returns the smallest failing string that it finds before the context
 // ends. It tries only strings that the model allows, and each of them once.
 func Shrink(ctx context.Context, goal Goal, trial Trial) ([]spec.Event, error) {
-	every, _ := newChooser(goal.Start.Model().Spec(), Options{})
-	every.actions = every.spec.Actions
-	s := &shrinker{ctx: ctx, chooser: every, goal: goal, trial: trial, tried: map[string]bool{}}
+	s := &shrinker{ctx: ctx, chooser: everything(goal.Start), goal: goal, trial: trial, tried: map[string]bool{}}
 	s.best = s.traced(goal.Events)
 	// The passes run from cheap and likely to dear and unlikely, and any success starts them over.
 	passes := []func(*shrinker) bool{
@@ -91,7 +89,7 @@ func (s *shrinker) traced(events []spec.Event) trace {
 func (s *shrinker) allowed(events []spec.Event) (trace, bool) {
 	t := trace{events: events, states: []*spec.State{s.goal.Start}}
 	for index, event := range events {
-		if allowed, _ := t.states[index].Allows(event); !allowed {
+		if allowed, _ := t.states[index].Allows(event); !allowed || t.states[index].Finished() {
 			return t, false
 		}
 		_, next, err := follow(t.states[index], event)

@@ -38,8 +38,11 @@ type Strategy interface {
 type Finite interface {
 	Strategy
 	// Missed names what it set out to reach and has not.
-	Missed() []string
+	Missed() []Missed
 }
+
+// Missed is a widget, a transition or a part of the search that a strategy did not get to.
+type Missed struct{ Kind, Name, Reason string }
 
 // Options are the settings that all strategies share.
 type Options struct {
@@ -53,6 +56,8 @@ type Options struct {
 var strategies = map[string]func(*chooser) Strategy{
 	"random":      func(c *chooser) Strategy { return &random{chooser: c} },
 	"guided":      newGuided,
+	"transitions": newTransitions,
+	"exhaustive":  func(c *chooser) Strategy { return &exhaustive{chooser: c} },
 	"all-widgets": func(c *chooser) Strategy { return newAllWidgets(c) },
 }
 

@@ -45,13 +45,15 @@ type Clock interface {
 
 // Keeper is a device that can carry the app's cookies and storage over to later starts.
 type Keeper interface {
-	// Keep makes every later Start begin with what is stored now.
+	// Keep makes every later Start begin with what is stored now. It may return errors.ErrUnsupported.
 	Keep(ctx context.Context) error
 }
 
 // Input is a verb with its operands.
 type Input struct {
 	Verb string
+	// App is the one that it goes to, on a device that stands for several.
+	App string
 	// Targets are nodes of the latest observation.
 	Targets  []*snapshot.Node
 	Text     string

@@ -16,6 +16,8 @@ import (
 var (
 	//go:embed report.html
 	pageSource string
+	//go:embed measured.html
+	measuredSource string
 	//go:embed report.css
 	pageStyle string
 )
@@ -25,17 +27,16 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 	"verdictOf": verdictOf, "untestedLine": untestedLine, "untestedCount": untestedCount, "warningLine": warningLine,
 	"eventName": eventName, "headline": headline, "difference": difference, "picture": picture, "outline": outline,
 	"groups": groups, "layout": layout, "exercised": exercised,
+	"screenMap": drawScreens, "plots": plots, "timeline": drawTimeline, "tally": tally, "calibrationLines": calibrationLines,
 	"style": func() template.CSS { return template.CSS(pageStyle) },
 	"next":  func(index int) int { return index + 1 },
 	"upper": func(verdict verifier.Verdict) string { return strings.ToUpper(string(verdict)) },
-	"mark": func(verdict verifier.Verdict) string {
-		return map[verifier.Verdict]string{verifier.Pass: "✓", verifier.Fail: "✗", verifier.Flaky: "✗", verifier.Error: "!", verifier.Skipped: "–"}[verdict]
-	},
+	"mark":  func(verdict verifier.Verdict) string { return marks[verdict] },
 	"tail": func(steps []verifier.Step) map[string]any {
 		shown, skipped := lastSteps(steps, 10)
 		return map[string]any{"Shown": shown, "Skipped": skipped}
 	},
-}).Parse(pageSource))
+}).Parse(pageSource + measuredSource))
 
 // HTML writes the report as one page that needs no other file and runs no script.
 func HTML(output io.Writer, result *verifier.Result) error { return page.Execute(output, result) }
@@ -44,6 +45,8 @@ func headline(result *verifier.Result) string {
 	switch {
 	case result.Verdict == verifier.Error:
 		return "The run could not be finished"
+	case result.Verdict == verifier.Pass && result.Calibrations != nil:
+		return "The properties of " + specName(result) + " are calibrated"
 	case result.Verdict == verifier.Pass:
 		return "The app conforms to " + specName(result)
 	case failedStrictly(result):
@@ -63,12 +66,13 @@ type comparison struct{ Expected, Actual marked }
 
 // difference returns the two values of a failed comparison, or nil for a check that is not one.
 func difference(check verifier.Check) *comparison {
-	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect, spec.KindClaim}, spec.Kind(check.Kind)) {
+	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect, spec.KindClaim, spec.KindScreen}, spec.Kind(check.Kind)) {
 		return nil
 	}
 	expected, actual := []rune(spec.Format(check.Expected)), []rune(spec.Format(check.Actual))
 	head, tail := 0, 0
 	_, isFlag := check.Expected.(bool)
+	isFlag = isFlag || check.Kind == string(spec.KindScreen)
 	for !isFlag && head < min(len(expected), len(actual)) && expected[head] == actual[head] {
 		head++
 	}

@@ -63,6 +63,12 @@ func JUnit(output io.Writer, result *verifier.Result) error {
 	for _, record := range result.Strings {
 		add(record.Group, record.Seconds, stringCase(result, record))
 	}
+	for index, failure := range result.Failures {
+		// A property of the whole run fails no string of its own.
+		if !slices.ContainsFunc(result.Strings, func(record *verifier.String) bool { return record.Failure == index+1 }) {
+			add("", 0, stringCase(result, &verifier.String{Title: cmp.Or(failure.Checks[0].What, failure.Title), Failure: index + 1}))
+		}
+	}
 	for _, regression := range result.Regressions {
 		// One that names an action which the spec has lost is never begun, and so is not among the strings.
 		title := cmp.Or(regression.Title, regression.File)

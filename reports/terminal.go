@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,6 +66,7 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 		}
 		text.WriteByte('\n')
 	}
+	t.measured(&text, result)
 	for _, warning := range result.Warnings {
 		fmt.Fprintf(&text, "  %s  %s\n", t.paint(amber, "warning"), plain(warningLine(warning), 400))
 	}
@@ -94,6 +96,22 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 	return err
 }
 
+// measured writes how each property fared, or what a calibration found.
+func (t Terminal) measured(text *strings.Builder, result *verifier.Result) {
+	for _, property := range result.Properties {
+		if verdict := property.Verdict(); verdict != verifier.Skipped {
+			color := map[verifier.Verdict]string{verifier.Pass: green, verifier.Fail: red}[verdict]
+			fmt.Fprintf(text, "  property %s: %s\n", plain(strconv.Quote(property.Title), 200), t.paint(color, tally(property)))
+		}
+	}
+	for _, calibration := range result.Calibrations {
+		fmt.Fprintf(text, "  calibrated %s\n", plain(calibration.Place, 200))
+		for _, line := range calibrationLines(calibration) {
+			fmt.Fprintf(text, "    %s\n", plain(line, 400))
+		}
+	}
+}
+
 // Verdict writes a verdict in capitals, and in its colour.
 func (t Terminal) Verdict(verdict verifier.Verdict) string {
 	color := red
@@ -111,11 +129,17 @@ func (t Terminal) Failure(spec string, failure *verifier.Failure) string {
 }
 
 func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failure *verifier.Failure) {
-	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(specName(result), 200), history(failure))
+	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(specName(result), 200), history(result, failure))
 	if failure.Step != "" {
 		fmt.Fprintf(text, "  %s\n\n", plain(failure.Step, 300))
 	}
 	t.steps(text, failure)
+	for _, lead := range leads(failure.Timeline) {
+		fmt.Fprintf(text, "\n  %s", plain(lead, 300))
+	}
+	if len(leads(failure.Timeline)) > 0 {
+		text.WriteByte('\n')
+	}
 	text.WriteByte('\n')
 	if t.Report != "" {
 		fmt.Fprintf(text, "  report   %s\n", t.Report)

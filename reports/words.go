@@ -2,25 +2,43 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/verifier"
 )
 
 // Count writes a number with its noun, such as "1 event" or "1,200 events".
 func Count(number int, noun string) string {
 	if number != 1 {
-		noun += "s"
+		noun = cmp.Or(map[string]string{"property": "properties", "search": "searches"}[noun], noun+"s")
 	}
 	return grouped(number) + " " + noun
 }
 
-func grouped(number int) string {
-	digits := strconv.Itoa(number)
+// Census says how many strings an exhaustive search has.
+func Census(census gen.Census, length int) string {
+	text := fmt.Sprintf("%s strings of up to %s", inThousands(census.Strings.String()), Count(length, "event"))
+	if census.Strings.IsInt64() && census.Strings.Int64() == 1 {
+		text = strings.Replace(text, "strings", "string", 1)
+	}
+	if !census.Exact {
+		text = "more than " + text + ", too many to count; a lower --length gives fewer"
+	}
+	if census.Guessed {
+		text += "; the app may rule out some, since guards read values that the model does not predict"
+	}
+	return "the model allows " + text
+}
+
+func grouped(number int) string { return inThousands(strconv.Itoa(number)) }
+
+func inThousands(digits string) string {
 	for at := len(digits) - 3; at > 0; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
@@ -48,9 +66,11 @@ func totals(result *verifier.Result) string {
 }
 
 // history says how a failure was found and how sure it is, such as "found after 43 events, shrunk to 3".
-func history(failure *verifier.Failure) string {
+func history(result *verifier.Result, failure *verifier.Failure) string {
 	text := "found after " + Count(failure.FoundAfter, "event")
-	if len(failure.Events) == 0 && failure.Original == 0 {
+	if failure.WholeRun {
+		return "no interval of the run satisfied the property; this was the first"
+	} else if len(failure.Events) == 0 && failure.Original == 0 {
 		text = "found at launch"
 	} else if len(failure.Events) < failure.Original {
 		text += ", shrunk to " + grouped(len(failure.Events))
@@ -60,10 +80,12 @@ func history(failure *verifier.Failure) string {
 	}
 	if failure.IsFlaky() {
 		text += fmt.Sprintf("; failed in %d of %d replays", failure.Repeated, failure.Replays)
-	} else if failure.Replays == 0 {
+	} else if failure.Replays == 0 && result.Trace == "" {
 		text += "; not confirmed"
 	}
-	if failure.Occurrences > 1 {
+	if failure.Occurrences > 1 && result.Trace != "" {
+		text += "; violated in " + Count(failure.Occurrences, "interval")
+	} else if failure.Occurrences > 1 {
 		text += "; met in " + Count(failure.Occurrences, "string")
 	}
 	return text
@@ -92,7 +114,7 @@ func untestedLine(untested verifier.Untested) string {
 // untestedCount is the summary's last line, such as "1 action and 2 widgets untested".
 func untestedCount(result *verifier.Result) string {
 	var parts []string
-	for _, kind := range []string{"action", "widget"} {
+	for _, kind := range []string{"action", "widget", "property", "transition", "search"} {
 		number := 0
 		for _, untested := range result.Untested {
 			if untested.Kind == kind {

@@ -184,3 +184,8 @@ func (a *analyzer) checkIntervalUse() {
 		}
 	}
 }
+
+// HasScores reports whether some property calls zscore.
+func (s *Spec) HasScores() bool {
+	return slices.ContainsFunc(s.Properties, func(p *IntervalProperty) bool { return slices.Contains(p.body.condition.reads.functions, "zscore") })
+}

@@ -158,7 +158,7 @@ func TestUse(t *testing.T) {
 	loaded := must(Load(save(t, map[string]string{
 		"a.spec": "app \"own\"\nuse \"b.spec\"\nuse \"c.spec\"\naction A\ndo click save", "b.spec": `use "c.spec"`, "c.spec": "app \"used\"\nwidget save = button",
 	})))
-	if app, _, _ := loaded.NewModel(Environment{}).App(); app != "own" || len(loaded.Files) != 3 {
+	if apps, _ := loaded.NewModel(Environment{}).Apps(); apps[0].Address != "own" || len(loaded.Files) != 3 {
 		t.Errorf("got the app %q and %d files, want own and 3", app, len(loaded.Files))
 	}
 }

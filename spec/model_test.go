@@ -25,7 +25,7 @@ func TestSettings(t *testing.T) {
 	if !loaded.Ignores("ResizeObserver loop") || loaded.Ignores("TypeError") || len(loaded.Avoided(screen(`<link name="Logout"/><link/>`))) != 1 {
 		t.Error("ignore or avoid matches the wrong things")
 	}
-	wantError(t, loaded.CheckVerbs("a watch", []string{"fill", "press", "click", "wait"}), "a.spec:37:7: a watch cannot scroll")
+	wantError(t, loaded.CheckVerbs("", "a watch", []string{"fill", "press", "click", "wait"}), "a.spec:37:7: a watch cannot scroll")
 }
 
 func TestReady(t *testing.T) {

@@ -35,6 +35,8 @@ var optionKinds = map[string]optionKind{
 	"browser": textOption, "browser-flags": listOption, "headed": booleanOption, "attach": textOption,
 	"workers": integerOption, "webdriver": textOption, "capabilities": textOption,
 	"device": textOption, "locale": textOption, "timezone": textOption, "insecure": booleanOption, "origins": listOption,
+	"capture": textOption, "capture-interface": textOption, "pcap": textOption,
+	"probe":    {description: `a record, such as {power: "csv:power.csv"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: "="},
 	"viewport": {description: `a size, such as "1280x800"`, kinds: []kind{kindText, kindList, kindRecord}},
 	"headers":  {description: `a record, such as {"X-Team": "qa"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: ": "},
 	"cookies":  {description: `a record, such as {consent: "yes"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: "="},
@@ -82,6 +84,9 @@ type Option struct {
 
 	source fragment
 }
+
+// Folder returns what a path in the option is relative to.
+func (o Option) Folder() string { return o.source.resolvePath(".") }
 
 // Problem reports that the option's value cannot be used.
 func (o Option) Problem(reason error) *Problem {

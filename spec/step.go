@@ -314,7 +314,7 @@ type Change struct {
 	Before, After any
 }
 
-// Changes returns the properties that the step assigns, and those whose expect
+// Changes returns the screen if the action may change it, the properties that the step assigns, and those whose expect
 // gives another value in next, the state after it.
 func (s *Step) Changes(next *State) []Change {
 	var changes []Change
@@ -328,6 +328,9 @@ func (s *Step) Changes(next *State) []Change {
 		if before, _ = normalize(before); always || !Equal(before, after) {
 			changes = append(changes, Change{next.model.written(p), before, after})
 		}
+	}
+	if before, after := s.from.whereabouts.values(), next.whereabouts.values(); before != nil && s.Action.moves != nil {
+		changes = append(changes, Change{"screen", before[0].Value, after[0].Value})
 	}
 	for _, assigned := range s.assigned {
 		if assigned.target.subject != nil {

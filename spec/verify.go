@@ -48,6 +48,8 @@ type Check struct {
 	Sources []string
 	// Widget is the one to point at, if there is one.
 	Widget *snapshot.Node
+	// Span says of a property what was false, and over which events.
+	Span string
 }
 
 // Message says in a line what the check found.

@@ -37,9 +37,9 @@ const mostVisits = 64
 // ErrStartScreen is the cause of a problem with a first snapshot that shows no screen, or several.
 var ErrStartScreen = errors.New("the first snapshot must show exactly one screen")
 
-// startVisits returns the screen that a first snapshot shows, or every screen if there is none.
+// startVisits returns the screen that a first snapshot shows, or with no snapshot the one that is declared first.
 func (s *Spec) startVisits(tree *snapshot.Tree) ([]*visit, error) {
-	showing := s.screens
+	showing := s.screens[:min(len(s.screens), 1)]
 	if tree != nil && s.screens != nil {
 		if showing = s.showing(tree); len(showing) != 1 {
 			first := s.screens[0]
@@ -194,4 +194,18 @@ func (s *Step) checkScreen(next *State) Check {
 		check.Widget = showing[0].matches(next.view.tree)[0].Node
 	}
 	return check
+}
+
+// Split returns the state once for each screen that it may be on, or else the state alone.
+func (s *State) Split() []*State {
+	if len(s.visits) < 2 {
+		return []*State{s}
+	}
+	var states []*State
+	for index := range s.visits {
+		one := *s
+		one.visits = s.visits[index : index+1]
+		states = append(states, &one)
+	}
+	return states
 }

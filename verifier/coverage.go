@@ -2,8 +2,10 @@ package verifier
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
@@ -24,7 +26,11 @@ type coverage struct {
 	unseen []spec.Mention
 	// sought are the actions that a strategy could choose. Only those are untested if they never ran.
 	sought []*spec.Action
-	missed []string
+	missed []gen.Missed
+	// start is a first state, in a spec with screens.
+	start *spec.State
+	// offline says that no app was run, so that the lines' counts would say nothing.
+	offline bool
 
 	// controls are those that were on screen, in the order they were met; touched, those that an event was aimed at.
 	controls []string
@@ -46,6 +52,15 @@ func newCoverage(s *spec.Spec) *coverage {
 	return c
 }
 
+// exercise counts a statement that is no part of a step.
+func (c *coverage) exercise(place spec.Place) {
+	statement := c.statements[line{place.File, place.Line}]
+	c.counts[statement]++
+	for _, used := range statement.Uses {
+		c.counts[c.statements[line{used.File, used.Line}]]++
+	}
+}
+
 func (c *coverage) count(r *stepRecord) {
 	exercised := map[*spec.Statement]bool{}
 	add := func(place spec.Place) {
@@ -61,6 +76,9 @@ func (c *coverage) count(r *stepRecord) {
 		add(r.step.Action.Place)
 		for _, assignment := range r.step.Assignments() {
 			add(assignment.Place)
+		}
+		for _, move := range r.step.Moves {
+			add(move)
 		}
 	}
 	for _, check := range slices.Concat(r.guards, r.checks) {
@@ -79,14 +97,16 @@ func (c *coverage) count(r *stepRecord) {
 		unseen := r.next.Unseen()
 		c.unseen = slices.DeleteFunc(c.unseen, func(widget spec.Mention) bool { return !slices.Contains(unseen, widget) })
 	}
-	c.survey(r.next.Tree())
+	for _, tree := range r.next.Tree().Parts() {
+		c.survey(tree)
+	}
 }
 
 const mostControls = 500
 
 // survey notes the controls on screen. It goes only into subtrees that changed since the last survey.
 func (c *coverage) survey(tree *snapshot.Tree) {
-	if tree == nil || tree.Root == nil || len(c.controls) >= mostControls {
+	if tree.Root == nil || len(c.controls) >= mostControls {
 		return
 	}
 	if len(c.surveyed) > 20_000 || c.surveyed == nil {
@@ -141,9 +161,9 @@ func (c *coverage) touch(widgets []snapshot.Widget) {
 }
 
 // counted are the statements whose exercise can be told.
-var counted = []string{"widget", "list", "state", "define", "expect", "invariant", "action", "pre", "do", "post", "check"}
+var counted = []string{"widget", "list", "state", "define", "expect", "invariant", "action", "pre", "do", "post", "check", "goto", "enter", "leave", "finish", "property"}
 
-func (c *coverage) report(result *Result, masker spec.Masker) {
+func (c *coverage) report(result *Result, masker spec.Masker, calibrated bool) {
 	result.Untested, result.Untouched, result.Sources = nil, nil, nil
 	for _, action := range c.spec.Actions {
 		if slices.Contains(c.sought, action) && !c.actions[action.Name] {
@@ -153,8 +173,16 @@ func (c *coverage) report(result *Result, masker spec.Masker) {
 	for _, widget := range c.unseen {
 		result.Untested = append(result.Untested, Untested{"widget", widget.Name, "is compared, and no snapshot showed it", widget.Place.String()})
 	}
-	for _, widget := range c.missed {
-		result.Untested = append(result.Untested, Untested{Kind: "widget", Name: masker.Text(widget), Reason: "could not be reached"})
+	for _, missed := range c.missed {
+		result.Untested = append(result.Untested, Untested{Kind: missed.Kind, Name: masker.Text(missed.Name), Reason: missed.Reason})
+	}
+	for _, property := range result.Properties {
+		if reason := map[bool]string{false: "met no interval", true: "was calibrated, and not judged"}[calibrated]; property.Verdict() == Skipped {
+			result.Untested = append(result.Untested, Untested{"property", strconv.Quote(property.Title), reason, property.Place})
+		}
+	}
+	if c.offline {
+		return
 	}
 	for _, control := range c.controls {
 		if !c.touched[control] {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 )
@@ -23,6 +24,8 @@ type finding struct {
 
 	events []spec.Event
 	steps  []Step
+	// timeline is set where a property was violated.
+	timeline *Timeline
 	// start is the string's first state with no device, or nil if the app failed before it.
 	start *spec.State
 	// hurried says that the string was allowed to skip the clock, and skipped that it did.
@@ -100,5 +103,32 @@ func (f *finding) sameCause(other *finding) bool {
 	if len(f.crashes) > 0 {
 		return f.sameAs(other)
 	}
-	return f.action == other.action && f.shares(other, f.checks[0])
+	return (f.action == other.action || f.checks[0].Kind == spec.KindProperty) && f.shares(other, f.checks[0])
+}
+
+// adopt makes a finding's string the failure's.
+func (f *Failure) adopt(found *finding) {
+	if f.finding != nil {
+		found.checks = putFirst(found.checks, f.finding)
+		for index := 0; len(found.steps) == len(f.Steps) && index < len(found.steps); index++ {
+			if found.steps[index].Event == f.Steps[index].Event {
+				found.steps[index].Phrase = f.Steps[index].Phrase
+			}
+		}
+	}
+	f.finding, f.Steps, f.Events, f.Checks, f.Timeline = found, found.steps, []string{}, nil, found.timeline
+	last := found.steps[len(found.steps)-1]
+	for _, check := range slices.Concat(last.Pre, last.Do, last.Post) {
+		if !check.OK {
+			f.Checks = append(f.Checks, check)
+		}
+	}
+	f.Case = gen.Case{Title: f.Title, Comments: []string{"// " + clip(f.Checks[0].Message, 300)}}
+	for index, event := range found.events {
+		f.Events = append(f.Events, found.steps[index+1].Event)
+		if found.start != nil {
+			event.Arguments = found.start.Model().Conceal(event.Arguments).([]any)
+		}
+		f.Case.Entries = append(f.Case.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: found.steps[index+1].expected})
+	}
 }

@@ -255,34 +255,10 @@ func putFirst(checks []spec.Check, known *finding) []spec.Check {
 
 // adopt makes a finding's string the failure's, and saves it.
 func (i *investigation) adopt(found *finding) error {
-	failure := i.failure
-	if failure.finding != nil {
-		found.checks = putFirst(found.checks, failure.finding)
-		for index := 0; len(found.steps) == len(failure.Steps) && index < len(found.steps); index++ {
-			if found.steps[index].Event == failure.Steps[index].Event {
-				found.steps[index].Phrase = failure.Steps[index].Phrase
-			}
-		}
-	}
-	failure.finding, failure.Steps, failure.Events, failure.Checks = found, found.steps, []string{}, nil
-	last := found.steps[len(found.steps)-1]
-	for _, check := range slices.Concat(last.Pre, last.Do, last.Post) {
-		if !check.OK {
-			failure.Checks = append(failure.Checks, check)
-		}
-	}
-	failure.Case = gen.Case{Title: failure.Title, Comments: []string{"// " + clip(failure.Checks[0].Message, 300)}}
-	for index, event := range found.events {
-		failure.Events = append(failure.Events, found.steps[index+1].Event)
-		if found.start != nil {
-			event.Arguments = found.start.Model().Conceal(event.Arguments).([]any)
-		}
-		failure.Case.Entries = append(failure.Case.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: found.steps[index+1].expected})
-	}
-	if i.options.Store == nil {
+	if i.failure.adopt(found); i.options.Store == nil {
 		return nil
 	}
-	return i.options.Store.Save(failure)
+	return i.options.Store.Save(i.failure)
 }
 
 func (i *investigation) discard() error {

@@ -16,13 +16,13 @@ import (
 // launch starts a string: reset, a clean app, setup, ready, and the first snapshot.
 // The walk that it returns has a finding if the app failed on the way, and must be released.
 func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
-	w := &walk{Verifier: v, worker: v.acquire(), manner: how, hurried: !how.realClock, timeout: v.options.Timeout, setters: map[string]setter{}}
+	w := &walk{Verifier: v, worker: v.acquire(), manner: how, hurried: !how.realClock, timeout: v.options.Timeout, setters: map[string]setter{}, watch: v.spec.NewWatch()}
 	w.model = v.spec.NewModel(spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9]), Worker: w.number})
 	clock, hasClock := w.device.(mapper.Clock)
 	if w.realClock = how.realClock || v.slowStart; hasClock {
 		clock.SkipTime(!w.realClock)
 	}
-	record := &stepRecord{}
+	record := &stepRecord{started: now()}
 	err := w.start(ctx, record)
 	if errors.Is(err, errNotInHaste) {
 		// What it waits for may be outside the page's clock, or may have been given up on by a timer that was skipped.
@@ -40,14 +40,16 @@ func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
 		clock.SkipTime(!how.realClock)
 	}
 	w.first = w.state
-	w.record(record, err == nil)
-	return w, err
+	return w, w.record(ctx, record, err)
 }
 
 // Snapshot starts the app as a string would, and returns its first snapshot with every widget's bounds.
 func (v *Verifier) Snapshot(ctx context.Context) (*snapshot.Tree, error) {
 	w, err := v.launch(ctx, manner{realClock: v.onRealClock, tolerant: true})
 	defer w.release()
+	if errors.Is(err, spec.ErrStartScreen) {
+		err = nil // The snapshot is how the screens' selectors get mended.
+	}
 	if err == nil && w.finding != nil && len(w.finding.crashes) > 0 {
 		err = fmt.Errorf("the app failed as it started: %w", w.finding.crashes[0])
 	}
@@ -82,12 +84,15 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 		return err
 	}
 	if keeper, keeps := w.device.(mapper.Keeper); keeps && w.spec.SetupOnce && !w.loggedIn {
-		w.loggedIn = true
-		if err := w.call(ctx, 0, func(ctx context.Context, _ mapper.Look) (mapper.Observation, error) {
+		err := w.call(ctx, 0, func(ctx context.Context, _ mapper.Look) (mapper.Observation, error) {
 			return mapper.Observation{}, keeper.Keep(ctx)
-		}); err != nil {
+		})
+		if w.loggedIn = err == nil; err != nil && !errors.Is(err, errors.ErrUnsupported) {
 			return err
 		}
+	}
+	if err := w.awaitStartScreen(ctx); err != nil {
+		return err
 	}
 	_, err = w.persist(ctx, "", w.timeout, func() (_ []spec.Check, _ bool, err error) {
 		w.state, record.checks, err = w.model.Start(w.tree)
@@ -95,6 +100,19 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 		return failures(record.checks), false, err
 	})
 	return err
+}
+
+// awaitStartScreen gives an app that shows no screen, or two while one fades, the time that any outcome has. Model.Start reports what remains.
+func (w *walk) awaitStartScreen(ctx context.Context) error {
+	for started := time.Now(); w.result.Screens != nil && len(w.crashes) == 0 && time.Since(started) < w.timeout; {
+		if _, _, err := w.model.Start(w.tree); !errors.Is(err, spec.ErrStartScreen) {
+			break
+		}
+		if err := w.lookAgain(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w *walk) reset(ctx context.Context) error {

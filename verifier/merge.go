@@ -38,9 +38,32 @@ func (r *Result) Merge(later *Result) {
 	for _, source := range later.Sources {
 		r.addSource(source)
 	}
+	r.addMeasured(later)
 	if r.Verdict == Fail && len(r.Failures) == 0 && len(r.Untested) == 0 && r.Steps > 0 {
 		r.Verdict = Pass
 	}
+}
+
+func (r *Result) addMeasured(later *Result) {
+	for _, screen := range later.Screens {
+		own := r.screen(screen.Name)
+		own.Visits, own.Start = own.Visits+screen.Visits, own.Start || screen.Start
+	}
+	for _, transition := range later.Transitions {
+		own := r.transition(transition.Transition)
+		own.Passed, own.Failed = own.Passed+transition.Passed, own.Failed+transition.Failed
+	}
+	for _, property := range later.Properties {
+		index := slices.IndexFunc(r.Properties, func(own *Property) bool { return own.Title == property.Title && own.Place == property.Place })
+		if index < 0 {
+			r.Properties = append(r.Properties, property)
+			continue
+		}
+		own := r.Properties[index]
+		own.Held, own.Violated, own.Witness = own.Held+property.Held, own.Violated+property.Violated, cmp.Or(own.Witness, property.Witness)
+		own.Intervals = append(own.Intervals, property.Intervals...)
+	}
+	r.Calibrations = append(r.Calibrations, later.Calibrations...)
 }
 
 func listed(list, item string) string {
@@ -88,7 +111,7 @@ func Combine(results []*Result) *Result {
 	merged.Command, merged.Shard = shardFlag.ReplaceAllString(merged.Command, ""), gen.Shard{}
 	slices.SortStableFunc(merged.Strings, func(a, b *String) int { return cmp.Compare(a.Number, b.Number) })
 	merged.joinFailures()
-	if merged.Verdict == Pass && merged.Strict && len(merged.Untested) > 0 {
+	if merged.Verdict == Pass && (merged.judgeSome() != nil || merged.Strict && len(merged.Untested) > 0) {
 		merged.Verdict = Fail
 	}
 	return merged
@@ -131,6 +154,8 @@ func (r *Result) Check() error {
 		return failure == nil || len(failure.Checks) == 0 || len(failure.Steps) == 0
 	}):
 		return errors.New("a failure has no check or no step")
+	case slices.Contains(r.Screens, nil) || slices.Contains(r.Transitions, nil) || slices.Contains(r.Properties, nil) || slices.Contains(r.Calibrations, nil):
+		return errors.New("a list holds null")
 	case slices.ContainsFunc(r.Strings, func(record *String) bool {
 		return record == nil || record.Failure < 0 || record.Failure > len(r.Failures)
 	}):

@@ -1,10 +1,13 @@
 package verifier
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
@@ -22,10 +25,13 @@ const (
 
 // stepRecord gathers what one step did, as far as it got.
 type stepRecord struct {
-	event  spec.Event
-	guards []spec.Check
-	step   *spec.Step
-	inputs []spec.Input
+	event spec.Event
+	// from is nil for the launch.
+	from    *spec.State
+	started time.Time
+	guards  []spec.Check
+	step    *spec.Step
+	inputs  []spec.Input
 	// done counts the inputs that were given.
 	done   int
 	checks []spec.Check
@@ -39,9 +45,12 @@ type setter struct {
 	order int
 }
 
-// record turns a step into its masked form for the result, and completes the walk's finding if it has one.
-func (w *walk) record(r *stepRecord, finished bool) {
-	step := Step{OK: finished && w.finding == nil, Phrase: w.brief(w.phrase)}
+// record judges the properties on a step, turns it into its masked form for the result, and completes the
+// walk's finding if it has one. It returns what cut the step short, which is given, or what kept it from being judged.
+func (w *walk) record(ctx context.Context, r *stepRecord, cause error) error {
+	verified := cause == nil && w.finding == nil
+	cause = cmp.Or(cause, w.clock(ctx, r, verified))
+	step := Step{OK: cause == nil && w.finding == nil, Phrase: w.brief(w.phrase)}
 	w.phrase = ""
 	if r.event.Action != "" {
 		step.Event = w.masker.Text(r.event.String())
@@ -56,12 +65,17 @@ func (w *walk) record(r *stepRecord, finished bool) {
 	if w.counted {
 		w.coverage.count(r)
 	}
+	if w.counted && cause == nil {
+		w.travel(r, verified)
+	}
 	if w.steps = append(w.steps, step); w.finding != nil {
 		w.blame(&w.steps[len(w.steps)-1], r)
 	}
 	if old := len(w.steps) - detailedTail; old > detailedHead {
 		w.steps[old] = w.steps[old].shortened()
 	}
+	w.witness()
+	return cause
 }
 
 func (s Step) shortened() Step { return Step{Event: s.Event, OK: s.OK} }
@@ -194,6 +208,13 @@ func (w *walk) cause(check spec.Check, action string) string {
 			return fmt.Sprintf("%s; last set by %s (%s)", cause, last.action, last.place)
 		}
 		return cause + "; no event has set it"
+	case spec.KindProperty:
+		return fmt.Sprintf("%s (%s)", check.Span, check.Place)
+	case spec.KindScreen:
+		if own := w.spec.Action(action); own != nil && own.Place == check.Place {
+			return fmt.Sprintf("%s stays on the screen (%s)", action, check.Place)
+		}
+		return fmt.Sprintf("%s leads there (%s)", action, check.Place)
 	case spec.KindPost:
 		return fmt.Sprintf("%s sets it (%s)", action, check.Place)
 	case spec.KindExpect:
@@ -223,6 +244,12 @@ func (w *walk) cause(check spec.Check, action string) string {
 
 // keep adds a string to the result, with as much detail as the result still has room for.
 func (v *Verifier) keep(record *String) {
+	const mostPassing, mostFailing = 5, 50
+	if passed := record.Verdict == Pass; record.Timeline != nil {
+		if v.timelines[passed]++; v.timelines[passed] > mostFailing || passed && v.timelines[passed] > mostPassing {
+			record.Timeline = nil
+		}
+	}
 	size := 200
 	for index, step := range record.Steps {
 		if step.OK && v.detail <= 0 {

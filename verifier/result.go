@@ -40,10 +40,14 @@ type Result struct {
 	// Shard is the part of the run that this result covers, if it is not the whole.
 	Shard gen.Shard `json:"shard,omitzero"`
 	// Strict says that anything untested fails the run.
-	Strict      bool         `json:"strict,omitempty"`
-	Untested    []Untested   `json:"untested,omitempty"`
-	Warnings    []Warning    `json:"warnings,omitempty"`
-	Regressions []Regression `json:"regressions,omitempty"`
+	Strict       bool           `json:"strict,omitempty"`
+	Untested     []Untested     `json:"untested,omitempty"`
+	Warnings     []Warning      `json:"warnings,omitempty"`
+	Regressions  []Regression   `json:"regressions,omitempty"`
+	Properties   []*Property    `json:"properties,omitempty"`
+	Calibrations []*Calibration `json:"calibrations,omitempty"`
+	Screens      []*Screen      `json:"screens,omitempty"`
+	Transitions  []*Transition  `json:"transitions,omitempty"`
 	// Untouched are the controls that were on screen and that no event was aimed at.
 	Untouched []string `json:"untouched,omitempty"`
 	Sources   []Source `json:"sources,omitempty"`
@@ -61,6 +65,8 @@ type Run struct {
 	Strategy string    `json:"strategy,omitempty"`
 	Version  string    `json:"version,omitempty"`
 	Started  time.Time `json:"started"`
+	// Trace is the file that was checked, where no app was run.
+	Trace string `json:"trace,omitempty"`
 	// Command runs it all again.
 	Command string `json:"command,omitempty"`
 }
@@ -87,8 +93,11 @@ type Failure struct {
 	ShrinkSeconds float64 `json:"shrink_seconds"`
 	// OutOfTime says that shrinking was stopped by its budget.
 	OutOfTime bool `json:"out_of_time,omitempty"`
+	// WholeRun says that a `some` property held in no interval of the run. The events lead to the first.
+	WholeRun bool `json:"whole_run,omitempty"`
 	// Steps starts with the launch.
 	Steps      []Step      `json:"steps"`
+	Timeline   *Timeline   `json:"timeline,omitempty"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
 	// File is where the string is saved, and Repeat the command that replays it.
 	File   string `json:"file,omitempty"`
@@ -130,6 +139,8 @@ type String struct {
 	Events  int     `json:"events"`
 	// Steps starts with the launch. In a long run, steps that passed keep only their event.
 	Steps []Step `json:"steps"`
+	// Timeline is kept for the first few strings that have an interval.
+	Timeline *Timeline `json:"timeline,omitempty"`
 	// Failure is the number of the failure that it ran into, counted from 1.
 	Failure int `json:"failure,omitempty"`
 	// Note says why it ended early, or was not run.
@@ -175,7 +186,7 @@ type Check struct {
 
 // Untested is something that the run had no chance to find wrong.
 type Untested struct {
-	// Kind is "widget" or "action".
+	// Kind is "widget", "action", "property", "transition" or "search".
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`

@@ -45,9 +45,9 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 	}
 	s := &search{Verifier: v, origin: origin, seed: seed, limits: limits, dealer: gen.Dealer{Strategy: strategy, Shard: v.options.Shard}}
 	s.began, s.stepsBefore, s.investigatedBefore = time.Now(), v.result.Steps, v.investigated
-	if v.workers > 1 || v.options.Shard.Count > 1 {
-		if err := s.lookFirst(ctx); err != nil {
-			return nil, err
+	if _, counts := strategy.(gen.Counted); counts || v.workers > 1 || v.options.Shard.Count > 1 {
+		if err := s.lookFirst(ctx); err != nil || s.over {
+			return s.failure, err
 		}
 	}
 	err := v.spread(v.unsuspecting, func() (func() error, error) { return s.deal(ctx) })
@@ -70,18 +70,42 @@ type search struct {
 	failure *Failure
 }
 
-// lookFirst gives the dealer a state to choose from. If the app fails on the way, the first string will too.
+// lookFirst gives the dealer a state to choose from, and has the strings counted from there.
 func (s *search) lookFirst(ctx context.Context) error {
-	w, err := s.launch(ctx, manner{realClock: s.onRealClock, hasty: true})
-	defer w.release()
-	if err == nil {
-		err = w.follow(ctx, gen.Fixed(s.origin.Events), nil)
+	const tries = 3
+	for try := 0; try < tries && s.dealer.Start == nil && !s.over; try++ {
+		w, err := s.launch(ctx, manner{realClock: s.onRealClock})
+		if err == nil {
+			err = w.follow(ctx, gen.Fixed(s.origin.Events), nil)
+		}
+		if w.release(); isRefusal(err) {
+			err = &InputError{err}
+		}
+		if err == nil && w.finding == nil {
+			s.dealer.Start = w.state
+		} else if err == nil {
+			// A string with no events of its own reports the failure, or finds that the app needs the real clock.
+			err = s.run(ctx, 1, gen.Fixed(nil))
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil && w.finding == nil {
-		s.dealer.Start = w.state
+	counted, counts := s.dealer.Strategy.(gen.Counted)
+	switch {
+	case s.over:
+		return nil
+	case s.dealer.Start == nil:
+		return errors.New("the app failed each time that its first state was read, and never when that was repeated")
+	case !counts:
+		return nil
 	}
-	if isRefusal(err) {
-		return &InputError{err}
+	census, err := counted.Count(ctx, s.dealer.Start)
+	if errors.Is(err, gen.ErrStuck) {
+		return Stuck(s.dealer.Start, counted.Actions())
+	}
+	if err == nil && s.options.Announce != nil {
+		s.options.Announce(census)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/trace"
 )
 
 // Session is a string in progress, for a caller that chooses its events one by one.
@@ -15,6 +17,7 @@ type Session struct {
 	walk    *walk
 	record  *String
 	started time.Time
+	traced  []trace.Step
 	// turn counts the sessions that began before it.
 	turn int
 	// moot, if not nil, says that an earlier string has ended the search.
@@ -31,6 +34,7 @@ func (v *Verifier) Begin(ctx context.Context, title, group string) (*Session, er
 	v.begun++
 	var err error
 	session.walk, err = v.launch(ctx, manner{realClock: v.onRealClock, counted: true})
+	session.walk.title = session.record.Title
 	return session, err
 }
 
@@ -61,6 +65,10 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 		cause = w.linger(ctx)
 	}
 	ended := time.Now()
+	if w.worker != nil && w.timed != nil && (w.options.Trace != nil || w.intervals != nil) {
+		steps, err := w.traced(ctx)
+		cause, s.traced, record.Timeline = cmp.Or(cause, err), steps, w.timeline(steps, trace.Traffic{})
+	}
 	if w.release(); w.finding != nil {
 		ended = w.finding.firstRead
 	}
@@ -75,6 +83,9 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 	}()
 	record.Seconds, record.Events, record.Steps = ended.Sub(s.started).Seconds(), len(w.events), slices.Clone(w.steps)
 	defer w.keep(record)
+	if s.traced != nil && w.options.Trace != nil {
+		w.options.Trace(trace.String{Title: record.Title, Supply: w.supply, Steps: s.traced})
+	}
 	if s.moot != nil && s.moot() {
 		record.Verdict, record.Note = Skipped, "It was given up, since an earlier string ended the search."
 		return nil, nil
@@ -90,6 +101,9 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 	}
 	switch {
 	case failure != nil:
+		if w.failedOn != nil {
+			w.failedOn.Failed++
+		}
 		record.Verdict, record.Failure = Fail, slices.Index(w.result.Failures, failure)+1
 		if failure.IsFlaky() {
 			record.Verdict = Flaky

@@ -12,6 +12,7 @@ import (
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/trace"
 )
 
 // Options are the settings of a Verifier. A zero duration means its default.
@@ -30,6 +31,12 @@ type Options struct {
 	NoShrink   bool
 	ShrinkTime time.Duration
 
+	Measuring
+	// Looking says that the verifier serves only for Snapshot, so that the properties need no supply.
+	Looking bool
+
+	// Announce, if not nil, is told how many strings a search has, where the strategy can count them.
+	Announce func(gen.Census)
 	// Reset carries out one of the spec's reset lines.
 	Reset func(context.Context, spec.Reset) error
 	// Store, if not nil, keeps each failure's best string on disk.
@@ -98,27 +105,38 @@ type Verifier struct {
 	// guardsOnApp says that what is possible may change while the app is left alone.
 	guardsOnApp bool
 	coverage    *coverage
+	supply      trace.Supply
+	// timelines counts those that the result holds of strings that passed, and that did not.
+	timelines map[bool]int
 	// detail is how many more bytes of passing steps the result may hold.
 	detail int
 }
 
-// New returns a verifier. It refuses a spec with a verb that the device lacks.
+// New returns a verifier. It refuses a spec with a verb that the device lacks, or a property that the run cannot measure.
 func New(s *spec.Spec, device mapper.Device, options Options) (*Verifier, error) {
-	options.Timeout = cmp.Or(options.Timeout, 2*time.Second)
-	options.Startup = cmp.Or(options.Startup, 10*time.Second)
-	options.ShrinkTime = cmp.Or(options.ShrinkTime, 30*time.Second)
+	v := newVerifier(s, options)
 	_, hasClock := device.(mapper.Clock)
-	v := &Verifier{
-		spec: s, options: options, masker: s.Masker(), onRealClock: options.RealClock || !hasClock,
-		result:   &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Device: device.Name(), Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
-		coverage: newCoverage(s), detail: detailBytes, guardsOnApp: s.GuardsOnApp(),
+	v.onRealClock, v.result.Device = options.RealClock || !hasClock || s.Properties != nil, device.Name()
+	for _, name := range s.ScreenNames() {
+		v.result.screen(name)
 	}
-	v.changed.L = &v.lock
-	v.lock.Lock()
 	if err := v.AddWorker(device, options.Reset); err != nil {
 		return nil, err
 	}
 	return v, nil
+}
+
+func newVerifier(s *spec.Spec, options Options) *Verifier {
+	options.Timeout = cmp.Or(options.Timeout, 2*time.Second)
+	options.Startup = cmp.Or(options.Startup, 10*time.Second)
+	options.ShrinkTime = cmp.Or(options.ShrinkTime, 30*time.Second)
+	v := &Verifier{
+		spec: s, options: options, masker: s.Masker(), coverage: newCoverage(s), detail: detailBytes, timelines: map[bool]int{}, guardsOnApp: s.GuardsOnApp(),
+		result: &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
+	}
+	v.result.Properties, v.changed.L = v.newProperties(), &v.lock
+	v.lock.Lock()
+	return v
 }
 
 // Failed reports whether a failure has been found.
@@ -136,7 +154,14 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 			err = fmt.Errorf("%w: no string falls to shard %s; use fewer shards", err, result.Shard)
 		}
 	}
-	v.coverage.report(result, v.masker)
+	if v.options.Calibrate {
+		if failure := v.finishCalibration(); err == nil && !v.Failed() {
+			err = failure
+		}
+	}
+	err = cmp.Or(err, v.finishProperties(err))
+	v.addUntaken()
+	v.coverage.report(result, v.masker, v.options.Calibrate)
 	result.Failures, result.Strings = append([]*Failure{}, result.Failures...), append([]*String{}, result.Strings...)
 	switch {
 	case err != nil:
@@ -152,6 +177,24 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 		result.Verdict = Pass
 	}
 	return result, err
+}
+
+// finishProperties judges those that range over the whole run, if this was one.
+func (v *Verifier) finishProperties(cause error) (err error) {
+	if v.result.Shard.Count > 1 {
+		return nil
+	}
+	if cause != nil || v.Failed() && !v.options.KeepGoing {
+		for _, property := range v.result.Properties {
+			property.Witness = nil
+		}
+	}
+	for _, failure := range v.result.judgeSome() {
+		if v.options.Store != nil {
+			err = cmp.Or(err, v.options.Store.Save(failure))
+		}
+	}
+	return err
 }
 
 // Unstarted returns the result of a run that an error kept from starting, and the error with its secrets masked.

@@ -11,6 +11,7 @@ import (
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/trace"
 )
 
 // manner is how a string is run.
@@ -51,6 +52,15 @@ type walk struct {
 	finding *finding
 	// phrase is the Gherkin step that the next event comes from.
 	phrase string
+	title  string
+
+	// timed holds the times of each step, and intervals those that were judged.
+	timed       []trace.Step
+	watch       *spec.Watch
+	intervals   []Interval
+	unsatisfied []unsatisfied
+	// failedOn is the transition in which the finding was made.
+	failedOn *Transition
 }
 
 // deviceSlack is how long a device may take beyond the time that the app is given.
@@ -151,7 +161,7 @@ func (w *walk) patience(found *finding, limit time.Duration) time.Duration {
 // perform gives one input as soon as its widgets can take it. It never gives it twice.
 func (w *walk) perform(ctx context.Context, input spec.Input) attempt {
 	return func() ([]spec.Check, bool, error) {
-		request := mapper.Input{Verb: input.Verb, Text: input.Text, HasText: input.HasText, Duration: input.Duration, Answered: input.Answered}
+		request := mapper.Input{Verb: input.Verb, App: input.App, Text: input.Text, HasText: input.HasText, Duration: input.Duration, Answered: input.Answered}
 		var widgets []snapshot.Widget
 		for _, target := range input.Targets {
 			widget, err := target.Find(w.tree)
@@ -259,14 +269,14 @@ func (f *forbidden) Error() string { return f.message }
 // step drives one event and verifies its outcome.
 func (w *walk) step(ctx context.Context, event spec.Event) error {
 	w.timeout = cmp.Or(w.spec.Action(event.Action).Within, w.options.Timeout)
-	record := &stepRecord{event: event}
+	record := &stepRecord{event: event, from: w.state}
 	err := w.drive(ctx, record)
 	if refused := (*forbidden)(nil); !errors.As(err, &refused) {
 		if w.events = append(w.events, event); w.counted && err == nil {
 			w.result.Steps++
 			w.progress(Searching, 0)
 		}
-		w.record(record, err == nil)
+		err = w.record(ctx, record, err)
 	}
 	return err
 }
@@ -276,6 +286,7 @@ func (w *walk) drive(ctx context.Context, record *stepRecord) error {
 	if ok, err := w.persist(ctx, action, w.timeout, func() ([]spec.Check, bool, error) { return w.prepare(record) }); !ok {
 		return err
 	}
+	record.started = now()
 	for _, input := range record.inputs {
 		if ok, err := w.persist(ctx, action, w.timeout, w.perform(ctx, input)); !ok {
 			return err

@@ -42,8 +42,14 @@ type crew struct {
 
 // AddWorker adds a device on which strings run beside the others, with its own way to reset.
 // Its worker() is the number of devices before it. It must be called before anything runs.
-func (v *Verifier) AddWorker(device mapper.Device, reset func(context.Context, spec.Reset) error) error {
-	if err := v.spec.CheckVerbs(device.Name(), device.Verbs()); err != nil {
+func (v *Verifier) AddWorker(device mapper.Device, reset func(context.Context, spec.Reset) error) (err error) {
+	if v.workers > 0 && v.options.Sensors != nil {
+		return &InputError{errors.New("a capture or a probe cannot tell the workers' strings apart; run with one worker")}
+	}
+	if v.supply, err = v.options.supplyOn(device); err == nil && !v.options.Looking {
+		err = checkSupply(v.spec, v.supply, "")
+	}
+	if err = cmp.Or(v.spec.CheckVerbs("", device.Name(), device.Verbs()), err); err != nil {
 		return err
 	}
 	v.idle = append(v.idle, &worker{device: device, number: v.workers, resetBy: reset})
@@ -152,7 +158,7 @@ func (w *walk) resume(ctx context.Context, count int, loss error) error {
 		err = again.follow(ctx, gen.Fixed(before.events[:count]), nil)
 	}
 	*w = *again
-	w.counted = before.counted
+	w.counted, w.title = before.counted, before.title
 	for index := range min(len(w.steps), count+1) {
 		w.steps[index].Phrase = before.steps[index].Phrase
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/job"
 	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/internal/target"
@@ -53,7 +54,7 @@ func snapshotCommand() *cobra.Command {
 				return err
 			}
 			if len(arguments) > 0 {
-				session.Settings.App = arguments[0]
+				session.Settings.App, session.Settings.Apps = arguments[0], arguments
 			}
 			tree, err := session.FirstSnapshot(command.Context())
 			if err != nil {
@@ -65,30 +66,6 @@ func snapshotCommand() *cobra.Command {
 	command.Flags().StringVarP(&file, "output", "o", "", "the `file` to write (default: standard output)")
 	command.Flags().StringVar(&specPath, "spec", "", "start the app as this `spec` does, with its options, setup and ready")
 	offer(command, flags, settings.DeviceFlags)
-	return command
-}
-
-func checkCommand() *cobra.Command {
-	var stored string
-	command := &cobra.Command{
-		Use:               "check SPEC",
-		Short:             "Find the errors in a spec, with no device",
-		Example:           "  guispec check todomvc.spec\n  guispec check todomvc.spec --snapshot start.xml",
-		Args:              takes(1, 1),
-		ValidArgsFunction: completeFiles("spec"),
-		RunE: func(_ *cobra.Command, arguments []string) error {
-			verdict, err := job.Check(arguments[0], stored)
-			for _, note := range verdict.Notes {
-				note.Message = "warning: " + note.Message
-				fmt.Println(reports.Harmless(note.Error()))
-			}
-			if err == nil {
-				fmt.Printf("%s: %s\n", arguments[0], verdict.Summary)
-			}
-			return err
-		},
-	}
-	command.Flags().StringVar(&stored, "snapshot", "", "also try the selectors on this stored `file`, and search the model from it")
 	return command
 }
 
@@ -113,7 +90,10 @@ func genCommand() *cobra.Command {
 				tree, err = loaded.FirstSnapshot(command.Context())
 			}
 			var summary string
-			var missed []string
+			var missed []gen.Missed
+			loaded.Announce = func(census gen.Census) {
+				fmt.Fprintln(os.Stderr, reports.Census(census, loaded.Settings.Search.Length))
+			}
 			if err == nil {
 				err = writeTo(file, func(output io.Writer) (err error) {
 					summary, missed, err = loaded.Generate(command.Context(), output, tree)
@@ -123,8 +103,8 @@ func genCommand() *cobra.Command {
 			if err != nil {
 				return loaded.Spec.Masker().Error(err)
 			}
-			for _, widget := range missed {
-				fmt.Fprintf(os.Stderr, "warning: widget %s could not be reached\n", reports.Harmless(widget))
+			for _, left := range missed {
+				fmt.Fprintf(os.Stderr, "warning: %s %s %s\n", left.Kind, reports.Harmless(left.Name), left.Reason)
 			}
 			fmt.Fprintln(os.Stderr, "wrote "+summary)
 			return nil

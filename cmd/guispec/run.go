@@ -11,6 +11,7 @@ import (
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/job"
 	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/reports"
 )
 
 func runCommand() *cobra.Command {
@@ -30,11 +31,12 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			loaded.Announce = func(census gen.Census) { fmt.Printf("%s\n\n", reports.Census(census, loaded.Settings.Search.Length)) }
 			fmt.Printf("%s: %s, seed %d\n\n", arguments[0], loaded.Settings.Strategy, loaded.Settings.Search.Seed)
 			return perform(command.Context(), loaded, work)
 		},
 	}
-	offer(command, flags, settings.VerifyFlags, settings.SearchFlags, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
+	offer(command, flags, settings.VerifyFlags, settings.SearchFlags, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.SensorFlags, []string{"calibrate"}, settings.DeviceFlags)
 	return command
 }
 
@@ -83,7 +85,7 @@ func replayCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&typed, "events", "", "the `events` to run, set apart by spaces")
 	command.Flags().BoolVar(&update, "update", false, "rewrite each file's expected lines as the spec now has them")
-	offer(command, flags, settings.VerifyFlags, settings.SplitFlags, settings.DeviceFlags)
+	offer(command, flags, settings.VerifyFlags, settings.SplitFlags, settings.SensorFlags, settings.DeviceFlags)
 	// A replay runs every string as it is written, so these are accepted and change nothing.
 	flags.Offer(command.Flags(), []string{"keep-going", "no-shrink"})
 	for _, name := range []string{"keep-going", "no-shrink"} {

@@ -19,7 +19,7 @@ func (j *Job) feature(failure *verifier.Failure, folder string) (scenario, featu
 	scenario = mask(phrases.Scenario(j.Spec, failure.Checks[0].Message, failure.Case.Events()))
 	var text strings.Builder
 	fmt.Fprintf(&text, "Feature: %s\n  Background:\n    Given the spec %s\n", filepath.Base(j.run.Spec), spec.Format(relative(folder, j.run.Spec)))
-	if app := j.Settings.App; app != "" {
+	if app := j.Settings.App; app != "" && j.Spec.AppNames() == nil {
 		fmt.Fprintf(&text, "    And the app %s\n", spec.Format(mask(appFrom(folder, app))))
 	}
 	return scenario, text.String() + "\n" + scenario

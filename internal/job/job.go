@@ -8,7 +8,9 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/sensor"
 	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/internal/target"
 	"github.com/guispec/guispec/spec"
@@ -21,11 +23,14 @@ type Job struct {
 	Settings *settings.Settings
 	// Progress, if not nil, is told of every step.
 	Progress func(verifier.Progress)
+	// Announce, if not nil, is told how many strings there are, where the strategy can count them.
+	Announce func(gen.Census)
 
 	// Verifier is nil until Open succeeds.
 	Verifier *verifier.Verifier
 	// flags are the settings without the spec's options.
 	flags   *settings.Settings
+	sensors []*sensor.Sensor
 	targets []*target.Target
 	run     verifier.Run
 }
@@ -62,23 +67,24 @@ func Version() string {
 
 // RepeatCommand gives the command that replays a file against the same app.
 func (j *Job) RepeatCommand(file string) string {
-	return j.Settings.Command(j.Spec.Masker().Text, []string{"replay", j.run.Spec, file}, []string{"app"}, settings.DeviceFlags)
+	return j.Settings.Command(j.Spec.Masker().Text, []string{"replay", j.run.Spec, file}, []string{"app"}, settings.SensorFlags, settings.DeviceFlags)
 }
 
-// Store returns the keeper of the job's failures in a folder.
-func (j *Job) Store(folder *output.Folder) verifier.Store {
-	return folder.Store(j.run.Spec, output.Telling{Repeat: j.RepeatCommand, Feature: j.feature})
-}
-
-// Open starts a device for each worker. The store, which may be nil, keeps the failures.
-func (j *Job) Open(ctx context.Context, store verifier.Store) (err error) {
-	if err := j.openTargets(ctx); err != nil {
+// Open starts the sensors, and a device for each worker. The folder, which may be nil, gets the failures and the trace.
+func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
+	options := j.Settings.Verify
+	if options.Measuring, err = j.openSensors(ctx, true); err == nil {
+		err = j.openTargets(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	first := j.targets[0]
 	j.run.App, j.run.Device = j.Spec.Masker().Text(first.Label), first.Device.Name()
-	options := j.Settings.Verify
-	options.Startup, options.Reset, options.Store, options.Progress = j.Settings.Device.Startup, first.Reset, store, j.Progress
+	options.Startup, options.Reset, options.Progress, options.Announce = j.Settings.Device.Startup, first.Reset, j.Progress, j.Announce
+	if folder != nil {
+		options.Store, options.Trace = folder.Store(j.run.Spec, output.Telling{Repeat: j.RepeatCommand, Feature: j.feature}), folder.Trace()
+	}
 	j.Verifier, err = verifier.New(j.Spec, first.Device, options)
 	for _, other := range j.targets[1:] {
 		if err == nil {
@@ -94,6 +100,7 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 		cause = context.Cause(ctx)
 	}
 	cause = cmp.Or(cause, j.closeTargets())
+	j.closeSensors()
 	result, err := verifier.Unstarted(j.Spec, cause)
 	if j.Verifier != nil {
 		result, err = j.Verifier.Finish(cause)
@@ -118,7 +125,7 @@ func (j *Job) Do(ctx context.Context, work func(context.Context) error) (Outcome
 	if err != nil {
 		return Outcome{}, err
 	}
-	if err = j.Open(ctx, j.Store(folder)); err == nil {
+	if err = j.Open(ctx, folder); err == nil {
 		err = work(ctx)
 	}
 	result, err := j.Close(ctx, err)
@@ -140,6 +147,6 @@ func Publish(folder *output.Folder, result *verifier.Result, cause error) (Outco
 
 // HasApp reports whether the flags or the spec name an app.
 func (j *Job) HasApp() bool {
-	app, _, err := j.Spec.NewModel(spec.Environment{}).App()
-	return j.Settings.App != "" || j.Settings.Device.Attach != "" || app != "" || err != nil
+	apps, err := j.Spec.NewModel(spec.Environment{}).Apps()
+	return j.Settings.App != "" || j.Settings.Device.Attach != "" || len(apps) > 0 && apps[0].Address != "" || err != nil
 }

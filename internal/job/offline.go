@@ -49,7 +49,7 @@ func ReadSnapshot(path string) (*snapshot.Tree, error) {
 // FirstSnapshot starts the app as a string would, and returns what it then shows.
 func (j *Job) FirstSnapshot(ctx context.Context) (*snapshot.Tree, error) {
 	var tree *snapshot.Tree
-	j.Settings.Workers = 1
+	j.Settings.Workers, j.Settings.Sensors, j.Settings.Verify.Looking = 1, settings.Sensors{}, true
 	err := j.Open(ctx, nil)
 	if err == nil {
 		tree, err = j.Verifier.Snapshot(ctx)
@@ -74,8 +74,8 @@ func offline(err error) error {
 	return err
 }
 
-// Generate writes strings with their expected states, and returns a line about them and the widgets that they miss.
-func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tree) (summary string, missed []string, err error) {
+// Generate writes strings with their expected states, and returns a line about them and what they miss.
+func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tree) (summary string, missed []gen.Missed, err error) {
 	strategy, err := j.Strategy()
 	if err != nil {
 		return "", nil, err
@@ -83,6 +83,16 @@ func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tre
 	start, _, err := j.Start(tree)
 	if err != nil {
 		return "", nil, err
+	}
+	if counted, counts := strategy.(gen.Counted); counts {
+		census, err := counted.Count(ctx, start)
+		if errors.Is(err, gen.ErrStuck) {
+			err = verifier.Stuck(start, strategy.Actions())
+		}
+		if err != nil {
+			return "", nil, offline(err)
+		}
+		j.Announce(census)
 	}
 	seed, most := j.Settings.Search.Seed, j.Settings.Limits(strategy).Cases
 	if most == 0 {

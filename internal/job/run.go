@@ -74,8 +74,11 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	if j.Settings.Verify.Shard.Count > 1 && !j.Settings.Seeded {
 		return nil, &verifier.InputError{Err: errors.New("--shard needs --seed, the same in every shard, or each would run a part of a different run")}
 	}
+	if err := j.checkCalibration(); err != nil {
+		return nil, err
+	}
 	var regressions []Recording
-	if folder := RegressionsFolder(j.run.Spec); isFolder(folder) {
+	if folder := RegressionsFolder(j.run.Spec); isFolder(folder) && !j.Settings.Verify.Calibrate {
 		if regressions, err = ReadRecordings(folder); err != nil {
 			return nil, err
 		}
@@ -83,7 +86,7 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	seed := j.Settings.Search.Seed
 	j.run.Strategy = j.Settings.Strategy
 	j.run.Command = j.Settings.Command(j.Spec.Masker().Text, []string{"run", j.run.Spec, "--seed", strconv.FormatUint(seed, 10)},
-		[]string{"app", "strict", "strategy", "cases", "length", "only"}, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
+		[]string{"app", "strict", "strategy", "cases", "length", "only", "calibrate"}, settings.SensorFlags, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
 	return func(ctx context.Context) error {
 		var tasks []func() error
 		for _, recording := range regressions {

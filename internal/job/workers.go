@@ -15,21 +15,17 @@ import (
 
 // seat is what the spec and the flags give one worker.
 type seat struct {
-	app, folder string
-	options     target.Options
-	resets      []spec.Reset
+	apps    []spec.App
+	options target.Options
+	resets  []spec.Reset
 }
 
 func (j *Job) seat(worker int) (seat, error) {
-	own, model := seat{app: j.Settings.App, folder: ".", options: j.Settings.Device}, j.Spec.NewModel(spec.Environment{Worker: worker})
-	var err error
-	if own.app == "" {
-		if own.app, own.folder, err = model.App(); err != nil {
-			return own, err
-		}
-	}
-	if j.Settings.Workers == 1 {
-		return own, nil
+	model := j.Spec.NewModel(spec.Environment{Worker: worker})
+	apps, err := j.apps(model)
+	own := seat{apps: apps, options: j.Settings.Device}
+	if err != nil || j.Settings.Workers == 1 {
+		return own, err
 	}
 	settings, err := j.flags.ForWorker(j.Spec, worker)
 	if err == nil {
@@ -41,7 +37,7 @@ func (j *Job) seat(worker int) (seat, error) {
 
 // clears names what a reset acts on, so that two workers' resets can be told apart.
 func (s seat) clears(reset spec.Reset) string {
-	if app, err := url.Parse(s.app); err == nil && reset.Command == nil {
+	if app, err := url.Parse(s.apps[0].Address); err == nil && reset.Command == nil {
 		if address, err := app.Parse(reset.URL); err == nil && app.Host != "" {
 			return address.String()
 		}
@@ -84,7 +80,7 @@ func (j *Job) openTargets(ctx context.Context) error {
 	for worker, own := range seats {
 		all.Go(func() {
 			var err error
-			if j.targets[worker], err = target.Open(opening, own.app, own.folder, own.options); err != nil {
+			if j.targets[worker], err = j.open(opening, own); err != nil {
 				cancel(err)
 			}
 		})

@@ -14,7 +14,11 @@ import (
 )
 
 // Folder is where a run's reports and failures go.
-type Folder struct{ path string }
+type Folder struct {
+	path string
+	// tracing is nil unless the run has a trace.
+	tracing *tracing
+}
 
 // NewFolder makes the folder, and makes sure that it can be written before a run is spent on it.
 func NewFolder(path string) (*Folder, error) {
@@ -25,7 +29,7 @@ func NewFolder(path string) (*Folder, error) {
 	if err := WriteFile(probe, func(io.Writer) error { return nil }); err != nil {
 		return nil, fmt.Errorf("--out: %s", strings.Replace(err.Error(), probe, "to "+path, 1))
 	}
-	return &Folder{path}, os.Remove(probe)
+	return &Folder{path: path}, os.Remove(probe)
 }
 
 // Report returns the path of the HTML report.
@@ -40,5 +44,6 @@ func (f *Folder) Write(result *verifier.Result) error {
 		write(filepath.Join(f.path, "result.json"), reports.JSON),
 		write(filepath.Join(f.path, "junit.xml"), reports.JUnit),
 		write(f.Report(), reports.HTML),
+		f.writeTrace(result.Version),
 	)
 }

@@ -57,6 +57,9 @@ func withoutCredentials(given givenFlag) string {
 		// A server's key may be the user's name alone, or stand in the query.
 		return serverCredentials.ReplaceAllString(given.text, "$1…$2")
 	}
+	if name, app, found := strings.Cut(given.text, "="); found && given.name == "app" && !strings.ContainsAny(name, ":/?") {
+		return name + "=" + withoutCredentials(givenFlag{text: app})
+	}
 	if address, err := url.Parse(given.text); err == nil && address.User != nil {
 		return address.Redacted()
 	}

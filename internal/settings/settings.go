@@ -8,7 +8,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +22,10 @@ import (
 
 // Settings are the values of all flags, whichever of them a command offers.
 type Settings struct {
+	// App is the last of Apps, which are all that --app gave.
 	App, Out string
+	Apps     []string
+	Sensors  Sensors
 	Strategy string
 	Search   gen.Options
 	Verify   verifier.Options
@@ -35,6 +37,8 @@ type Settings struct {
 	cases int
 	time  time.Duration
 	flags *pflag.FlagSet
+	// folder is that of the spec whose option is being set.
+	folder string
 	// given are the flags that were set, in order.
 	given []givenFlag
 }
@@ -46,6 +50,7 @@ var (
 	VerifyFlags = []string{"app", "out", "strict"}
 	ShrinkFlags = []string{"no-shrink", "shrink-time"}
 	RunFlags    = []string{"time", "keep-going"}
+	SensorFlags = []string{"capture", "capture-interface", "pcap", "probe"}
 	SplitFlags  = []string{"workers", "shard"}
 )
 
@@ -56,7 +61,7 @@ const DefaultCases = 20
 func New() *Settings {
 	s := &Settings{flags: pflag.NewFlagSet("guispec", pflag.ContinueOnError)}
 	flags := s.flags
-	flags.StringVar(&s.App, "app", "", "the `app` to test: a URL, an HTML file, a folder, desktop:COMMAND or android:PACKAGE (overrides the spec's)")
+	flags.Var(value{kind: "app", set: s.addApp}, "app", "the `app` to test: a URL, an HTML file, a folder, desktop:COMMAND or android:PACKAGE (overrides the spec's; NAME=APP for one of several)")
 	flags.StringVar(&s.Out, "out", "guispec-out", "the `folder` for reports and failures")
 	flags.BoolVar(&s.Verify.Strict, "strict", false, "fail if an action or a compared widget goes untested")
 
@@ -83,7 +88,7 @@ func New() *Settings {
 	flags.BoolVar(&browser.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&browser.Attach, "attach", "", "use the running browser or Electron app at this DevTools `address`")
 	flags.StringVar(&browser.WebDriver, "webdriver", "", "use the WebDriver server, Selenium Grid or Appium server at this `URL`")
-	flags.StringVar(&browser.Capabilities, "capabilities", "", "a JSON `file` of capabilities to ask that server for")
+	flags.Var(s.path(&browser.Capabilities), "capabilities", "a JSON `file` of capabilities to ask that server for")
 	flags.StringVar(&browser.Device, "device", "", "act as a phone, a tablet or a `model` such as \"Pixel 5\"")
 	flags.Var(value{kind: "WxH", text: "1280x800", set: s.setViewport}, "viewport", "the size of the page")
 	flags.StringVar(&browser.Locale, "locale", "", "the browser's `locale`, such as de-DE")
@@ -92,6 +97,7 @@ func New() *Settings {
 	flags.Var(value{kind: "cookie", set: s.addCookie}, "cookies", "start each string with the cookie name=value (may be repeated)")
 	flags.BoolVar(&browser.Insecure, "insecure", false, "accept a self-signed certificate")
 	flags.Var(list(&browser.Origins), "origins", "block every origin but the app's and these, set apart by commas")
+	s.defineMeasuring()
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Value = recorded{flag.Value, flag.Name, s}
 		flag.DefValue = flag.Value.String()
@@ -137,15 +143,13 @@ func (s *Settings) ForWorker(loaded *spec.Spec, worker int) (*Settings, error) {
 			continue
 		}
 		for _, text := range option.Values {
-			if option.Name == "capabilities" && !filepath.IsAbs(text) {
-				text = filepath.Join(filepath.Dir(option.Problem(nil).Place.File), text)
-			}
+			merged.folder = option.Folder()
 			if err := cmp.Or(merged.flags.Lookup(option.Name).Value.Set(text), merged.check(loaded, option.Name)); err != nil {
 				return nil, option.Problem(errors.New(loaded.Masker().Text(err.Error())))
 			}
 		}
 	}
-	merged.given = nil
+	merged.given, merged.folder = nil, ""
 	for _, given := range s.given {
 		if err := merged.flags.Set(given.name, given.text); err != nil {
 			return nil, err
@@ -174,6 +178,11 @@ func (s *Settings) Limits(strategy gen.Strategy) verifier.Limits {
 		limits.Cases = DefaultCases
 	}
 	return limits
+}
+
+func (s *Settings) addApp(text string) error {
+	s.App, s.Apps = text, append(s.Apps, text)
+	return nil
 }
 
 func (s *Settings) setClock(text string) error {

@@ -87,7 +87,7 @@ func (r *runner) command() string {
 			words = append(words, flag[:]...)
 		}
 	}
-	return r.flags.Command(r.mask, words, []string{"app", "strict"}, settings.DeviceFlags)
+	return r.flags.Command(r.mask, words, []string{"app", "strict"}, settings.SensorFlags, settings.DeviceFlags)
 }
 
 func (r *runner) mask(text string) string {

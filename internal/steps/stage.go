@@ -59,11 +59,7 @@ func (s *stage) job(ctx context.Context, loaded *spec.Spec, app string) (*job.Jo
 	// A step fails as a whole, so its strings stop at the first failure.
 	opened.Settings.Verify.KeepGoing = false
 	s.open, s.openApp = opened, app
-	var store verifier.Store
-	if s.folder != nil {
-		store = opened.Store(s.folder)
-	}
-	return opened, opened.Open(ctx, store)
+	return opened, opened.Open(ctx, s.folder)
 }
 
 // close ends the open job, and adds its result to the others. The cause is what ended the run, if anything did.

@@ -44,6 +44,14 @@ var (
 	hostPattern   = regexp.MustCompile(`^(localhost|([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\]):[0-9]+)([/?#]|$)`)
 )
 
+// Among returns the options for one of several apps, without those that are meant for the browsers beside it.
+func (o Options) Among(app string) Options {
+	if strings.HasPrefix(app, "desktop:") {
+		o.WebDriver, o.Capabilities, o.Device, o.Origins, o.Headers, o.Cookies = "", "", "", nil, nil, nil
+	}
+	return o
+}
+
 // Open starts the device for an app: desktop:COMMAND, android:PACKAGE, a URL, or an HTML
 // file or a folder, which is looked for in folder and served on loopback. What is wrong
 // with the app's name or the options is a *verifier.InputError.

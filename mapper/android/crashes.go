@@ -20,7 +20,8 @@ type crashLog struct {
 	path   string
 	reader logcat.Reader
 	// done holds the places of the crashes that were reported, or that never named their process.
-	done []int
+	done  []int
+	lines []mapper.Line
 }
 
 const (
@@ -45,6 +46,15 @@ func (l *crashLog) hasNews(packageName string) bool {
 	return slices.ContainsFunc(crashes, func(crash logcat.Crash) bool { return crash.Of(packageName) })
 }
 
+// Listen implements mapper.Logger.
+func (d *Device) Listen() bool {
+	d.listening = true
+	return true
+}
+
+// Lines implements mapper.Logger. Each is a tag and a message, of any process.
+func (d *Device) Lines() []mapper.Line { return slices.Clip(d.log.lines) }
+
 // logLines returns what was logged since the last call.
 func (d *Device) logLines(ctx context.Context) ([]struct{ Message string }, error) {
 	var entries []struct{ Message string }
@@ -63,7 +73,11 @@ func (d *Device) readLog(ctx context.Context) error {
 	entries, err := d.logLines(ctx)
 	known := 0
 	for _, entry := range entries {
-		known += len(d.log.reader.Feed(entry.Message))
+		lines := d.log.reader.Feed(entry.Message)
+		for index := 0; d.listening && index < len(lines); index++ {
+			d.log.lines = append(d.log.lines, mapper.Line{At: time.Now().Round(0), Text: lines[index].Tag + ": " + lines[index].Message})
+		}
+		known += len(lines)
 	}
 	const tooManyToBeChance = 20
 	if known == 0 && len(entries) >= tooManyToBeChance {

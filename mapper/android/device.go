@@ -61,9 +61,10 @@ type Device struct {
 	tree  *snapshot.Tree
 	shown *screen
 	// upright is the orientation before the first rotate, or "" if there was none.
-	upright  string
-	log      crashLog
-	warnings []string
+	upright   string
+	log       crashLog
+	listening bool
+	warnings  []string
 }
 
 // Open starts a session, and checks that the app is installed.

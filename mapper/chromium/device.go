@@ -33,6 +33,8 @@ type Device struct {
 	// kept is what every start begins with.
 	kept *keptStorage
 	skip bool
+	// listening says that the console's lines are kept.
+	listening bool
 	// timeout is that of the current call.
 	timeout time.Duration
 	polls   web.Polls
@@ -54,6 +56,7 @@ type visit struct {
 	pointer     web.Point
 	skipped     time.Duration
 	crashes     []*crash
+	traffic     traffic
 	warnings    []string
 	// reuses counts the strings that ran in this context before. unclean says that one went where clearing the app's origin does not reach.
 	reuses  int
@@ -65,9 +68,11 @@ type visit struct {
 }
 
 var (
-	_ mapper.Device = (*Device)(nil)
-	_ mapper.Clock  = (*Device)(nil)
-	_ mapper.Keeper = (*Device)(nil)
+	_ mapper.Device   = (*Device)(nil)
+	_ mapper.Clock    = (*Device)(nil)
+	_ mapper.Keeper   = (*Device)(nil)
+	_ mapper.Recorder = (*Device)(nil)
+	_ mapper.Logger   = (*Device)(nil)
 )
 
 // Open starts a browser, or attaches to one. The app is not loaded until Start.

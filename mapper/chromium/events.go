@@ -29,17 +29,19 @@ type event struct {
 	BackendNodeID                             int
 	Data                                      any
 
-	RequestID, ErrorText string
-	Request              struct {
-		URL     string
-		Headers map[string]string
+	RequestID, ErrorText, ErrorMessage string
+	Request                            struct {
+		URL, Method     string
+		Headers         map[string]string
+		PostDataEntries []struct{ Bytes string }
 	}
-	Response struct {
-		Status  int
-		Headers map[string]string
-	}
-	ExceptionID      int
-	ExceptionDetails exceptionDetails
+	Response, RedirectResponse networkResponse
+	Headers                    map[string]string
+	DataLength                 int
+	EncodedDataLength          float64
+	Canceled                   bool
+	ExceptionID                int
+	ExceptionDetails           exceptionDetails
 }
 
 // frameHandlers follow a frame's navigation.
@@ -122,11 +124,18 @@ func init() {
 func (d *Device) onEvent(session, method string, parameters []byte) {
 	owner := d.sessions[session]
 	onFrame, onTab := frameHandlers[method], tabHandlers[method]
-	if !strings.HasPrefix(method, "Target.") && (owner == nil || onFrame == nil && onTab == nil) {
+	if d.listening && owner != nil && method == "Runtime.consoleAPICalled" {
+		d.traffic.logged(parameters)
+	}
+	network, isNetwork := strings.CutPrefix(method, "Network.")
+	if !strings.HasPrefix(method, "Target.") && (owner == nil || onFrame == nil && onTab == nil && !isNetwork) {
 		return
 	}
 	var e event
 	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
+	if isNetwork {
+		d.traffic.take(network, &e)
+	}
 	switch {
 	case method == "Target.attachedToTarget":
 		d.attached(session, e.SessionID, e.TargetInfo)

@@ -36,6 +36,7 @@ func (d *Device) Start(ctx context.Context) error {
 	if err := d.restore(ctx, page); err != nil {
 		return err
 	}
+	d.traffic = traffic{}
 	return d.load(ctx, page)
 }
 

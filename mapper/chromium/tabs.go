@@ -134,6 +134,7 @@ func (d *Device) attached(parentSession, session string, info targetInfo) {
 	case owner != nil:
 		d.sessions[session] = owner
 		d.connection.send(session, "Runtime.enable", nil)
+		d.connection.send(session, "Network.enable", fields{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
 	case info.Type == "page" && (d.ownPage == "" && info.BrowserContextID == d.context || info.TargetID == d.ownPage || opener):
 		d.openTab(session, info)
 	default:

@@ -1,0 +1,69 @@
+package output
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"github.com/guispec/guispec/verifier/trace"
+)
+
+// tracing is a trace on its way to disk. It grows in a draft, since that of a long run would not fit in memory.
+type tracing struct {
+	draft  *os.File
+	writer *bufio.Writer
+	err    error
+}
+
+// Trace returns the keeper of the run's strings. Write puts them in place, and reports what went wrong on the way.
+func (f *Folder) Trace() func(trace.String) {
+	if f.tracing == nil {
+		f.tracing = &tracing{}
+	}
+	return func(traced trace.String) {
+		if t := f.tracing; t.open(f.path) {
+			t.err = trace.Write(t.writer, traced)
+		}
+	}
+}
+
+func (t *tracing) open(folder string) bool {
+	if t.draft == nil && t.err == nil {
+		if t.draft, t.err = os.OpenFile(filepath.Join(folder, fmt.Sprintf(".guispec-%x.tmp", rand.Uint64())), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); t.err == nil {
+			// Where the system allows it, a run that is killed then leaves nothing behind.
+			_ = os.Remove(t.draft.Name())
+			t.writer = bufio.NewWriter(t.draft)
+			t.err = trace.WriteHeader(t.writer)
+		}
+	}
+	return t.err == nil
+}
+
+func (f *Folder) writeTrace(version string) error {
+	t, path := f.tracing, filepath.Join(f.path, "trace.jsonl")
+	if f.tracing = nil; t == nil {
+		return nil
+	}
+	if t.open(f.path) {
+		t.err = t.writer.Flush()
+	}
+	if t.draft != nil {
+		defer os.Remove(t.draft.Name())
+		defer t.draft.Close()
+	}
+	if t.err != nil {
+		return describe(path, t.err)
+	}
+	whole := func() io.Reader { return io.NewSectionReader(t.draft, 0, 1<<62) }
+	return cmp.Or(
+		WriteFile(path, func(output io.Writer) error {
+			_, err := io.Copy(output, whole())
+			return err
+		}),
+		WriteFile(filepath.Join(f.path, "requests.har"), func(output io.Writer) error { return trace.WriteHAR(output, version, trace.Read(path, whole())) }),
+	)
+}

@@ -1,0 +1,173 @@
+package verifier
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/trace"
+)
+
+// Sensor measures beside the device, as a packet capture or a power meter does.
+type Sensor interface {
+	Supply() trace.Supply
+	// Between returns what it measured from start up to end, once that has reached it. Starts never go back, so it may forget what is older.
+	Between(ctx context.Context, start, end time.Time) (trace.Traffic, error)
+}
+
+// Measuring is how a run measures, besides what its device sees of requests.
+type Measuring struct {
+	Sensors []Sensor
+	// Patterns are probes over the app's log, by name. A line that matches gives the number in the first group, or 1 if there is no group.
+	Patterns map[string]*regexp.Regexp
+	// SecretHeaders are masked in requests, besides those whose names suggest a credential.
+	SecretHeaders []string
+	// Trace, if not nil, is given each string of the search, with its secrets masked.
+	Trace func(trace.String)
+	// Calibrate judges no property, and measures what each zscore is about.
+	Calibrate bool
+}
+
+func (m Measuring) sensorSupply() trace.Supply {
+	var supply trace.Supply
+	for _, sensor := range m.Sensors {
+		supply.Add(sensor.Supply())
+	}
+	return supply
+}
+
+// supplyOn prepares a device for measuring, and returns what a run on it can supply.
+func (m Measuring) supplyOn(device mapper.Device) (trace.Supply, error) {
+	supply := m.sensorSupply()
+	if recorder, records := device.(mapper.Recorder); records {
+		_, supply.Requests = recorder.Requests()
+	}
+	supply.Patterns = slices.Sorted(maps.Keys(m.Patterns))
+	if logger, logs := device.(mapper.Logger); supply.Patterns != nil && (!logs || !logger.Listen()) {
+		return supply, &InputError{fmt.Errorf("the probe %s needs the app's log, which guispec reads on Chromium and on Android, and not on %s", supply.Patterns[0], device.Name())}
+	}
+	return supply, nil
+}
+
+// checkSupply returns a problem for each measurement that a property reads and the supply lacks.
+func checkSupply(s *spec.Spec, supply trace.Supply, preface string) error {
+	var problems spec.Problems
+	for _, need := range s.Needs() {
+		if reason := supply.Lacks(need); reason != "" {
+			problems = append(problems, s.Problem(need.Place, preface+reason))
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return problems
+}
+
+func now() time.Time { return time.Now().Round(0) }
+
+// measure returns the walk's traffic from its launch up to a time, with its secrets masked.
+func (w *walk) measure(ctx context.Context, end time.Time) (traffic trace.Traffic, err error) {
+	if recorder, records := w.device.(mapper.Recorder); records && w.supply.Requests {
+		requests, _ := recorder.Requests()
+		for _, request := range requests {
+			traffic.Requests = append(traffic.Requests, trace.Masked(request, w.options.SecretHeaders, w.masker.Text))
+		}
+	}
+	if logger, logs := w.device.(mapper.Logger); logs && w.supply.Patterns != nil {
+		for _, line := range logger.Lines() {
+			for _, probe := range w.supply.Patterns {
+				if value, matches := w.valueIn(line.Text, probe); matches {
+					traffic.Samples = append(traffic.Samples, trace.Sample{At: line.At, Probe: probe, Value: value})
+				}
+			}
+		}
+	}
+	for _, sensor := range w.options.Sensors {
+		var more trace.Traffic
+		if w.aside(func() { more, err = sensor.Between(ctx, w.timed[0].Start, end) }); err != nil {
+			break
+		}
+		traffic.Add(more)
+	}
+	return traffic, err
+}
+
+func (w *walk) valueIn(line, probe string) (float64, bool) {
+	match := w.options.Patterns[probe].FindStringSubmatch(line)
+	if len(match) < 2 {
+		return 1, match != nil
+	}
+	value, err := strconv.ParseFloat(match[1], 64)
+	if err != nil || !isFinite(value) {
+		w.Warn(fmt.Sprintf("the probe %s matched %q, which is not a number", probe, match[1]))
+		return 0, false
+	}
+	return value, true
+}
+
+func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
+
+// clock notes the times of a step that is over, and judges the intervals that it closes. A violation becomes the walk's finding.
+func (w *walk) clock(ctx context.Context, r *stepRecord, passed bool) error {
+	if r.started.IsZero() {
+		r.started = now()
+	}
+	w.timed = append(w.timed, trace.Step{Number: len(w.timed), Action: r.event.Action, Start: r.started, End: now(), OK: passed})
+	step := &w.timed[len(w.timed)-1]
+	if step.Number > 0 {
+		step.Event = w.masker.Text(r.event.String())
+	}
+	if !passed || w.spec.Properties == nil {
+		return nil
+	}
+	step.Judged = true
+	err := w.judgeStep(step, w.state, func() (trace.Meter, error) {
+		traffic, err := w.measure(ctx, step.End)
+		return trace.Meter{Supply: w.supply, Traffic: traffic}, err
+	})
+	if w.finding != nil {
+		w.finding.action = r.event.Action
+	}
+	return err
+}
+
+// traced returns the walk's steps with their traffic, or as much of that as can be had.
+func (w *walk) traced(ctx context.Context) ([]trace.Step, error) {
+	steps := slices.Clone(w.timed)
+	traffic, err := w.measure(ctx, now())
+	trace.Spread(steps, traffic)
+	for index := range steps {
+		steps[index].Values = w.storableValues(steps[index].Values)
+	}
+	return steps, err
+}
+
+// storableValues leaves out what JSON cannot hold, which a later check then names as missing.
+func (v *Verifier) storableValues(values map[string]any) map[string]any {
+	stored := make(map[string]any, len(values))
+	for name, value := range values {
+		if fitsJSON(value) {
+			stored[v.masker.Text(name)] = v.masker.Value(value)
+		}
+	}
+	return stored
+}
+
+func fitsJSON(value any) bool {
+	switch value := value.(type) {
+	case float64:
+		return isFinite(value)
+	case []any:
+		return !slices.ContainsFunc(value, func(item any) bool { return !fitsJSON(item) })
+	case map[string]any:
+		return fitsJSON(slices.Collect(maps.Values(value)))
+	}
+	return value != spec.Unknown{}
+}
