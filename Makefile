@@ -2,7 +2,7 @@ GOLANGCI_LINT ?= golangci-lint
 # How long `make fuzz` spends on each target.
 FUZZTIME ?= 30s
 
-.PHONY: build setup demo test test-apps test-devices lint fuzz bench conformance
+.PHONY: build setup demo test test-apps test-devices lint fuzz bench conformance traffic spin
 
 build:
 	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
@@ -21,6 +21,7 @@ demo: setup build
 
 test: setup
 	@scripts/devices/desktop
+	@scripts/devices/capture
 	go test ./...
 
 # Compares trees, roles and names with Chromium's own on real apps, which it fetches from npm.
@@ -35,7 +36,7 @@ test-devices: setup
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
 
 lint: node_modules/.package-lock.json
-	go vet -tags devices,realapps ./...
+	go vet -tags devices,realapps,study ./...
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
 	$(GOLANGCI_LINT) run
@@ -60,3 +61,11 @@ bench: setup build
 
 conformance: setup build
 	go run ./scripts/conformance
+
+# Calibrates the example player's property, and tries it on 100 playbacks. It needs a quiet machine, and the right to capture.
+traffic: setup
+	@scripts/devices/capture
+	go test -count 1 -tags study -run TestStudy -timeout 20m -v ./examples/player
+
+spin: build
+	scripts/spin/run

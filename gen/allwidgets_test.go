@@ -31,7 +31,11 @@ func TestAllWidgets(t *testing.T) {
 					t.Errorf("%v lacks %s", events, want)
 				}
 			}
-			if missed := strings.Join(strategy.(gen.Finite).Missed(), " "); missed != test.missed {
+			var names []string
+			for _, widget := range strategy.(gen.Finite).Missed() {
+				names = append(names, widget.Name)
+			}
+			if missed := strings.Join(names, " "); missed != test.missed {
 				t.Errorf("missed %q, want %q", missed, test.missed)
 			}
 			if strategy.Begin() != nil {

@@ -134,20 +134,20 @@ func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failur
 		fmt.Fprintf(text, "  %s\n\n", plain(failure.Step, 300))
 	}
 	t.steps(text, failure)
-	for _, lead := range leads(failure.Timeline) {
-		fmt.Fprintf(text, "\n  %s", plain(lead, 300))
-	}
-	if len(leads(failure.Timeline)) > 0 {
-		text.WriteByte('\n')
-	}
 	text.WriteByte('\n')
+	before := text.Len()
+	for _, lead := range leads(failure.Timeline) {
+		fmt.Fprintf(text, "  traffic  %s\n", plain(lead, 300))
+	}
 	if t.Report != "" {
 		fmt.Fprintf(text, "  report   %s\n", t.Report)
 	}
 	if failure.Repeat != "" {
 		fmt.Fprintf(text, "  repeat   %s\n", plain(failure.Repeat, 2000))
 	}
-	text.WriteByte('\n')
+	if text.Len() > before {
+		text.WriteByte('\n')
+	}
 }
 
 // steps writes the failing string, with what went wrong beside its last event.

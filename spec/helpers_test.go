@@ -33,8 +33,8 @@ func parse(t *testing.T, text string) *Spec {
 	return loaded
 }
 
-// screen builds a tree from the XML of the root's children.
-func screen(body string) *snapshot.Tree {
+// showing builds a tree from the XML of the root's children.
+func showing(body string) *snapshot.Tree {
 	return must(snapshot.Read("tree", strings.NewReader(`<snapshot format="1" url="/home" title="Home"><document>`+body+`</document></snapshot>`)))
 }
 

@@ -74,7 +74,7 @@ func TestProblems(t *testing.T) {
 		{`pre "é" == "a`, `7:12: the closing " is missing`},
 		{"pre (n > 0\npost n = 1", `7:5: this ( is never closed`},
 		{`pre n >`, `7:8: the expression ends too soon`},
-		{`pre n > 0 when true`, `7:11: only post and expect take a when`},
+		{`pre n > 0 when true`, `7:11: only post, expect, goto, enter, leave and finish take a when`},
 		{`pre old(n) > 0`, `7:5: old() may stand only in a check`},
 		{`pre now() != nil`, `7:5: now() is refused`},
 		{`pre save.text matches "("`, `7:23: error parsing regexp`},
@@ -159,7 +159,7 @@ func TestUse(t *testing.T) {
 		"a.spec": "app \"own\"\nuse \"b.spec\"\nuse \"c.spec\"\naction A\ndo click save", "b.spec": `use "c.spec"`, "c.spec": "app \"used\"\nwidget save = button",
 	})))
 	if apps, _ := loaded.NewModel(Environment{}).Apps(); apps[0].Address != "own" || len(loaded.Files) != 3 {
-		t.Errorf("got the app %q and %d files, want own and 3", app, len(loaded.Files))
+		t.Errorf("got the apps %q and %d files, want own and 3", apps, len(loaded.Files))
 	}
 }
 
@@ -209,7 +209,7 @@ func loadsOrIsRefused(t *testing.T, text string) {
 		}
 		return
 	}
-	tree := screen("<status>1</status><listitem><button/></listitem>")
+	tree := showing("<status>1</status><listitem><button/></listitem>")
 	state, _, err := loaded.NewModel(Environment{}).Start(tree)
 	if err != nil {
 		return

@@ -19,10 +19,10 @@ func TestSettings(t *testing.T) {
 	if want := `["viewport" ["400x800"] "timeout" ["5s"] "headers" ["X-Team: qa"] "/reset" [] "" ["clean" "--name" "a b"]]`; fmt.Sprintf("%q", got) != want {
 		t.Errorf("got %q, want %s", got, want)
 	}
-	if input := must(model.SetupInput(0, screen(""))); input.String() != `fill name, "Ann"` || !loaded.SetupOnce {
+	if input := must(model.SetupInput(0, showing(""))); input.String() != `fill name, "Ann"` || !loaded.SetupOnce {
 		t.Errorf("got the setup %s, once: %v", input, loaded.SetupOnce)
 	}
-	if !loaded.Ignores("ResizeObserver loop") || loaded.Ignores("TypeError") || len(loaded.Avoided(screen(`<link name="Logout"/><link/>`))) != 1 {
+	if !loaded.Ignores("ResizeObserver loop") || loaded.Ignores("TypeError") || len(loaded.Avoided(showing(`<link name="Logout"/><link/>`))) != 1 {
 		t.Error("ignore or avoid matches the wrong things")
 	}
 	wantError(t, loaded.CheckVerbs("", "a watch", []string{"fill", "press", "click", "wait"}), "a.spec:37:7: a watch cannot scroll")
@@ -38,7 +38,7 @@ func TestReady(t *testing.T) {
 		{"widget login = textbox\nwidget out = status\nsetup\ndo click login", "<textbox/>", "no declared widget shows; out (status) matches nothing"},
 		{"", "", "it shows nothing"},
 	} {
-		if got := must(parse(t, test.spec).NewModel(Environment{}).Ready(screen(test.body))); got != test.want {
+		if got := must(parse(t, test.spec).NewModel(Environment{}).Ready(showing(test.body))); got != test.want {
 			t.Errorf("%s on %s: got %q, want %q", test.spec, test.body, got, test.want)
 		}
 	}
@@ -46,13 +46,13 @@ func TestReady(t *testing.T) {
 
 func TestInspect(t *testing.T) {
 	loaded := parse(t, "widget links = link\nwidget key(n) = button \"Key {n}\"\naction A(n in 1..2)\ndo click key(n)")
-	notes, problems := loaded.Inspect(screen(`<link/><link/><button name="Key 1"/>`))
+	notes, problems := loaded.Inspect(showing(`<link/><link/><button name="Key 1"/>`))
 	wantError(t, notes, `a.spec:2:8: key(2) (button "Key 2") matches nothing; nearest: button "Key 1"`)
 	wantError(t, problems, "a.spec:1:8: links matches 2 widgets")
 }
 
 func TestFindExplainsAMissingTarget(t *testing.T) {
-	tree := screen("<listitem><checkbox/></listitem>")
+	tree := showing("<listitem><checkbox/></listitem>")
 	inputs := must(start(t, widgets+"action A\ndo drag rows[0].box, rows[1].box", tree).Inputs(event("A")))
 	if found := must(inputs[0].Targets[0].Find(tree)); found.Role != "checkbox" {
 		t.Errorf("found %s, want the checkbox", found)
@@ -79,7 +79,7 @@ note(unique() + "@x.test").text
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if masked := loaded.Masker().Tree(screen(`<textbox value="p&amp;ss word"/>`)).Root.Children[0].Value; masked != "«app.password»" {
+	if masked := loaded.Masker().Tree(showing(`<textbox value="p&amp;ss word"/>`)).Root.Children[0].Value; masked != "«app.password»" {
 		t.Errorf("the tree holds %q", masked)
 	}
 	_, err := state.Step(event(`Join("a", secret("HOME"))`))

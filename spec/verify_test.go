@@ -16,7 +16,7 @@ widget rows.box = checkbox
 // play takes a first screen, and then events and screens in turn. It returns the first thing that goes wrong, or "".
 func play(t *testing.T, text string, script []string) string {
 	t.Helper()
-	state, checks, err := parse(t, widgets+text).NewModel(Environment{}).Start(screen(script[0]))
+	state, checks, err := parse(t, widgets+text).NewModel(Environment{}).Start(showing(script[0]))
 	for script = script[1:]; ; script = script[2:] {
 		if problem, isProblem := errors.AsType[*Problem](err); isProblem {
 			return "spec: " + problem.Message
@@ -38,7 +38,7 @@ func play(t *testing.T, text string, script []string) string {
 		}
 		var step *Step
 		if step, err = state.Step(next); err == nil {
-			state, checks, err = step.Verify(screen(script[1]))
+			state, checks, err = step.Verify(showing(script[1]))
 		}
 	}
 }
@@ -137,7 +137,7 @@ action Never
 }
 
 func TestUnseenNamesComparedWidgetsThatNeverShowed(t *testing.T) {
-	state := start(t, widgets+"expect out.text = \"\"\nexpect go.visible = true", screen("<button/>"))
+	state := start(t, widgets+"expect out.text = \"\"\nexpect go.visible = true", showing("<button/>"))
 	if unseen := state.Unseen(); len(unseen) != 1 || unseen[0].Name != "out" {
 		t.Errorf("got %v, want out", unseen)
 	}

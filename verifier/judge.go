@@ -51,6 +51,14 @@ type Interval struct {
 	Gauges  []Gauge `json:"gauges,omitempty"`
 }
 
+// Events says which events the interval spans.
+func (i Interval) Events() string {
+	if i.From == i.To {
+		return fmt.Sprint("in event ", i.From)
+	}
+	return fmt.Sprintf("from event %d to event %d", i.From, i.To)
+}
+
 // Gauge is a number that the condition worked out, with the band that it was held to. A bound is nil where the band is open.
 type Gauge struct {
 	What  string   `json:"what"`
@@ -122,7 +130,7 @@ func (w *walk) noteInterval(interval spec.Interval, judged *spec.Judgement) bool
 	made := Interval{Property: w.masker.Text(p.Title), From: interval.From, To: interval.To, Start: interval.Start, End: interval.End, OK: check.OK}
 	if !check.OK {
 		check.Trouble = check.Message()
-		check.Span = fmt.Sprintf("%s, from event %d to event %d", p.Condition(), interval.From, interval.To)
+		check.Span = p.Condition() + ", " + made.Events()
 		made.Message = clip(w.masker.Text(check.Trouble), 500)
 	}
 	for _, gauge := range judged.Gauges {

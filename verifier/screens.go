@@ -39,7 +39,7 @@ func (r *Result) transition(way spec.Transition) *Transition {
 }
 
 // travel counts a step's screen and transition. One that failed goes to where the model would have.
-func (w *walk) travel(r *stepRecord, passed bool) {
+func (w *walk) travel(r *stepRecord, verified bool) {
 	next := r.next
 	if next == nil && r.step != nil {
 		next, _ = r.step.Predict()
@@ -48,14 +48,14 @@ func (w *walk) travel(r *stepRecord, passed bool) {
 		return
 	}
 	to := next.Screens()[0]
-	if passed {
+	if verified {
 		w.result.screen(to).Visits++
 	}
 	if _, isClaim := r.event.Condition(); r.from == nil {
 		w.result.screen(to).Start, w.coverage.start = true, next
 	} else if isClaim {
 		return
-	} else if taken := w.result.transition(spec.Transition{From: r.from.Screens()[0], Action: r.event.Action, To: to}); passed {
+	} else if taken := w.result.transition(spec.Transition{From: r.from.Screens()[0], Action: r.event.Action, To: to}); w.finding == nil {
 		taken.Passed++
 	} else {
 		w.failedOn = taken

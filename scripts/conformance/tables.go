@@ -68,7 +68,7 @@ func (s *study) passing(base string, builds []row) error {
 	return nil
 }
 
-// deep counts only events, so it neither shrinks nor waits long. A run that misses counts as its limit.
+// deep counts only events, so it neither shrinks nor waits long, and draws little. A run that misses counts as its limit.
 func (s *study) deep() error {
 	const cases, length = 40, 50
 	faults, err := readTable("examples/todo/faults.tsv")
@@ -76,7 +76,7 @@ func (s *study) deep() error {
 		return err
 	}
 	url := func(fault row) string { return "examples/todo/index.html?fault=" + fault.name }
-	results, err := s.runAll(faults, url, "--cases", strconv.Itoa(cases), "--no-shrink", "--timeout", "200ms")
+	results, err := s.runAll(faults, url, "--cases", strconv.Itoa(cases), "--no-shrink", "--timeout", "200ms", "--viewport", "600x400")
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ init {
   EVENTS
   END
   od;
+  skip;
   KEEP;
   assert(false)
 }
