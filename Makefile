@@ -21,18 +21,18 @@ demo: setup build
 
 test: setup
 	@scripts/devices/desktop
-	@scripts/devices/capture
 	go test ./...
 
 # Compares trees, roles and names with Chromium's own on real apps, which it fetches from npm.
 test-apps: setup
 	go test -tags realapps -run TestRealApps ./mapper/chromium
 
-# The devices that need Firefox, Selenium Grid, Appium or GTK 4. The tests start their servers on loopback.
+# The devices that need Firefox, Selenium Grid, Appium, GTK 4 or the right to capture packets. The tests start their servers on loopback.
 test-devices: setup
 	scripts/devices/desktop all
 	scripts/devices/webdriver
 	scripts/devices/android
+	scripts/devices/capture
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
 
 lint: node_modules/.package-lock.json
