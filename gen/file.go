@@ -194,7 +194,7 @@ func appendLines(text []byte, indent string, lines []string) []byte {
 }
 
 func (e Entry) append(text []byte) []byte {
-	text = append(append(appendLines(text, "", e.Comments), e.Event.String()...), '\n')
+	text = append(append(appendLines(text, "", e.Comments), e.String()...), '\n')
 	return appendLines(text, "  ", e.Expected)
 }
 

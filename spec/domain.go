@@ -112,7 +112,7 @@ func (s *State) span(parameter *Parameter, arguments []any) (domain Domain, know
 // Open reports whether the screen, and the action's pre lines that need no argument, allow it.
 // An unknown value counts as allowing it.
 func (s *State) Open(action *Action) (bool, error) {
-	if !s.whereabouts.allows(action) {
+	if !s.onScreenFor(action) {
 		return false, nil
 	}
 	for _, guard := range action.guards {
@@ -192,7 +192,7 @@ func (s *State) Guards(event Event) ([]Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !s.whereabouts.allows(action) {
+	if !s.onScreenFor(action) {
 		return []Check{s.wrongScreenFor(action)}, nil
 	}
 	var outside *Parameter

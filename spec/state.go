@@ -62,7 +62,7 @@ func (s *State) Values() []Reading {
 	for _, predicted := range s.predictions {
 		values = append(values, Reading{What: predicted.String(), Value: predicted.value})
 	}
-	return append(values, s.whereabouts.values()...)
+	return append(values, s.screenValues()...)
 }
 
 var hashSeed = maphash.MakeSeed()

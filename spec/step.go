@@ -329,7 +329,7 @@ func (s *Step) Changes(next *State) []Change {
 			changes = append(changes, Change{next.model.written(p), before, after})
 		}
 	}
-	if before, after := s.from.whereabouts.values(), next.whereabouts.values(); before != nil && s.Action.moves != nil {
+	if before, after := s.from.screenValues(), next.screenValues(); before != nil && s.Action.moves != nil {
 		changes = append(changes, Change{"screen", before[0].Value, after[0].Value})
 	}
 	for _, assigned := range s.assigned {

@@ -85,7 +85,7 @@ const (
 	screenBehind  = "the screen behind"
 )
 
-func (w whereabouts) values() []Reading {
+func (w whereabouts) screenValues() []Reading {
 	switch {
 	case len(w.visits) == 0:
 		return nil
@@ -99,7 +99,7 @@ func (w whereabouts) values() []Reading {
 
 func (a *Action) possibleOn(at *visit) bool { return a.on == nil || slices.Contains(a.on, at.screen) }
 
-func (w whereabouts) allows(action *Action) bool {
+func (w whereabouts) onScreenFor(action *Action) bool {
 	return action.on == nil || slices.ContainsFunc(w.visits, action.possibleOn)
 }
 

@@ -36,8 +36,9 @@ func serve(t *testing.T, s *server) string {
 	return running.URL
 }
 
-// traced adds up the trace in a folder.
-func traced(t *testing.T, folder string) (audioBytes int64, all trace.Traffic) {
+// audioBytes adds up what the trace in a folder received of songs.
+func audioBytes(t *testing.T, folder string) (bytes int64) {
+	var all trace.Traffic
 	for one, err := range trace.Read("trace", strings.NewReader(read(t, folder, "trace.jsonl"))) {
 		if err != nil {
 			t.Fatal(err)
@@ -48,17 +49,17 @@ func traced(t *testing.T, folder string) (audioBytes int64, all trace.Traffic) {
 	}
 	for _, request := range all.Requests {
 		if strings.Contains(request.URL, "/audio/") {
-			audioBytes += int64(trace.Total(request.Received))
+			bytes += int64(trace.Total(request.Received))
 		}
 	}
-	return audioBytes, all
+	return bytes
 }
 
 func TestEveryTransitionPassesAndTheBytesAreTheServers(t *testing.T) {
 	s, out := &server{}, t.TempDir()
 	result := jobtest.Run(t, variant(t, `net("/audio/").receivedBytes == 262144 && net().failed == 0 && len(measure("buffered")) == 1`),
 		"--app", serve(t, s), "--strategy", "transitions", "--strict", "--probe", `buffered=log:buffered in (\d+)`, "--out", out)
-	if bytes, _ := traced(t, out); result.Verdict != verifier.Pass || len(result.Transitions) != 12 || result.Steps > 25 || bytes != s.sent.Load() || bytes == 0 {
+	if bytes := audioBytes(t, out); result.Verdict != verifier.Pass || len(result.Transitions) != 12 || result.Steps > 25 || bytes != s.sent.Load() || bytes == 0 {
 		t.Errorf("%s after %d events and %d transitions, with %d bytes of the server's %d: %v %v", result.Verdict, result.Steps, len(result.Transitions), bytes, s.sent.Load(), result.Untested, result.Failures)
 	}
 }

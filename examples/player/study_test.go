@@ -30,7 +30,7 @@ func TestStudy(t *testing.T) {
 	healthy, healthyOut := &server{}, t.TempDir()
 	calibration := play(t, "player.spec", songs, "--app", serve(t, healthy), "--calibrate", "--out", healthyOut).Calibrations[0]
 	t.Logf("calibration: %d values, mean %.1f, deviation %.1f, false alarms %.2g, Shapiro-Wilk p %.2g", calibration.Count, calibration.Mean, calibration.Deviation, calibration.FalseAlarms, calibration.P)
-	bytes, _ := traced(t, healthyOut)
+	bytes := audioBytes(t, healthyOut)
 	if t.Logf("bytes of audio: %d in the trace, %d by the server", bytes, healthy.sent.Load()); bytes != healthy.sent.Load() {
 		t.Error("the bytes differ")
 	}

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,16 +78,17 @@ func (l *lastBytes) Write(more []byte) (int, error) {
 	return len(more), nil
 }
 
-// rows reads lines of a time and values, set apart by commas, semicolons or tabs. The probe's is the one that a heading names, or else the first.
+// rows reads lines of a time and values, set apart by commas, semicolons or tabs. A heading may name the columns of the time and of the probe.
 type rows struct {
 	probe, name string
 	// live allows a value alone, whose time is then that of its arrival.
-	live   bool
-	column int
+	live bool
+	// width is that of the first row, and 0 before it.
+	width, column, timeColumn int
 }
 
 func (r *rows) read(input io.Reader, s *Sensor) error {
-	lines, first := bufio.NewScanner(input), true
+	lines := bufio.NewScanner(input)
 	// Old Mac files and progress meters end their lines with a carriage return alone.
 	lines.Split(func(data []byte, atEnd bool) (int, []byte, error) {
 		end := bytes.IndexAny(data, "\r\n")
@@ -94,22 +97,14 @@ func (r *rows) read(input io.Reader, s *Sensor) error {
 		}
 		return end + 1, data[:end], nil
 	})
-	r.column = 1
 	for number := 1; lines.Scan(); number++ {
 		line := strings.TrimSpace(lines.Text())
-		if line == "" || line[0] == '#' {
+		if strings.Trim(line, `,;"`+"\t ") == "" || line[0] == '#' {
 			continue
 		}
-		cells := cellsOf(line)
-		sample, err := r.sample(cells)
-		if isHeading := first && len(cells) > 1 && !strings.ContainsAny(cells[0][:min(len(cells[0]), 1)], "0123456789"); err != nil && isHeading {
-			r.column = max(slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, r.probe) }), 1)
-		} else if err != nil {
+		if err := r.take(cellsOf(line), s); err != nil {
 			return fmt.Errorf("%s:%d: %w", r.name, number, err)
-		} else {
-			s.add(sample.At, trace.Traffic{Samples: []trace.Sample{sample}})
 		}
-		first = false
 	}
 	if err := lines.Err(); err != nil {
 		return fmt.Errorf("%s: %w", r.name, err)
@@ -119,15 +114,50 @@ func (r *rows) read(input io.Reader, s *Sensor) error {
 
 // cellsOf splits a row. Where semicolons or tabs do that, a comma is a decimal one.
 func cellsOf(line string) []string {
-	separator := ","
+	separator := ','
 	if index := strings.IndexAny(line, ";\t"); index >= 0 {
-		separator, line = line[index:index+1], strings.ReplaceAll(line, ",", ".")
+		separator, line = rune(line[index]), strings.ReplaceAll(line, ",", ".")
 	}
-	cells := strings.Split(line, separator)
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.Comma, reader.LazyQuotes = separator, true
+	cells, _ := reader.Read() // With lazy quotes, any line that is not empty is a row.
 	for index, cell := range cells {
 		cells[index] = strings.Trim(cell, "\" \t\u00a0")
 	}
+	for len(cells) > 1 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
 	return cells
+}
+
+func (r *rows) take(cells []string, s *Sensor) error {
+	if r.width == 0 {
+		r.width, r.column = len(cells), 1
+		if len(cells) > 1 && !startsWithDigit.MatchString(cells[0]) {
+			return r.takeHeading(cells)
+		}
+	}
+	sample, err := r.sample(cells)
+	if err == nil {
+		s.add(sample.At, trace.Traffic{Samples: []trace.Sample{sample}})
+	}
+	return err
+}
+
+var (
+	startsWithDigit = regexp.MustCompile(`^\d`)
+	timeHeading     = regexp.MustCompile(`(?i)time|date`)
+)
+
+func (r *rows) takeHeading(cells []string) error {
+	r.column = slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, r.probe) })
+	r.timeColumn = max(slices.IndexFunc(cells, func(cell string) bool { return timeHeading.MatchString(cell) && !strings.EqualFold(cell, r.probe) }), 0)
+	if r.column < 0 && len(cells) > 2 {
+		return fmt.Errorf("no column is called %s; name the probe after one of %s", r.probe, strings.Join(cells, ", "))
+	} else if r.column < 0 {
+		r.column = 1 - r.timeColumn
+	}
+	return nil
 }
 
 func (r *rows) sample(cells []string) (sample trace.Sample, err error) {
@@ -135,10 +165,12 @@ func (r *rows) sample(cells []string) (sample trace.Sample, err error) {
 	text := cells[0]
 	switch {
 	case len(cells) == 1 && r.live:
-	case len(cells) <= r.column:
+	case len(cells) <= max(r.column, r.timeColumn):
 		return sample, errors.New("a row needs a time and a value, such as 2026-01-31T12:00:00.250Z,1.5")
+	case len(cells) > r.width:
+		return sample, fmt.Errorf("this row has %d cells, and the first has %d", len(cells), r.width)
 	default:
-		if sample.At, err = parseTime(cells[0]); err != nil {
+		if sample.At, err = parseTime(cells[r.timeColumn]); err != nil {
 			return sample, err
 		}
 		text = cells[r.column]
