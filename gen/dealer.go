@@ -40,6 +40,11 @@ type Dealer struct {
 // Next returns the shard's next string and its number, or a nil source if the strategy has finished or most strings were begun.
 func (d *Dealer) Next(ctx context.Context, most int) (number int, source Source, err error) {
 	for most == 0 || d.dealt < most {
+		// Shards must all number the strings alike, so they leave none out.
+		listed, isListed := d.Strategy.(*exhaustive)
+		if isListed && d.Shard.Count < 2 {
+			listed.prune()
+		}
 		c := &course{dealer: d, source: d.Strategy.Begin()}
 		if c.source == nil {
 			break
@@ -47,8 +52,8 @@ func (d *Dealer) Next(ctx context.Context, most int) (number int, source Source,
 		d.dealt++
 		own := d.Shard.Holds(d.dealt)
 		// Its strings are whole already.
-		if listed, isListed := d.Strategy.(*exhaustive); isListed && ctx.Err() == nil {
-			if own && !listed.isRefused() {
+		if isListed && ctx.Err() == nil {
+			if own {
 				return d.dealt, c.source, nil
 			}
 			continue

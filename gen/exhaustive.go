@@ -90,16 +90,17 @@ func (c *counter) count(state *spec.State, left int) (*big.Int, error) {
 		if !possible {
 			break
 		}
-		if left == 1 {
+		var next *spec.State
+		if left > 1 {
+			// An event that the model cannot follow ends its string. If the app allows it, the verifier reports why.
+			_, next, _ = follow(state, event)
+			c.spent += followCost
+		}
+		if next == nil {
 			last++
 			continue
 		}
-		c.spent += followCost
-		_, next, err := follow(state, event)
-		var onward *big.Int
-		if err == nil {
-			onward, err = c.count(next, left-1)
-		}
+		onward, err := c.count(next, left-1)
 		if err != nil {
 			return nil, err
 		}
@@ -168,9 +169,11 @@ func (e *exhaustive) advance() error {
 	return ErrEnd
 }
 
-// isRefused reports whether the string in hand starts as one that the app did not allow, and so would only repeat its beginning.
-func (e *exhaustive) isRefused() bool {
-	return e.refused != nil && len(e.events) >= len(e.refused) && slices.EqualFunc(e.events[:len(e.refused)], e.refused, spec.Event.Equal)
+// prune leaves out the strings that start as one that the app did not allow, since they would only repeat its beginning.
+func (e *exhaustive) prune() {
+	if length := len(e.refused); length > 0 && length <= len(e.events) && slices.EqualFunc(e.events[:length], e.refused, spec.Event.Equal) {
+		e.cursors = e.cursors[:min(length, len(e.cursors))]
+	}
 }
 
 func (e *exhaustive) Missed() []Missed {

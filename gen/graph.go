@@ -132,12 +132,21 @@ func (g *graph) labels(start *spec.State) []label {
 	return labels
 }
 
-// Transitions returns the transitions between screens that a bounded search of the model reaches from a first state.
+// unreached returns the transitions that the spec spells out and that are not among the labels. A goto with a when
+// may be meant for only one of its action's screens, so it is enough for it to be reached from one.
+func unreached(s *spec.Spec, reached []label) []spec.Transition {
+	return slices.DeleteFunc(s.Transitions(), func(declared spec.Transition) bool {
+		return slices.ContainsFunc(reached, func(found label) bool { return found.Action == declared.Action && found.To == declared.To })
+	})
+}
+
+// Transitions returns the transitions between screens that a bounded search of the model reaches from a first state, and those that the spec spells out besides.
 func Transitions(start *spec.State) []spec.Transition {
 	const steps = 10_000
 	var transitions []spec.Transition
-	for _, found := range (&graph{chooser: everything(start), nodes: map[uint64]*node{}, steps: steps}).labels(start) {
+	reached := (&graph{chooser: everything(start), nodes: map[uint64]*node{}, steps: steps}).labels(start)
+	for _, found := range reached {
 		transitions = append(transitions, found.Transition)
 	}
-	return transitions
+	return append(transitions, unreached(start.Model().Spec(), reached)...)
 }

@@ -95,7 +95,7 @@ func TestTransitionsTakesEachInFewEvents(t *testing.T) {
 		if missed := fmt.Sprint(strategy.(gen.Finite).Missed()); len(taken) != want.transitions || events > want.mostEvents || missed != want.missed {
 			t.Errorf("%s: %d transitions in %d events, missing %s", name, len(taken), events, missed)
 		}
-		if reached := gen.Transitions(firstState(model(name))); len(reached) != want.transitions {
+		if reached := gen.Transitions(firstState(model(name))); len(reached) != want.transitions+strings.Count(want.missed, "{") {
 			t.Errorf("%s: the model reaches %v", name, reached)
 		}
 	}

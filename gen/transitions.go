@@ -43,7 +43,7 @@ func (t *transitions) Missed() []Missed {
 	for _, target := range t.targets {
 		note(target, "was not taken")
 	}
-	for _, declared := range t.spec.Transitions() {
+	for _, declared := range unreached(t.spec, t.targets) {
 		if slices.Contains(t.actions, t.spec.Action(declared.Action)) {
 			note(label{Transition: declared}, "could not be reached")
 		}

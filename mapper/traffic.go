@@ -61,3 +61,11 @@ func (r Request) FailedAt() (time.Time, bool) {
 	}
 	return r.End, r.Error != ""
 }
+
+// Total returns the bytes of a body.
+func Total(chunks []Chunk) (bytes int) {
+	for _, chunk := range chunks {
+		bytes += chunk.Bytes
+	}
+	return bytes
+}

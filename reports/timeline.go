@@ -64,7 +64,7 @@ func viewInterval(source *verifier.Timeline, interval verifier.Interval, prefix 
 			if !request.Start.Before(interval.End) || !request.End.IsZero() && request.End.Before(interval.Start) {
 				continue
 			}
-			row := trafficRow{What: requestName(request), Outcome: "still open", Bytes: grouped(trace.Total(request.Received)), start: request.Start}
+			row := trafficRow{What: requestName(request), Outcome: "still open", Bytes: grouped(mapper.Total(request.Received)), start: request.Start}
 			if !request.End.IsZero() {
 				row.Outcome, row.Took = cmp.Or(request.Error, strconv.Itoa(request.Status)), between(request.Start, request.End)
 			}

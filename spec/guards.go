@@ -104,3 +104,16 @@ func (s *State) Agrees(other *State) bool {
 		return index < 0 || !Equal(s.model.Conceal(own.Value), other.model.Conceal(theirs[index].Value))
 	})
 }
+
+// CheckWorkers reports a domain that depends on worker(), whose events could then not move from one worker to another.
+func (s *Spec) CheckWorkers() error {
+	readsWorker := func(e *expression) bool { return slices.Contains(e.reads.functions, "worker") }
+	for _, action := range s.Actions {
+		for _, parameter := range action.Parameters {
+			if readsWorker(parameter.domain) || slices.ContainsFunc(readsOf[*variable](parameter.domain), func(read *variable) bool { return readsWorker(read.initial) }) {
+				return parameter.domain.source.problem("any worker may run any event, so a domain cannot depend on worker(); use it in the do and post lines")
+			}
+		}
+	}
+	return nil
+}

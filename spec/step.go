@@ -11,7 +11,7 @@ import (
 type Step struct {
 	Event  Event
 	Action *Action
-	// Branches has a bit set for each of the action's first 64 posts and moves that fired.
+	// Branches has a bit set for each of the action's first 64 posts and moves that are known to have fired.
 	Branches uint64
 	// Moves are the goto, enter, leave and finish lines that fired, once the step is verified or predicted.
 	Moves []Place
@@ -79,7 +79,9 @@ func (s *State) Step(event Event) (*Step, error) {
 		if fires.value == false {
 			continue
 		}
-		step.Branches |= 1 << index
+		if !fires.unknown() {
+			step.Branches |= 1 << index
+		}
 		if err := step.assign(post, fires.unknown()); err != nil {
 			return nil, err
 		}

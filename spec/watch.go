@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"time"
 )
 
@@ -53,6 +54,11 @@ func (w *Watch) Step(action string, start, end time.Time, state *State) (closed 
 		}
 	}
 	for _, p := range w.spec.Properties {
+		if state.recalled != nil && w.last == nil {
+			if err := p.checkRecallable(); err != nil {
+				return nil, nil, err
+			}
+		}
 		shut := func(at time.Time, on *State) {
 			interval := w.open[p]
 			interval.To, interval.End, interval.after = w.steps, at, on
@@ -81,6 +87,18 @@ func (w *Watch) Step(action string, start, end time.Time, state *State) (closed 
 	}
 	w.last, w.steps = &now, w.steps+1
 	return closed, now.noted, nil
+}
+
+// checkRecallable refuses a property that reads what was different in the run, or is masked in its trace.
+func (p *IntervalProperty) checkRecallable() error {
+	for _, e := range []*expression{p.from.condition, p.to.condition, p.body.condition} {
+		for _, name := range []string{"secret", "unique", "worker"} {
+			if slices.Contains(e.reads.functions, name) {
+				return e.source.problem("a trace does not hold the value of %s(), so this property can be judged only in a run", name)
+			}
+		}
+	}
+	return nil
 }
 
 func (b boundary) is(action string) bool { return b.action != nil && b.action.Name == action }

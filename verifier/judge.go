@@ -94,6 +94,12 @@ func (w *walk) judgeStep(step *trace.Step, state *spec.State, measure func() (tr
 		return err
 	}
 	meter, err := measure()
+	if errors.Is(err, trace.ErrNotCovered) {
+		if w.counted {
+			w.Warn("an interval was not judged: " + err.Error())
+		}
+		return nil
+	}
 	var violated []spec.Check
 	for _, interval := range closed {
 		var judged spec.Judgement
@@ -197,7 +203,7 @@ func (w *walk) timeline(steps []trace.Step, traffic trace.Traffic) *Timeline {
 		return nil
 	}
 	made := &Timeline{Steps: slices.Clone(steps)}
-	trace.Spread(made.Steps, traffic)
+	trace.Spread(made.Steps, w.masked(traffic))
 	last := w.intervals[len(w.intervals)-1]
 	made.Steps = made.Steps[max(min(last.To-mostSteps, last.From), 1):min(len(steps), last.To+mostSteps/4)]
 	for index := range made.Steps {

@@ -91,7 +91,7 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 			return err
 		}
 	}
-	if err := w.awaitStartScreen(ctx); err != nil {
+	if err := w.awaitStartScreen(ctx); err != nil || w.finding != nil {
 		return err
 	}
 	_, err = w.persist(ctx, "", w.timeout, func() (_ []spec.Check, _ bool, err error) {
@@ -104,15 +104,15 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 
 // awaitStartScreen gives an app that shows no screen, or two while one fades, the time that any outcome has. Model.Start reports what remains.
 func (w *walk) awaitStartScreen(ctx context.Context) error {
-	for started := time.Now(); w.result.Screens != nil && len(w.crashes) == 0 && time.Since(started) < w.timeout; {
-		if _, _, err := w.model.Start(w.tree); !errors.Is(err, spec.ErrStartScreen) {
-			break
+	_, err := w.persist(ctx, "", 0, func() (_ []spec.Check, _ bool, err error) {
+		for started := time.Now(); err == nil && w.result.Screens != nil && len(w.crashes) == 0 && time.Since(started) < w.timeout; err = w.lookAgain(ctx) {
+			if _, _, problem := w.model.Start(w.tree); !errors.Is(problem, spec.ErrStartScreen) {
+				break
+			}
 		}
-		if err := w.lookAgain(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil, true, err
+	})
+	return err
 }
 
 func (w *walk) reset(ctx context.Context) error {

@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -72,13 +73,10 @@ func checkSupply(s *spec.Spec, supply trace.Supply, preface string) error {
 
 func now() time.Time { return time.Now().Round(0) }
 
-// measure returns the walk's traffic from its launch up to a time, with its secrets masked.
+// measure returns the walk's traffic from its launch up to a time. Properties are judged on it as it is, so it is not masked.
 func (w *walk) measure(ctx context.Context, end time.Time) (traffic trace.Traffic, err error) {
 	if recorder, records := w.device.(mapper.Recorder); records && w.supply.Requests {
-		requests, _ := recorder.Requests()
-		for _, request := range requests {
-			traffic.Requests = append(traffic.Requests, trace.Masked(request, w.options.SecretHeaders, w.masker.Text))
-		}
+		traffic.Requests, _ = recorder.Requests()
 	}
 	if logger, logs := w.device.(mapper.Logger); logs && w.supply.Patterns != nil {
 		for _, line := range logger.Lines() {
@@ -142,11 +140,21 @@ func (w *walk) clock(ctx context.Context, r *stepRecord, passed bool) error {
 func (w *walk) traced(ctx context.Context) ([]trace.Step, error) {
 	steps := slices.Clone(w.timed)
 	traffic, err := w.measure(ctx, now())
-	trace.Spread(steps, traffic)
+	if trace.Spread(steps, w.masked(traffic)); errors.Is(err, trace.ErrNotCovered) {
+		err = nil
+	}
 	for index := range steps {
 		steps[index].Values = w.storableValues(steps[index].Values)
 	}
 	return steps, err
+}
+
+func (v *Verifier) masked(traffic trace.Traffic) trace.Traffic {
+	traffic.Requests = slices.Clone(traffic.Requests)
+	for index, request := range traffic.Requests {
+		traffic.Requests[index] = trace.Masked(request, v.options.SecretHeaders, v.masker.Text)
+	}
+	return traffic
 }
 
 // storableValues leaves out what JSON cannot hold, which a later check then names as missing.

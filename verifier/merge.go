@@ -31,6 +31,11 @@ func (r *Result) Merge(later *Result) {
 	sameSpec := len(later.Sources) > 0 && slices.ContainsFunc(r.Sources, func(own Source) bool { return own.File == later.Sources[0].File })
 	if sameSpec {
 		r.Untested = slices.DeleteFunc(r.Untested, func(own Untested) bool { return later.covers(own) && !slices.Contains(later.Untested, own) })
+		for _, missed := range later.Untested {
+			if missed.Kind == "search" && !slices.Contains(r.Untested, missed) {
+				r.Untested = append(r.Untested, missed)
+			}
+		}
 		r.Untouched = slices.DeleteFunc(r.Untouched, func(own string) bool { return !slices.Contains(later.Untouched, own) })
 	} else {
 		r.Untested, r.Untouched = append(r.Untested, later.Untested...), append(r.Untouched, later.Untouched...)

@@ -19,17 +19,25 @@ func Recheck(ctx context.Context, s *spec.Spec, strings iter.Seq2[trace.String, 
 	if s.Properties == nil {
 		return v.Finish(&InputError{errors.New("the spec has no property to check on a trace")})
 	}
+	var uncovered error
+	covered := false
 	for traced, err := range strings {
 		if err != nil {
 			err = &InputError{err}
 		} else if err = context.Cause(ctx); err == nil {
 			err = v.recheck(ctx, traced)
 		}
-		if err != nil {
+		if errors.Is(err, trace.ErrNotCovered) {
+			uncovered = err
+			v.Warn(traced.Title + " was not judged: " + err.Error())
+		} else if covered = true; err != nil {
 			return v.Finish(err)
 		}
 	}
-	return v.Finish(nil)
+	if covered {
+		uncovered = nil
+	}
+	return v.Finish(uncovered)
 }
 
 // meterFor gathers a string's traffic, and leaves its steps without any.

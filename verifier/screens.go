@@ -67,7 +67,7 @@ func (v *Verifier) addUntaken() {
 	if v.coverage.start == nil {
 		return
 	}
-	for _, way := range slices.Concat(gen.Transitions(v.coverage.start), v.spec.Transitions()) {
+	for _, way := range gen.Transitions(v.coverage.start) {
 		v.result.transition(way)
 	}
 }

@@ -46,6 +46,9 @@ func (v *Verifier) AddWorker(device mapper.Device, reset func(context.Context, s
 	if v.workers > 0 && v.options.Sensors != nil {
 		return &InputError{errors.New("a capture or a probe cannot tell the workers' strings apart; run with one worker")}
 	}
+	if err := v.spec.CheckWorkers(); v.workers > 0 && err != nil {
+		return err
+	}
 	if v.supply, err = v.options.supplyOn(device); err == nil && !v.options.Looking {
 		err = checkSupply(v.spec, v.supply, "")
 	}
@@ -94,9 +97,14 @@ func (c *crew) spread(mayBegin func() bool, next func() (task func() error, err 
 		if err == nil {
 			task, err = next()
 		}
-		if task == nil || err != nil {
+		if err != nil || task == nil && running == 0 {
 			c.awaitCrew(func() bool { return running == 0 })
 			return err
+		}
+		if before := running; task == nil {
+			// What a running string reaches may give a strategy more to do.
+			c.awaitCrew(func() bool { return running < before })
+			continue
 		}
 		// The task starts with the lock, so it has taken its worker before the next is considered.
 		running++

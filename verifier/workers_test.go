@@ -271,3 +271,32 @@ func TestEachWorkerResetsItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrategyMayHaveMoreOnceAStringHasEnded(t *testing.T) {
+	s := search{strategy: "transitions", text: observedGuard, length: 2}
+	if result := (crewed{search: s, workers: 2}).passing(t); len(result.Untested) > 0 || result.StringCount < 3 {
+		t.Errorf("%d strings leave %v", result.StringCount, result.Untested)
+	}
+}
+
+func TestExhaustiveLeavesOutWhatTheAppRefuses(t *testing.T) {
+	const text = "widget ghost = button \"ghost\"\naction Haunt\n pre ghost.visible\n do click ghost\n"
+	loaded := parse(t, strings.Replace(listSpec, "action Add", text+"action Add", 1))
+	v, err := verifier.New(loaded, &listApp{}, verifier.Options{Timeout: time.Nanosecond})
+	strategy, strategyErr := gen.New("exhaustive", loaded, gen.Options{Length: 40, Only: []string{"Haunt", "Idle"}})
+	if err != nil || strategyErr != nil {
+		t.Fatal(err, strategyErr)
+	}
+	// Each string is refused one event later than the last, and then comes the only one that the app allows.
+	result, err := v.Finish(v.Search(t.Context(), strategy, 0, verifier.Limits{}))
+	if err != nil || result.Verdict != verifier.Pass || result.StringCount != 40 || result.Strings[39].Events != 40 {
+		t.Errorf("%s with %d strings: %v", result.Verdict, result.StringCount, err)
+	}
+}
+
+func TestWorkersRefuseADomainOfTheirOwn(t *testing.T) {
+	v, _ := newVerifier(t, listSpec+"action Own(n in [worker()])\n do fill field, n", &listApp{}, verifier.Options{})
+	if err := v.AddWorker(&listApp{}, nil); !verifier.IsInputError(err) || !strings.Contains(err.Error(), "cannot depend on worker()") {
+		t.Errorf("got %v", err)
+	}
+}

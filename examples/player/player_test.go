@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/guispec/guispec/internal/job/jobtest"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/trace"
 )
@@ -49,7 +50,7 @@ func audioBytes(t *testing.T, folder string) (bytes int64) {
 	}
 	for _, request := range all.Requests {
 		if strings.Contains(request.URL, "/audio/") {
-			bytes += int64(trace.Total(request.Received))
+			bytes += int64(mapper.Total(request.Received))
 		}
 	}
 	return bytes

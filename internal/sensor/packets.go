@@ -14,7 +14,6 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
-	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/trace"
 )
 
@@ -23,9 +22,9 @@ func CaptureFile(ctx context.Context, path string, growing bool) (*Sensor, error
 	const lag = 300 * time.Millisecond
 	s, err := openFile(ctx, path, growing, lag, trace.Supply{Packets: true}, func(input io.Reader, s *Sensor) error { return readPackets(path, input, s) })
 	if err == nil {
-		s.covers = func(start time.Time) error {
-			if s.latest.Before(start) || !growing && s.traffic.Packets[0].At.After(start.Add(time.Minute)) {
-				return &verifier.InputError{Err: fmt.Errorf("%s has no packet from the time of the run's first string, so it cannot be a capture of this run", path)}
+		s.covers = func(start, end time.Time) error {
+			if s.latest.Before(start) || !growing && s.traffic.Packets[0].At.After(end) {
+				return fmt.Errorf("%s %w", path, trace.ErrNotCovered)
 			}
 			return nil
 		}

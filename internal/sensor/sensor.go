@@ -21,8 +21,8 @@ type Sensor struct {
 	supply trace.Supply
 	// arrived, if not nil, reports whether all up to a time has been read.
 	arrived func(ctx context.Context, end time.Time) (bool, error)
-	// covers, if not nil, reports that nothing was measured since a time, where that must not count as zero. It is called with the mutex.
-	covers func(start time.Time) error
+	// covers, if not nil, reports that nothing was being measured in a stretch of time, where that must not count as zero. It is called with the mutex.
+	covers func(start, end time.Time) error
 	stop   context.CancelFunc
 	done   chan struct{}
 
@@ -33,7 +33,6 @@ type Sensor struct {
 	latest time.Time
 	// drained is when a file was last read to its end.
 	drained time.Time
-	covered bool
 	err     error
 }
 
@@ -102,9 +101,8 @@ func (s *Sensor) Between(ctx context.Context, start, end time.Time) (found trace
 		return s.arrived(ctx, end)
 	})
 	s.locked(func() {
-		if s.covers != nil && !s.covered && err == nil {
-			err = s.covers(start)
-			s.covered = err == nil
+		if s.covers != nil && err == nil {
+			err = s.covers(start, end)
 		}
 		// A run's later strings start later. Those of a trace may overlap, and it has all been read by then.
 		if s.arrived != nil {

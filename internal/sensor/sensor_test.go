@@ -142,7 +142,7 @@ func TestCaptureFiles(t *testing.T) {
 		from          time.Time
 	}{
 		{whole, packets, noon}, {string(capture(t, true)), packets, noon}, {whole[:len(whole)-5], "packet 4 is damaged or cut short", noon},
-		{"hello", "is not a pcap or pcapng file", noon}, {whole, "cannot be a capture of this run", noon.Add(time.Hour)}, {whole, "cannot be a capture of this run", noon.Add(-time.Hour)},
+		{"hello", "is not a pcap or pcapng file", noon}, {whole, "has no packet from the time of the string", noon.Add(time.Hour)}, {whole, "has no packet from the time of the string", noon.Add(-time.Hour)},
 	} {
 		s, err := CaptureFile(t.Context(), saved(t, test.content), false)
 		if got := measured(t, test.from, s, err); !strings.Contains(got, test.want) {

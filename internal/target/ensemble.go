@@ -29,7 +29,12 @@ func Join(members []Member) *Target {
 	for _, member := range members {
 		labels = append(labels, member.Name+" = "+member.Label)
 	}
-	return &Target{Device: &ensemble{members: members}, Label: strings.Join(labels, ", "), browser: members[0].browser}
+	devices := &ensemble{members: members}
+	joined := &Target{Device: devices, Label: strings.Join(labels, ", "), browser: members[0].browser}
+	if clocks, all := able[mapper.Clock](devices); all {
+		joined.Device = clocked{devices, clocks}
+	}
+	return joined
 }
 
 // ensemble is a device of devices. An input goes to one, and all are observed after it.
@@ -201,17 +206,20 @@ func able[Ability any](e *ensemble) (devices []Ability, all bool) {
 	return devices, len(devices) == len(e.members)
 }
 
-// SkipTime skips only if every member can, since their clocks would otherwise part.
-func (e *ensemble) SkipTime(skip bool) {
-	clocks, all := able[mapper.Clock](e)
-	for _, clock := range clocks {
-		clock.SkipTime(skip && all)
+// clocked is an ensemble whose members can all skip time. If only some did, their clocks would part.
+type clocked struct {
+	*ensemble
+	clocks []mapper.Clock
+}
+
+func (c clocked) SkipTime(skip bool) {
+	for _, clock := range c.clocks {
+		clock.SkipTime(skip)
 	}
 }
 
-func (e *ensemble) Skipped() (skipped time.Duration) {
-	clocks, _ := able[mapper.Clock](e)
-	for _, clock := range clocks {
+func (c clocked) Skipped() (skipped time.Duration) {
+	for _, clock := range c.clocks {
 		skipped = max(skipped, clock.Skipped())
 	}
 	return skipped

@@ -107,6 +107,9 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 	case "responseReceived", "webSocketHandshakeResponseReceived":
 		x.answer(now, e.Response)
 	case "dataReceived":
+		if headerOf(x.ReplyHeaders, "Content-Encoding") != "" {
+			e.DataLength = int(e.EncodedDataLength)
+		}
 		x.Received = append(x.Received, mapper.Chunk{At: now, Bytes: e.DataLength})
 	case "webSocketFrameReceived":
 		x.Received = append(x.Received, frame)
@@ -117,10 +120,10 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 	case "webSocketClosed":
 		x.End = cmp.Or(x.End, now)
 	case "loadingFinished":
-		// The chunks were measured unpacked, and a body that the page never read has none.
-		body := max(int(e.EncodedDataLength)-x.headerBytes, 0)
-		if x.End = now; headerOf(x.ReplyHeaders, "Content-Encoding") != "" || x.Received == nil && body > 0 {
-			x.Received = []mapper.Chunk{{At: now, Bytes: body}}
+		// The chunks of a packed body may not add up to it, and a body that the page never read has none.
+		rest := int(e.EncodedDataLength) - x.headerBytes - mapper.Total(x.Received)
+		if x.End = now; rest > 0 && (headerOf(x.ReplyHeaders, "Content-Encoding") != "" || x.Received == nil) {
+			x.Received = append(x.Received, mapper.Chunk{At: now, Bytes: rest})
 		}
 	case "loadingFailed":
 		if x.End = now; !e.Canceled || !x.isWhole() {
@@ -132,10 +135,7 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 // isWhole reports whether all of the reply has come. Chromium calls one cancelled if the page does not read it to its end.
 func (x *exchange) isWhole() bool {
 	length, err := strconv.Atoi(headerOf(x.ReplyHeaders, "Content-Length"))
-	for _, chunk := range x.Received {
-		length -= chunk.Bytes
-	}
-	return x.Status == http.StatusNoContent || x.Status != 0 && (x.Method == http.MethodHead || err == nil && length <= 0)
+	return x.Status == http.StatusNoContent || x.Status != 0 && (x.Method == http.MethodHead || err == nil && length <= mapper.Total(x.Received))
 }
 
 // Requests implements mapper.Recorder.

@@ -51,14 +51,6 @@ func WriteHAR(output io.Writer, version string, strings iter.Seq2[String, error]
 	return err
 }
 
-// Total returns the bytes of a body.
-func Total(chunks []mapper.Chunk) (bytes int) {
-	for _, chunk := range chunks {
-		bytes += chunk.Bytes
-	}
-	return bytes
-}
-
 func harEntry(request mapper.Request, page, event string) object {
 	answered := cmp.Or(request.Answered, request.End, request.Start)
 	wait, receive := float64(answered.Sub(request.Start))/float64(time.Millisecond), float64(cmp.Or(request.End, answered).Sub(answered))/float64(time.Millisecond)
@@ -73,7 +65,7 @@ func harEntry(request mapper.Request, page, event string) object {
 	}
 	sent, _ := harHeaders(request.Headers)
 	replied, named := harHeaders(request.ReplyHeaders)
-	protocol, size := strings.ToUpper(request.Protocol), Total(request.Received)
+	protocol, size := strings.ToUpper(request.Protocol), mapper.Total(request.Received)
 	response := object{
 		"status": request.Status, "statusText": http.StatusText(request.Status), "httpVersion": protocol, "cookies": []object{}, "headers": replied,
 		"content": object{"size": size, "mimeType": cmp.Or(named["content-type"], "x-unknown")}, "redirectURL": named["location"], "headersSize": -1, "bodySize": size,
@@ -86,7 +78,7 @@ func harEntry(request mapper.Request, page, event string) object {
 		"timings": object{"send": 0, "wait": wait, "receive": receive}, "response": response,
 		"request": object{
 			"method": request.Method, "url": request.URL, "httpVersion": protocol, "cookies": []object{}, "headers": sent,
-			"queryString": query, "headersSize": -1, "bodySize": Total(request.Sent),
+			"queryString": query, "headersSize": -1, "bodySize": mapper.Total(request.Sent),
 		},
 	}
 }

@@ -51,7 +51,7 @@ func Brief(request mapper.Request) mapper.Request {
 	}
 	for _, body := range []*[]mapper.Chunk{&request.Sent, &request.Received} {
 		if chunks := *body; len(chunks) > 1 {
-			*body = []mapper.Chunk{{At: chunks[len(chunks)-1].At, Bytes: Total(chunks)}}
+			*body = []mapper.Chunk{{At: chunks[len(chunks)-1].At, Bytes: mapper.Total(chunks)}}
 		}
 	}
 	request.Headers, request.ReplyHeaders = headers, nil

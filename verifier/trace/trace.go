@@ -2,6 +2,7 @@
 package trace
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"time"
@@ -42,6 +43,9 @@ type Traffic struct {
 func (t *Traffic) Add(more Traffic) {
 	t.Requests, t.Packets, t.Samples = append(t.Requests, more.Requests...), append(t.Packets, more.Packets...), append(t.Samples, more.Samples...)
 }
+
+// ErrNotCovered says that a capture file has nothing from the time of a string, which must not count as no traffic.
+var ErrNotCovered = errors.New("has no packet from the time of the string")
 
 // Supply is what a run could measure.
 type Supply struct {
