@@ -19,9 +19,10 @@ demo: setup build
 	@echo "  $(CURDIR)/guispec-out/calculator/report.html"
 	@echo "  $(CURDIR)/guispec-out/faulty/report.html"
 
+# The slowest package goes first, so that the others run beside it.
 test: setup
 	@scripts/devices/desktop
-	go test ./...
+	go test ./verifier ./...
 
 # Compares trees, roles and names with Chromium's own on real apps, which it fetches from npm.
 test-apps: setup

@@ -12,8 +12,8 @@ new EventSource(`messages?${new URLSearchParams({ user })}`).onmessage = (event)
   list.replaceChildren(...messages.map(({ from, text }) => Object.assign(document.createElement("li"), { textContent: `${from}: ${text}` })));
 };
 
-form.onsubmit = (event) => {
+form.addEventListener("submit", (event) => {
   event.preventDefault();
   void fetch("messages", { method: "POST", body: new URLSearchParams({ from: user, text: field.value }) });
   field.value = "";
-};
+});

@@ -63,7 +63,7 @@ func TestDevicesGridWithTwoWorkersOutlivesASession(t *testing.T) {
 	grid := lab.Grid(t)
 	run := func(build string, atEvent func(number int), arguments ...string) *verifier.Result {
 		flags := settings.New()
-		err := flags.Parse(append(arguments, "--app", builds.URL+"/examples/"+build+"/", "--seed", "1", "--cases", "4", "--length", "15", "--out", t.TempDir()))
+		err := flags.Parse(append(arguments, "--app", builds.URL+"/examples/"+build+"/", "--seed", "1", "--cases", "4", "--length", "15", "--shrink-time", "3s", "--out", t.TempDir()))
 		loaded, loadErr := Load("../../examples/todomvc.spec", flags)
 		if err != nil || loadErr != nil {
 			t.Fatal(err, loadErr)
