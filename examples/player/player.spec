@@ -72,7 +72,7 @@ action Back on Settings
 
 // The figures are bytes a millisecond. `guispec run --calibrate` measures them for your machine.
 property "a song downloads at the usual rate": all from Play to status.text == "Playing":
-  zscore(net("/audio/").receivedBytes / duration, 960, 75) < 4
+  zscore(net("/audio/").receivedBytes / duration, 856, 53) < 4
 
 property "the settings fetch no audio": all from OpenSettings to Back:
   net("/audio/").requests == 0
