@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -238,13 +239,24 @@ func hanging(u *user) {
 	u.wantText("out", "home")
 }
 
+// awaitText reads again as the verifier would, since settling does not await indexedDB.databases().
+func (u *user) awaitText(id, want string) {
+	u.Helper()
+	for started := time.Now(); u.one("id "+strconv.Quote(id)).Text() != want && time.Since(started) < 10*time.Second; {
+		var err error
+		u.Observation, err = u.device.Observe(u.Context(), mapper.Look{Timeout: usual.Timeout, Again: true})
+		u.must(err)
+	}
+	u.wantText(id, want)
+}
+
 func cleaning(u *user) {
 	u.click("store")
 	u.click("read")
-	u.wantText("out", "x|x|c=x|x|1")
+	u.awaitText("out", "x|x|c=x|x|1")
 	u.start()
 	u.do("visit", "state")
-	u.wantText("out", "||||0")
+	u.awaitText("out", "||||0")
 }
 
 func keeping(u *user) {
@@ -254,5 +266,5 @@ func keeping(u *user) {
 	u.do("back", "")
 	u.wantText("out", "home")
 	u.do("visit", "state")
-	u.wantText("out", "x|x|c=x||1")
+	u.awaitText("out", "x|x|c=x||1")
 }
