@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/internal/settings"
@@ -94,6 +95,10 @@ func TestDevicesGridWithTwoWorkersOutlivesASession(t *testing.T) {
 			if !slices.EqualFunc(record.Steps, remote.Strings[index].Steps, func(a, b verifier.Step) bool { return a.Event == b.Event && a.OK == b.OK }) {
 				t.Errorf("%s: %s went differently on the Grid", build, record.Title)
 			}
+		}
+		// The Grid's status may lag behind its node. A session that was left open would stay for minutes.
+		for started := time.Now(); sessionsOf(t, grid) != nil && time.Since(started) < 30*time.Second; {
+			time.Sleep(100 * time.Millisecond)
 		}
 		if left := sessionsOf(t, grid); left != nil {
 			t.Errorf("%s: the sessions %v are left", build, left)
