@@ -120,6 +120,8 @@ const (
 	Rejection CrashKind = "unhandled rejection"
 	Hang      CrashKind = "hang"
 	Death     CrashKind = "crash"
+	// ServerError is a reply with a status of 500 or more, from any site. The verifier decides whether that site is the app's.
+	ServerError CrashKind = "server error"
 )
 
 // Crash is an error of the app's own.
@@ -129,6 +131,8 @@ type Crash struct {
 	Stack   string
 	// Fingerprint, if not empty, is how the device tells it from other crashes.
 	Fingerprint string
+	// Address is what was asked for, in a ServerError.
+	Address string
 }
 
 func (c *Crash) Error() string { return string(c.Kind) + ": " + c.Message }

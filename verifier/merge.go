@@ -15,6 +15,11 @@ var severity = []Verdict{Pass, Flaky, Fail, Error}
 
 // Merge adds a later result to r, as if one run had done both. It takes over the later one's parts.
 func (r *Result) Merge(later *Result) {
+	if r.Spec != later.Spec {
+		r.nameSpec()
+		later.nameSpec()
+		r.Spec = listed(r.Spec, later.Spec)
+	}
 	for _, record := range later.Strings {
 		if record.Failure > 0 {
 			record.Failure += len(r.Failures)
@@ -46,6 +51,16 @@ func (r *Result) Merge(later *Result) {
 	r.addMeasured(later)
 	if r.Verdict == Fail && len(r.Failures) == 0 && len(r.Untested) == 0 && r.Steps > 0 {
 		r.Verdict = Pass
+	}
+}
+
+// nameSpec makes each failure and string say which spec it is of.
+func (r *Result) nameSpec() {
+	for _, failure := range r.Failures {
+		failure.Spec = cmp.Or(failure.Spec, r.Spec)
+	}
+	for _, record := range r.Strings {
+		record.Spec = cmp.Or(record.Spec, r.Spec)
 	}
 }
 

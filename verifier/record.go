@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -173,45 +172,6 @@ func (w *walk) crashCheck(crash *mapper.Crash) Check {
 		Kind: kindCrash, What: string(crash.Kind), Expected: "none", Actual: clip(w.masker.Text(crash.Message), most),
 		Message: clip(w.masker.Text(crash.Error()), most), Stack: clip(w.masker.Text(crash.Stack), most),
 	}
-}
-
-func (w *walk) failedCheck(check spec.Check, r *stepRecord) Check {
-	failed := Check{
-		Kind: string(check.Kind), What: w.masker.Text(check.What), Place: check.Place.String(),
-		Expected: storable(w.masker.Value(check.Expected)), Actual: storable(w.masker.Value(check.Actual)),
-		Message: clip(w.masker.Text(check.Message()), 4000),
-	}
-	action := ""
-	if r != nil {
-		action = r.event.Action
-	}
-	failed.Cause = w.masker.Text(w.cause(check, action))
-	return failed
-}
-
-// storable bounds a value's size, and writes as text the numbers that JSON lacks.
-func storable(value any) any {
-	const mostItems, mostBytes = 200, 10_000
-	switch value := value.(type) {
-	case string:
-		return clip(value, mostBytes)
-	case bool, int:
-		return value
-	case float64:
-		if !math.IsNaN(value) && !math.IsInf(value, 0) {
-			return value
-		}
-	case []any:
-		items := []any{}
-		for _, item := range value[:min(len(value), mostItems)] {
-			items = append(items, storable(item))
-		}
-		if len(value) > mostItems {
-			items = append(items, fmt.Sprintf("… and %d more", len(value)-mostItems))
-		}
-		return items
-	}
-	return clip(spec.Format(value), mostBytes)
 }
 
 // cause names the line that made an expectation, and the event that last set what it follows from.

@@ -42,6 +42,7 @@ type Result struct {
 	// Strict says that anything untested fails the run.
 	Strict       bool           `json:"strict,omitempty"`
 	Untested     []Untested     `json:"untested,omitempty"`
+	Ignored      []Ignored      `json:"ignored,omitempty"`
 	Warnings     []Warning      `json:"warnings,omitempty"`
 	Regressions  []Regression   `json:"regressions,omitempty"`
 	Properties   []*Property    `json:"properties,omitempty"`
@@ -86,6 +87,8 @@ type Failure struct {
 
 	// Title is that of the string in which it was found.
 	Title string `json:"title"`
+	// Spec is the one that it departs from, in a result of several. Otherwise that is the result's.
+	Spec string `json:"spec,omitempty"`
 	// Step is the place and the text of the Gherkin step that failed, if one did.
 	Step string `json:"step,omitempty"`
 	// Repeated of Replays replays failed the same way. Both are 0 if the run ended before them.
@@ -137,6 +140,8 @@ type String struct {
 	Title string `json:"title"`
 	// Number is its place among the strings of a search, counted from 1.
 	Number int `json:"number,omitempty"`
+	// Spec is the one that it ran under, in a result of several.
+	Spec string `json:"spec,omitempty"`
 	// Group is the file or the feature that it comes from.
 	Group   string  `json:"group,omitempty"`
 	Verdict Verdict `json:"verdict"`
@@ -215,7 +220,7 @@ type Check struct {
 
 // Untested is something that the run had no chance to find wrong.
 type Untested struct {
-	// Kind is "widget", "action", "property", "transition" or "search".
+	// Kind is "widget", "action", "expect", "prediction", "property", "transition" or "search".
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
@@ -226,6 +231,14 @@ type Untested struct {
 type Warning struct {
 	Message string `json:"message"`
 	Count   int    `json:"count"`
+}
+
+// Ignored is a crash that an ignore line let pass. Those of one fingerprint count together.
+type Ignored struct {
+	Message string `json:"message"`
+	Count   int    `json:"count"`
+	// Place is that of the ignore line.
+	Place string `json:"place,omitempty"`
 }
 
 // RegressionStatus is what became of a recorded failure.

@@ -1,0 +1,27 @@
+package mapper
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// identifierPattern matches the parts of a path that name one record among many.
+var identifierPattern = regexp.MustCompile(`[^/]*[0-9][^/]*`)
+
+// ReplyCrash returns the ServerError that a reply stands for, or nil if its status is none.
+// The message leaves out the query, which may hold a token.
+func ReplyCrash(method, address string, status int) *Crash {
+	asked, err := url.Parse(address)
+	if status < http.StatusInternalServerError || status > 599 || err != nil {
+		return nil
+	}
+	path := "/" + strings.TrimPrefix(asked.Path, "/")
+	return &Crash{
+		Kind: ServerError, Address: address,
+		Message:     fmt.Sprintf("%s %s was answered with %d", method, path, status),
+		Fingerprint: fmt.Sprintf("%s %d %s %s", ServerError, status, method, identifierPattern.ReplaceAllString(path, "*")),
+	}
+}
