@@ -18,6 +18,10 @@ func ReplyCrash(method, address string, status int) *Crash {
 	if status < http.StatusInternalServerError || status > 599 || err != nil {
 		return nil
 	}
+	// A WebSocket's handshake is a request to the site like any other.
+	if rest, isSocket := strings.CutPrefix(address, "ws"); isSocket {
+		address = "http" + rest
+	}
 	path := "/" + strings.TrimPrefix(asked.Path, "/")
 	return &Crash{
 		Kind: ServerError, Address: address,

@@ -5,6 +5,7 @@ import "time"
 // Recorder is a device that sees the app's requests.
 type Recorder interface {
 	// Requests returns those since the last Start as they stand now, or false if this device cannot tell after all.
+	// The list is the device's own: the caller leaves it unchanged, and the next call may bring it up to date.
 	Requests() ([]Request, bool)
 }
 
@@ -47,6 +48,8 @@ type Request struct {
 	// Sent and Received are the bodies as they were transferred, without headers.
 	Sent     []Chunk `json:"sent,omitempty"`
 	Received []Chunk `json:"received,omitempty"`
+	// DecodedBytes is the size of the reply's body once unpacked, or 0 if that is not known.
+	DecodedBytes int `json:"decoded_bytes,omitempty"`
 }
 
 // Chunk is a piece of a body.

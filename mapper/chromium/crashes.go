@@ -50,16 +50,23 @@ func (e exceptionDetails) describe() (message, stack string) {
 	return message, strings.Join(frames, "\n")
 }
 
+// mostKept bounds the exceptions of one observation.
+const mostKept = 20
+
 func (d *Device) exceptionThrown(_ *tab, session string, e *event) {
-	const mostKept = 20
 	details := e.ExceptionDetails
 	thrown := &crash{Crash: mapper.Crash{Kind: mapper.Exception}, session: session, id: details.ExceptionID}
 	if strings.Contains(details.Text, "(in promise)") {
 		thrown.Kind = mapper.Rejection
 	}
 	thrown.Message, thrown.Stack = details.describe()
-	if d.blocked && thrown.Kind == mapper.Rejection && strings.Contains(thrown.Message, "Failed to fetch") {
+	failedFetch := thrown.Kind == mapper.Rejection && strings.Contains(thrown.Message, "Failed to fetch")
+	if failedFetch && d.blocked {
 		d.warn(web.BlockedFetch)
+		return
+	}
+	// That is how a service worker hands a failed request on to the page, which may well deal with it.
+	if failedFetch && d.workers[session] == serviceWorker {
 		return
 	}
 	repeated := slices.ContainsFunc(d.crashes, func(earlier *crash) bool { return earlier.Message == thrown.Message })

@@ -40,6 +40,10 @@ type Device struct {
 	timeout   time.Duration
 	polls     web.Polls
 	profiling profiling
+	// unanswering holds the addresses whose reply a step has awaited in vain.
+	unanswering map[string]bool
+	// workers gives the type of each worker's session.
+	workers map[string]string
 
 	visit
 }
@@ -119,6 +123,8 @@ func (d *Device) lock() (unlock func()) {
 
 func (d *Device) greet(ctx context.Context) error {
 	defer d.lock()()
+	d.unanswering, d.workers, d.sessions = map[string]bool{}, map[string]string{}, map[string]*tab{}
+	d.screen = d.firstScreen
 	var version struct{ Product, UserAgent string }
 	if err := d.connection.ask(ctx, "", "Browser.getVersion", nil, &version); err != nil {
 		return err
@@ -130,7 +136,7 @@ func (d *Device) greet(ctx context.Context) error {
 		}
 	}
 	d.origins, _ = web.ParseOrigins(d.options.URL, d.options.Origins) // Check has seen them.
-	return d.connection.ask(ctx, "", "Target.setAutoAttach", autoAttach("page"), nil)
+	return d.connection.ask(ctx, "", "Target.setAutoAttach", autoAttach("page", sharedWorker, serviceWorker), nil)
 }
 
 // adoptOpenPage takes the app's address from an attached browser, and its window if it can open no other.

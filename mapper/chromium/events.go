@@ -35,13 +35,13 @@ type event struct {
 		Headers         map[string]string
 		PostDataEntries []struct{ Bytes string }
 	}
-	Response, RedirectResponse networkResponse
-	Headers                    map[string]string
-	DataLength                 int
-	EncodedDataLength          float64
-	Canceled                   bool
-	ExceptionID                int
-	ExceptionDetails           exceptionDetails
+	Response, RedirectResponse     networkResponse
+	Headers                        map[string]string
+	DataLength, StatusCode         int
+	EncodedDataLength              float64
+	Canceled, RedirectHasExtraInfo bool
+	ExceptionID                    int
+	ExceptionDetails               exceptionDetails
 }
 
 // frameHandlers follow a frame's navigation.
@@ -59,7 +59,6 @@ var frameHandlers = map[string]func(owner *tab, f *frame, e *event){
 	"Page.frameStartedLoading":     func(_ *tab, f *frame, _ *event) { f.loading = true },
 	"Page.frameStoppedLoading":     func(_ *tab, f *frame, _ *event) { f.parsing, f.loading = false, false },
 	"Page.navigatedWithinDocument": func(_ *tab, f *frame, _ *event) { f.requested = time.Time{} },
-	"Page.downloadWillBegin":       func(_ *tab, f *frame, _ *event) { f.requested, f.parsing = time.Time{}, false },
 	"Page.lifecycleEvent": func(_ *tab, f *frame, e *event) {
 		if e.Name == "DOMContentLoaded" && e.LoaderID == f.loader {
 			f.parsing = false
@@ -109,15 +108,16 @@ func init() {
 		"Page.fileChooserOpened": func(_ *Device, owner *tab, session string, e *event) {
 			owner.chooserSession, owner.chooserNode = session, e.BackendNodeID
 		},
-		"Input.dragIntercepted":     func(_ *Device, owner *tab, _ string, e *event) { owner.dragged = e.Data },
-		"Inspector.targetCrashed":   func(_ *Device, owner *tab, _ string, _ *event) { owner.crashed = true },
-		"Runtime.exceptionThrown":   (*Device).exceptionThrown,
-		"Runtime.exceptionRevoked":  (*Device).exceptionRevoked,
-		"Network.requestWillBeSent": (*Device).requestStarted,
-		"Network.responseReceived":  (*Device).responseReceived,
-		"Network.loadingFinished":   func(_ *Device, owner *tab, _ string, e *event) { delete(owner.scripts, e.RequestID) },
-		"Network.loadingFailed":     (*Device).requestFailed,
-		"Fetch.requestPaused":       (*Device).requestPaused,
+		"Input.dragIntercepted":              func(_ *Device, owner *tab, _ string, e *event) { owner.dragged = e.Data },
+		"Inspector.targetCrashed":            func(_ *Device, owner *tab, _ string, _ *event) { owner.crashed = true },
+		"Inspector.targetReloadedAfterCrash": (*Device).workerRestarted,
+		"Runtime.exceptionThrown":            (*Device).exceptionThrown,
+		"Runtime.exceptionRevoked":           (*Device).exceptionRevoked,
+		"Network.requestWillBeSent":          (*Device).requestStarted,
+		"Network.responseReceived":           (*Device).responseReceived,
+		"Network.loadingFinished":            func(_ *Device, owner *tab, _ string, e *event) { delete(owner.scripts, e.RequestID) },
+		"Network.loadingFailed":              (*Device).requestFailed,
+		"Fetch.requestPaused":                (*Device).requestPaused,
 	}
 }
 
@@ -135,23 +135,35 @@ func (d *Device) onEvent(session, method string, parameters []byte) {
 		d.connection.send(session, "Debugger.resume", nil)
 	}
 	network, isNetwork := strings.CutPrefix(method, "Network.")
-	if !strings.HasPrefix(method, "Target.") && (owner == nil || onFrame == nil && onTab == nil && !isNetwork) {
+	ofBrowser := strings.HasPrefix(method, "Target.") || method == "Browser.downloadWillBegin"
+	if !ofBrowser && (owner == nil || onFrame == nil && onTab == nil && !isNetwork) {
 		return
 	}
 	var e event
 	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
 	if isNetwork {
-		d.traffic.take(network, &e)
+		d.follow(session, network, &e)
 	}
 	switch {
 	case method == "Target.attachedToTarget":
 		d.attached(session, e.SessionID, e.TargetInfo)
 	case method == "Target.detachedFromTarget":
 		d.detached(e.SessionID)
+	case method == "Browser.downloadWillBegin":
+		d.downloadBegan(e.FrameID)
 	case onTab != nil:
 		onTab(d, owner, session, &e)
 	case onFrame != nil && owner.frame(e.FrameID) != nil:
 		onFrame(owner, owner.frame(e.FrameID), &e)
+	}
+}
+
+// downloadBegan ends the frame's navigation, which will bring no document.
+func (d *Device) downloadBegan(frameID string) {
+	for _, open := range d.tabs {
+		if f := open.frame(frameID); f != nil {
+			f.requested, f.parsing = time.Time{}, false
+		}
 	}
 }
 

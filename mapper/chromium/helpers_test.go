@@ -93,14 +93,19 @@ func (s *session) one(source string) *snapshot.Node {
 	return found[0].Node
 }
 
-// try gives an input to the widget that a selector matches, or to none for "".
-func (s *session) try(verb, selector, text string) error {
+// input is for the widget that a selector matches, or for none for "".
+func (s *session) input(verb, selector, text string) mapper.Input {
 	s.t.Helper()
 	input := mapper.Input{Verb: verb, Text: text, HasText: text != ""}
 	if selector != "" {
 		input.Targets = []*snapshot.Node{s.one(selector)}
 	}
-	seen, err := s.Perform(s.t.Context(), input, usual)
+	return input
+}
+
+func (s *session) try(verb, selector, text string) error {
+	s.t.Helper()
+	seen, err := s.Perform(s.t.Context(), s.input(verb, selector, text), usual)
 	if err == nil {
 		s.Observation = seen
 	}

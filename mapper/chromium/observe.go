@@ -49,6 +49,9 @@ func (d *Device) observe(ctx context.Context, request web.Look) (mapper.Observat
 		case missed:
 			return mapper.Observation{}, web.ErrMissed
 		}
+		if err := d.awaitReplies(ctx, max(d.timeout-time.Since(started), 0)); err != nil {
+			return mapper.Observation{}, err
+		}
 		return d.observation(page), d.checkServer(ctx)
 	}
 }
@@ -217,6 +220,7 @@ func (d *Device) observation(page *tab) mapper.Observation {
 	for _, thrown := range d.crashes {
 		observation.Crashes = append(observation.Crashes, &thrown.Crash)
 	}
+	observation.Crashes = append(observation.Crashes, d.traffic.serverErrors()...)
 	d.crashes, d.warnings, d.fenced = nil, nil, false
 	if page == nil {
 		return observation

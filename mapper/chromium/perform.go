@@ -63,7 +63,7 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, how mapper.Loo
 	case g.tab.dialog != nil && input.Verb != "accept" && input.Verb != "dismiss" && input.Verb != "wait":
 		err = web.Obstacle("a dialog is open: %q", g.tab.dialog.message)
 	default:
-		g.tab.answered = input.Answered
+		g.tab.answered, d.traffic.fresh = input.Answered, nil
 		err = perform(g, ctx)
 	}
 	if err = web.Outcome(err, g.begun); err != nil {

@@ -54,9 +54,13 @@ func (d *Device) openContext(ctx context.Context) error {
 		return err
 	}
 	d.context = made.BrowserContextID
-	// A download counts as started, and nothing is written to the disk.
-	d.connection.send("", "Browser.setDownloadBehavior", fields{"behavior": "deny", "browserContextId": d.context})
+	d.denyDownloads()
 	return d.connection.ask(ctx, "", "Target.createTarget", fields{"url": "about:blank", "browserContextId": d.context}, nil)
+}
+
+// denyDownloads lets a download count as started, with nothing written to the disk.
+func (d *Device) denyDownloads() {
+	d.connection.send("", "Browser.setDownloadBehavior", d.inContext(fields{"behavior": "deny", "eventsEnabled": true}))
 }
 
 // clearOwnPage is the nearest to a new context that an Electron window allows.
@@ -77,6 +81,7 @@ func (d *Device) clearOwnPage(ctx context.Context) error {
 	page := d.tabs[0]
 	page.stuck, page.crashed, page.inputs = false, false, nil
 	d.visit = visit{context: d.context, screen: d.firstScreen, tabs: d.tabs[:1], sessions: d.sessions, documents: d.documents}
+	d.denyDownloads()
 	// Leaving the page first lets it save what it saves on leaving, and only then is that cleared.
 	const forgetTab = `addEventListener("pagehide", () => { sessionStorage.clear(); window.name = "" })`
 	d.connection.send(page.session, "Runtime.evaluate", fields{"expression": forgetTab})

@@ -143,9 +143,11 @@ func (d *Device) attached(parentSession, session string, info targetInfo) {
 		}
 		d.prepare(session)
 	case owner != nil:
-		d.sessions[session] = owner
-		d.connection.send(session, "Runtime.enable", nil)
-		d.connection.send(session, "Network.enable", fields{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+		d.openWorker(owner, session, info.Type)
+	case info.Type != "page" && d.ownsWorker(info):
+		// It belongs to no tab, and outlives the page that started it.
+		d.unclean = true
+		d.openWorker(&tab{scripts: map[string]bool{}}, session, info.Type)
 	case info.Type == "page" && (d.ownPage == "" && info.BrowserContextID == d.context || info.TargetID == d.ownPage || opener):
 		d.openTab(session, info)
 	default:
@@ -164,9 +166,6 @@ func (d *Device) openTab(session string, info targetInfo) {
 			opened.main().requested, opened.empty = time.Now(), true
 		}
 		d.tabsAwaited = d.tabsAwaited[1:]
-	}
-	if d.sessions == nil {
-		d.sessions, d.screen = map[string]*tab{}, d.firstScreen
 	}
 	d.unclean = d.unclean || len(d.tabs) > 0
 	d.tabs, d.sessions[session] = append(d.tabs, opened), opened
@@ -239,6 +238,7 @@ func (d *Device) detached(session string) {
 	d.connection.abandon(session)
 	owner := d.sessions[session]
 	delete(d.sessions, session)
+	delete(d.workers, session)
 	if owner == nil || owner.session != session {
 		return
 	}

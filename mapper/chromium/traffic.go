@@ -2,7 +2,6 @@ package chromium
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -15,28 +14,43 @@ import (
 
 // traffic is the requests and the console's lines of one start.
 type traffic struct {
-	requests []*exchange
-	// latest finds the last of the redirects that share an id.
-	latest map[string]*exchange
-	// sentHeaders are those that went over the network, for each of them in turn. They may come before their request does.
-	sentHeaders map[string][]map[string]string
-	lines       []mapper.Line
+	chains map[string]*chain
+	// told is what Requests returns, and changed the chains whose part in it is out of date.
+	told    []mapper.Request
+	changed map[*chain]bool
+	// unpaired holds the last exchange of each method and address, which a service worker may pass on.
+	unpaired map[string]*exchange
+	// refused are the chains that got a server error since the last observation, and fresh those whose status the step awaits.
+	refused, fresh []*chain
+	lines          []mapper.Line
+}
+
+// chain is a request with its redirects, which share an id. What the network tells of them may come before what the page does.
+type chain struct {
+	hops []*exchange
+	// sentHeaders are those of each hop that went over the network, in turn, and wireStatus that of the last reply from there.
+	sentHeaders []map[string]string
+	wireStatus  int
+	// reported says that an observation has had its server error.
+	reported bool
 }
 
 type exchange struct {
 	mapper.Request
-	id string
-	// hop counts the redirects that led to it.
-	hop         int
-	headerBytes int
+	// place is its index in told, and wire that in sentHeaders. Either is nowhere if it has none.
+	place, wire     int
+	headerBytes     int
+	byServiceWorker bool
 }
 
+const nowhere = -1
+
 type networkResponse struct {
-	Status                           int
-	Headers                          map[string]string
-	Protocol                         string
-	FromDiskCache, FromPrefetchCache bool
-	EncodedDataLength                float64
+	Status                                              int
+	Headers                                             map[string]string
+	Protocol                                            string
+	FromDiskCache, FromPrefetchCache, FromServiceWorker bool
+	EncodedDataLength                                   float64
 	// These are of a WebSocket's frame.
 	Opcode      int
 	PayloadData string
@@ -53,47 +67,93 @@ func headerOf(headers map[string]string, wanted string) string {
 
 func base64Length(text string) int { return len(strings.TrimRight(text, "=")) * 3 / 4 }
 
-// take follows one event of the Network domain.
-func (t *traffic) take(method string, e *event) {
-	now, known := time.Now().Round(0), t.latest[e.RequestID]
-	if t.latest == nil {
-		t.latest, t.sentHeaders = map[string]*exchange{}, map[string][]map[string]string{}
+func (c *chain) last() *exchange {
+	if len(c.hops) == 0 {
+		return nil
 	}
+	return c.hops[len(c.hops)-1]
+}
+
+// take follows one event of the Network domain. It returns the exchange that the event begins, if any.
+func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exchange) {
+	if t.chains == nil {
+		t.chains, t.changed, t.unpaired = map[string]*chain{}, map[*chain]bool{}, map[string]*exchange{}
+	}
+	if t.chains[e.RequestID] == nil {
+		t.chains[e.RequestID] = &chain{}
+	}
+	now, c := time.Now().Round(0), t.chains[e.RequestID]
 	switch {
 	case method == "requestWillBeSent":
-		t.begin(now, known, e)
+		made = c.begin(now, e)
 	case method == "webSocketCreated":
-		t.add(&exchange{id: e.RequestID, Request: mapper.Request{Method: http.MethodGet, URL: e.URL, Kind: "WebSocket", Start: now}})
+		made = &exchange{Request: mapper.Request{Method: http.MethodGet, URL: e.URL, Kind: "WebSocket", Start: now}}
 	case method == "requestWillBeSentExtraInfo":
-		t.sentHeaders[e.RequestID] = append(t.sentHeaders[e.RequestID], e.Headers)
-	case known != nil:
-		known.take(now, method, e)
+		c.sentHeaders = append(c.sentHeaders, e.Headers)
+	case method == "responseReceivedExtraInfo":
+		c.wireStatus = e.StatusCode
+	case c.last() != nil:
+		c.last().take(now, method, e)
 	}
+	if made != nil {
+		made.byServiceWorker = byServiceWorker
+		c.hops = append(c.hops, made)
+		t.list(made)
+	}
+	if c.status() >= http.StatusInternalServerError && !c.reported {
+		t.refused = append(t.refused, c)
+	}
+	t.changed[c] = true
+	return made
 }
 
-func (t *traffic) add(made *exchange) {
-	t.requests, t.latest[made.id] = append(t.requests, made), made
+// list gives an exchange its place. A page's request that a service worker passes on is listed once, as the worker's, which crosses the network.
+func (t *traffic) list(made *exchange) {
+	key := made.Method + " " + made.URL
+	other := t.unpaired[key]
+	if other == nil || other.byServiceWorker == made.byServiceWorker || !other.isUnanswered() {
+		made.place, t.unpaired[key] = len(t.told), made
+		t.told = append(t.told, made.Request)
+		return
+	}
+	delete(t.unpaired, key)
+	asked, passed := other, made
+	if other.byServiceWorker {
+		asked, passed = made, other
+	}
+	passed.place, passed.Start, passed.Kind = other.place, other.Start, asked.Kind
+	asked.place = nowhere
 }
 
-func (t *traffic) begin(now time.Time, redirected *exchange, e *event) {
-	made := &exchange{id: e.RequestID, Request: mapper.Request{Method: e.Request.Method, URL: e.Request.URL, Kind: e.Type, Start: now, Headers: e.Request.Headers}}
-	if redirected != nil {
+func (c *chain) begin(now time.Time, e *event) *exchange {
+	made := &exchange{Request: mapper.Request{Method: e.Request.Method, URL: e.Request.URL, Kind: e.Type, Start: now, Headers: e.Request.Headers}}
+	if redirected := c.last(); redirected != nil {
+		// A worker's script is told of by its page, and again by the worker.
+		if e.RedirectResponse.Status == 0 {
+			return nil
+		}
 		redirected.answer(now, e.RedirectResponse)
-		redirected.End, made.hop = now, redirected.hop+1
+		redirected.End, made.wire = now, redirected.wire+1
+		if !e.RedirectHasExtraInfo {
+			made.wire, redirected.wire = redirected.wire, nowhere
+		}
 	}
 	// The icon is the browser's own request, which it makes whenever it likes.
 	if !strings.HasPrefix(made.URL, "http") || strings.HasSuffix(made.URL, web.BlankPath) || made.Kind == "Other" && strings.HasSuffix(made.URL, "/favicon.ico") {
-		return
+		return nil
 	}
 	for _, entry := range e.Request.PostDataEntries {
 		made.Sent = append(made.Sent, mapper.Chunk{At: now, Bytes: base64Length(entry.Bytes)})
 	}
-	t.add(made)
+	return made
 }
+
+func (x *exchange) isUnanswered() bool { return x.Answered.IsZero() && x.End.IsZero() }
 
 func (x *exchange) answer(now time.Time, response networkResponse) {
 	x.Answered, x.Status, x.ReplyHeaders, x.Protocol = now, response.Status, response.Headers, response.Protocol
-	x.Cached, x.headerBytes = x.Cached || response.FromDiskCache || response.FromPrefetchCache, int(response.EncodedDataLength)
+	x.Cached = x.Cached || response.FromDiskCache || response.FromPrefetchCache || response.FromServiceWorker
+	x.headerBytes = int(response.EncodedDataLength)
 }
 
 func (x *exchange) take(now time.Time, method string, e *event) {
@@ -107,6 +167,7 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 	case "responseReceived", "webSocketHandshakeResponseReceived":
 		x.answer(now, e.Response)
 	case "dataReceived":
+		x.DecodedBytes += e.DataLength
 		if headerOf(x.ReplyHeaders, "Content-Encoding") != "" {
 			e.DataLength = int(e.EncodedDataLength)
 		}
@@ -117,6 +178,10 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 		x.Sent = append(x.Sent, frame)
 	case "webSocketFrameError":
 		x.End, x.Error = now, e.ErrorMessage
+		if _, status, refused := strings.Cut(e.ErrorMessage, "Unexpected response code: "); refused {
+			x.Answered = now
+			x.Status, _ = strconv.Atoi(status) // Anything else leaves it without one.
+		}
 	case "webSocketClosed":
 		x.End = cmp.Or(x.End, now)
 	case "loadingFinished":
@@ -141,52 +206,36 @@ func (x *exchange) isWhole() bool {
 // Requests implements mapper.Recorder.
 func (d *Device) Requests() ([]mapper.Request, bool) {
 	defer d.lock()()
-	var requests []mapper.Request
-	for _, x := range d.traffic.requests {
-		request := x.Request
-		request.Sent, request.Received = slices.Clone(x.Sent), slices.Clone(x.Received)
-		if sent := d.traffic.sentHeaders[x.id]; x.hop < len(sent) {
-			request.Headers = sent[x.hop]
-		}
-		// A file or a blob is not among the entries of a body.
-		if length, _ := strconv.Atoi(headerOf(request.Headers, "Content-Length")); length > 0 {
-			request.Sent = []mapper.Chunk{{At: x.Start, Bytes: length}}
-		}
-		if x.Cached {
-			request.Received = nil
-		}
-		requests = append(requests, request)
-	}
-	return requests, true
+	return d.traffic.requests(), true
 }
 
-// Listen implements mapper.Logger.
-func (d *Device) Listen() bool {
-	defer d.lock()()
-	d.listening = true
-	return true
-}
-
-// Lines implements mapper.Logger.
-func (d *Device) Lines() []mapper.Line {
-	defer d.lock()()
-	return slices.Clip(d.traffic.lines)
-}
-
-func (t *traffic) logged(parameters []byte) {
-	var call struct {
-		Type string
-		Args []struct {
-			Value       json.RawMessage
-			Description string
+// requests costs as much as has changed since its last call.
+func (t *traffic) requests() []mapper.Request {
+	for c := range t.changed {
+		for _, x := range c.hops {
+			if x.place != nowhere {
+				t.told[x.place] = c.request(x)
+			}
 		}
+		delete(t.changed, c)
 	}
-	_ = json.Unmarshal(parameters, &call) // What cannot be read is an empty line.
-	var words []string
-	for _, argument := range call.Args {
-		word := cmp.Or(argument.Description, string(argument.Value))
-		_ = json.Unmarshal(argument.Value, &word) // Only a string has quotes to lose.
-		words = append(words, word)
+	return slices.Clip(t.told)
+}
+
+// request joins what the page and the network have told of a hop.
+func (c *chain) request(x *exchange) mapper.Request {
+	request := x.Request
+	request.Sent, request.Received = slices.Clip(x.Sent), slices.Clip(x.Received)
+	if x.wire != nowhere && x.wire < len(c.sentHeaders) {
+		request.Headers = c.sentHeaders[x.wire]
 	}
-	t.lines = append(t.lines, mapper.Line{At: time.Now().Round(0), Text: strings.Join(words, " "), IsError: call.Type == "error" || call.Type == "assert"})
+	// A file or a blob is not among the entries of a body.
+	if length, _ := strconv.Atoi(headerOf(request.Headers, "Content-Length")); length > 0 {
+		request.Sent = []mapper.Chunk{{At: x.Start, Bytes: length}}
+	}
+	// The page is told of a reply that was only revalidated as if it had come anew.
+	if request.Cached = x.Cached || x == c.last() && c.wireStatus == http.StatusNotModified; request.Cached {
+		request.Received = nil
+	}
+	return request
 }

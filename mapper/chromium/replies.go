@@ -1,0 +1,86 @@
+package chromium
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+)
+
+// follow takes an event of the Network domain, and notes a request to the app whose status nothing else waits for.
+func (d *Device) follow(session, method string, e *event) {
+	made := d.traffic.take(method, e, d.workers[session] == serviceWorker)
+	if made == nil || !d.origins.Hold(made.URL) || d.unanswering[withoutQuery(made.URL)] {
+		return
+	}
+	// The page's clock follows its fetch and XMLHttpRequest, and a worker has no such clock.
+	ofWorker := d.workers[session] != "" && (made.Kind == "Fetch" || made.Kind == "XHR")
+	if ofWorker || slices.Contains([]string{"Ping", "Script", "Image", "Media", "Font", "EventSource"}, made.Kind) {
+		d.traffic.fresh = append(d.traffic.fresh, d.traffic.chains[e.RequestID])
+	}
+}
+
+func withoutQuery(address string) string {
+	bare, _, _ := strings.Cut(address, "?")
+	return bare
+}
+
+// awaitReplies waits for the status of those requests, so that a server error falls in the step that caused it.
+func (d *Device) awaitReplies(ctx context.Context, timeout time.Duration) error {
+	awaited := d.traffic.fresh
+	_, err := d.connection.until(ctx, timeout, func() bool {
+		awaited = slices.DeleteFunc(awaited, (*chain).isSettled)
+		return len(awaited) == 0
+	})
+	for _, c := range awaited {
+		// One that began as the step's time ran out has had no fair chance.
+		if x := c.last(); d.timeout > 0 && time.Since(x.Start) > d.timeout/2 {
+			d.unanswering[withoutQuery(x.URL)] = true
+		}
+	}
+	d.traffic.fresh = nil
+	return err
+}
+
+// status is that of the last reply. Of one that the page may not read, as after a CORS error, only the network tells.
+func (c *chain) status() int {
+	if last := c.last(); last != nil && last.Status != 0 {
+		return last.Status
+	}
+	return c.wireStatus
+}
+
+// isSettled reports whether the last status is known, or will never be.
+func (c *chain) isSettled() bool {
+	const redirects = 3
+	return !c.last().isUnanswered() || c.wireStatus != 0 && c.wireStatus/100 != redirects
+}
+
+// isBrowsers reports whether the browser asked by itself, as for an icon or a manifest.
+func isBrowsers(request mapper.Request) bool {
+	isIcon := request.Kind == "Other" && strings.HasPrefix(headerOf(request.Headers, "Accept"), "image/")
+	return isIcon || request.Kind == "Manifest" || request.Kind == "CSPViolationReport"
+}
+
+// serverErrors returns those since its last call. A reply to a request of an earlier start has no hops, and is left out.
+func (t *traffic) serverErrors() (crashes []*mapper.Crash) {
+	listed := map[string]bool{}
+	for _, c := range t.refused {
+		if c.reported || c.last() == nil {
+			continue
+		}
+		c.reported = true
+		request := c.request(c.last())
+		crash := mapper.ReplyCrash(request.Method, request.URL, c.status())
+		if crash == nil || isBrowsers(request) {
+			continue
+		}
+		if key := crash.Message + withoutQuery(crash.Address); !listed[key] {
+			listed[key], crashes = true, append(crashes, crash)
+		}
+	}
+	t.refused = nil
+	return crashes
+}

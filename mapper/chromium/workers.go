@@ -1,0 +1,32 @@
+package chromium
+
+import "github.com/guispec/guispec/mapper/internal/web"
+
+// These are the types of target that belong to the browser, and not to a page.
+const (
+	sharedWorker  = "shared_worker"
+	serviceWorker = "service_worker"
+)
+
+// ownsWorker tells the app's shared and service workers from those of the user's own tabs.
+func (d *Device) ownsWorker(info targetInfo) bool {
+	if d.ownPage != "" {
+		return web.OriginOf(info.URL) == web.OriginOf(d.options.URL)
+	}
+	return info.BrowserContextID == d.context
+}
+
+// openWorker prepares a worker that has not run yet.
+func (d *Device) openWorker(owner *tab, session, kind string) {
+	d.sessions[session], d.workers[session] = owner, kind
+	d.connection.send(session, "Runtime.enable", nil)
+	d.connection.send(session, "Network.enable", fields{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+	d.connection.send(session, "Target.setAutoAttach", autoAttach("worker"))
+}
+
+// workerRestarted lets a worker run that the browser had stopped while it was idle.
+func (d *Device) workerRestarted(_ *tab, session string, _ *event) {
+	if d.workers[session] != "" {
+		d.connection.send(session, "Runtime.runIfWaitingForDebugger", nil)
+	}
+}
