@@ -3,16 +3,24 @@ package verifier
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/guispec/guispec/spec"
 )
 
 func (w *walk) failedCheck(check spec.Check, r *stepRecord) Check {
+	shown := w.withMaskedValues(check)
+	expected, actual := nearDifference(shown.Expected, shown.Actual)
 	failed := Check{
 		Kind: string(check.Kind), What: w.masker.Text(check.What), Place: check.Place.String(),
-		Expected: storable(w.masker.Value(check.Expected)), Actual: storable(w.masker.Value(check.Actual)),
-		Message: clip(w.masker.Text(check.Message()), 4000),
+		Expected: storable(expected), Actual: storable(actual),
 	}
+	failed.Differs = shorten(&shown)
+	message := shown.Message()
+	if failed.Differs != "" {
+		message += "; they first differ at " + failed.Differs
+	}
+	failed.Message = clip(w.masker.Text(message), 4000)
 	action := ""
 	if r != nil {
 		action = r.event.Action
@@ -21,9 +29,37 @@ func (w *walk) failedCheck(check spec.Check, r *stepRecord) Check {
 	return failed
 }
 
+// withMaskedValues masks before anything is cut, so that no part of a secret is left.
+func (w *walk) withMaskedValues(check spec.Check) spec.Check {
+	check.Expected, check.Actual = w.masker.Value(check.Expected), w.masker.Value(check.Actual)
+	check.Readings = slices.Clone(check.Readings)
+	for index, reading := range check.Readings {
+		check.Readings[index].Value = w.masker.Value(reading.Value)
+	}
+	return check
+}
+
+// shorten cuts the long values that a check compares, or the two that its condition read, to where they first differ, and names that place.
+func shorten(check *spec.Check) string {
+	pair := []*any{&check.Expected, &check.Actual}
+	if !isLong(check.Expected) && !isLong(check.Actual) {
+		pair = nil
+		for index, reading := range check.Readings {
+			if isLong(reading.Value) {
+				pair = append(pair, &check.Readings[index].Value)
+			}
+		}
+	}
+	if check.Trouble != "" || len(pair) != 2 || spec.Equal(*pair[0], *pair[1]) {
+		return ""
+	}
+	place := firstDifference(*pair[0], *pair[1])
+	*pair[0], *pair[1] = excerpts(*pair[0], *pair[1])
+	return place
+}
+
 // storable bounds a value's size, and writes as text the numbers that JSON lacks.
 func storable(value any) any {
-	const mostItems, mostBytes = 200, 10_000
 	switch value := value.(type) {
 	case string:
 		return clip(value, mostBytes)

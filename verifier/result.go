@@ -20,7 +20,8 @@ const (
 	Flaky Verdict = "flaky"
 	// Error is a run or a string that could not be finished.
 	Error Verdict = "error"
-	// Skipped is a recorded string that the spec no longer allows, or one that was given up when an earlier one failed.
+	// Skipped is a recorded string that the spec no longer allows, one that was given up when an earlier one failed,
+	// or a scenario that an error kept from running.
 	Skipped Verdict = "skipped"
 )
 
@@ -155,6 +156,24 @@ type String struct {
 	Failure int `json:"failure,omitempty"`
 	// Note says why it ended early, or was not run.
 	Note string `json:"note,omitempty"`
+	// Scenario is set on the first string of a Gherkin scenario, which has the verdict of all of it.
+	Scenario *Scenario `json:"scenario,omitempty"`
+}
+
+// Scenario is what became of a Gherkin scenario.
+type Scenario struct {
+	Title   string         `json:"title"`
+	Place   string         `json:"place,omitempty"`
+	Verdict Verdict        `json:"verdict"`
+	Steps   []ScenarioStep `json:"steps"`
+	// Strings counts its strings in the result, which follow one another.
+	Strings int `json:"strings"`
+}
+
+// ScenarioStep is one line of a scenario. One that was not reached is Skipped.
+type ScenarioStep struct {
+	Text    string  `json:"text"`
+	Verdict Verdict `json:"verdict"`
 }
 
 // Step is one event with its checks, or the launch.
@@ -185,6 +204,26 @@ type Exploration struct {
 	Files []Covered `json:"files,omitempty"`
 	// Growth is how many of the first kind in Coverage were reached after each event that reached more.
 	Growth [][2]int `json:"growth,omitempty"`
+	// Unreached is the app's own code that never ran, by file.
+	Unreached []Unreached `json:"unreached,omitempty"`
+	// LCOV names the file beside the reports that has the count of every line, if there is one.
+	LCOV string `json:"lcov,omitempty"`
+}
+
+// Unreached is the code of one file that never ran.
+type Unreached struct {
+	File string `json:"file"`
+	Code []Code `json:"code"`
+	// More counts what Code leaves out of a long list.
+	More int `json:"more,omitempty"`
+}
+
+// Code is the start of a function or of a statement. Line is 0, and Text empty, where there is no source.
+type Code struct {
+	Line int `json:"line,omitempty"`
+	// Function is empty for a statement.
+	Function string `json:"function,omitempty"`
+	Text     string `json:"text,omitempty"`
 }
 
 // Covered is how many things of a kind were reached. A total is 0 where it is not known.
@@ -208,6 +247,8 @@ type Check struct {
 	What     string `json:"what,omitempty"`
 	Expected any    `json:"expected,omitempty"`
 	Actual   any    `json:"actual,omitempty"`
+	// Differs says where two long values first differ. Of values too long to store, the part from there is kept.
+	Differs string `json:"differs,omitempty"`
 	// Kind is a spec.Kind, or "do" or "crash".
 	Kind    string `json:"kind"`
 	OK      bool   `json:"ok"`

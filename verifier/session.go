@@ -43,6 +43,9 @@ func (v *Verifier) begin(ctx context.Context, title, group string, how manner) (
 	return session, err
 }
 
+// Strings returns those that have ended and that the result lists.
+func (v *Verifier) Strings() []*String { return slices.Clip(v.result.Strings) }
+
 // Do drives events that the spec's CheckEvent accepts, up to the first that fails.
 // One that the model forbids is an *InputError.
 func (s *Session) Do(ctx context.Context, events ...spec.Event) error {
