@@ -77,7 +77,8 @@ func New(options Options) (*Exploration, error) {
 	}
 	e.strategy, e.seen = strategies[e.Record.Strategy](e), map[string]bool{}
 	e.web = webcode.NewMeter(webcode.Options{
-		Record: e.Record, Graph: e.Graph, Libraries: e.Libraries, Warn: e.Verifier.Warn, Owns: func(address string) bool { return e.session.Owns(address) },
+		Record: e.Record, Graph: e.Graph, Libraries: e.Libraries, Warn: e.Verifier.Warn, Mask: e.namer.mask,
+		Owns: func(address string) bool { return e.session.Owns(address) },
 	})
 	if logger, logs := e.Device.(mapper.Logger); logs && logger.Listen() {
 		e.logger = logger

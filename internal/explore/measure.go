@@ -3,9 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
 	"strings"
 
 	"github.com/guispec/guispec/gen/flow"
@@ -95,20 +93,12 @@ func (e *explorer) measureAndroid(made *outcome) (entries []flow.ID) {
 	return entries
 }
 
-// warnOfErrors passes on a string's errors on the console, and the replies that say the server failed.
+// warnOfErrors passes on a string's errors on the console.
 func (e *explorer) warnOfErrors() {
 	if e.logger != nil {
 		for _, line := range e.logger.Lines() {
 			if first, _, _ := strings.Cut(line.Text, "\n"); line.IsError {
 				e.Verifier.Warn("console error: " + first)
-			}
-		}
-	}
-	if recorder, records := e.Device.(mapper.Recorder); records {
-		requests, _ := recorder.Requests()
-		for _, request := range requests {
-			if address, _, _ := strings.Cut(request.URL, "?"); request.Status >= http.StatusInternalServerError && e.session.Owns(address) {
-				e.Verifier.Warn(fmt.Sprintf("%s %s answered %d %s", request.Method, address, request.Status, http.StatusText(request.Status)))
 			}
 		}
 	}
@@ -140,7 +130,10 @@ func (x *Exploration) Summarize(result *verifier.Result) {
 		}
 	}
 	for _, file := range x.web.Files() {
-		summary.Files = append(summary.Files, verifier.Covered{Name: x.namer.mask(file.Name), Reached: file.Reached, Total: file.Total})
+		summary.Files = append(summary.Files, verifier.Covered{Name: file.Name, Reached: file.Reached, Total: file.Total})
+	}
+	if summary.Unreached = x.unreached(); x.HasCode() {
+		summary.LCOV = "coverage.lcov"
 	}
 }
 

@@ -17,6 +17,8 @@ type File struct {
 	Reached, Total int
 
 	functions []*function
+	// missed are the statements that never ran.
+	missed []*statement
 	// lines holds the highest count of the statements that start on each line.
 	lines map[int]int
 }
@@ -40,6 +42,9 @@ func (m *Meter) Files() []*File {
 			if !own.source.isLibrary {
 				file := fileOf(own.tally)
 				file.Reached, file.Total, file.lines[own.line] = file.Reached+min(own.count, 1), file.Total+1, max(file.lines[own.line], own.count)
+				if own.count == 0 {
+					file.missed = append(file.missed, own)
+				}
 			}
 		}
 	}

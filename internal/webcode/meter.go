@@ -21,6 +21,8 @@ type Options struct {
 	// Libraries, if not nil, matches more files that are not the app's own.
 	Libraries *regexp.Regexp
 	Warn      func(string)
+	// Mask hides the secrets in a file's name or in its code.
+	Mask func(string) string
 }
 
 // Meter follows one app through a run.
@@ -39,10 +41,9 @@ type Meter struct {
 type measured struct{ *tally }
 
 type tally struct {
-	source *source
-	line   int
-	count  int
-	group  *reach.Group
+	spot
+	count int
+	group *reach.Group
 	// number is its place among those of its program. vertex is set unless it is a library's.
 	number int
 	vertex flow.ID
@@ -181,9 +182,8 @@ func (m *Meter) enroll(p *program, name string, from *origins) {
 	}
 	groups := map[side]*reach.Group{}
 	enter := func(measure reach.Measure, number, offset int, vertex flow.Vertex) measured {
-		line, column := p.position(offset)
-		t := &tally{number: number}
-		if t.source, t.line = from.at(line, column); vertex.Kind == flow.Lifecycle {
+		t := &tally{number: number, spot: from.at(p.position(offset))}
+		if vertex.Kind == flow.Lifecycle {
 			t.source = from.whole
 		} else {
 			own := side{measure, t.source.isLibrary}

@@ -105,7 +105,8 @@ func measure(t *testing.T) *measuring {
 	t.Cleanup(func() { _ = device.Close() })
 	device.SkipTime(true)
 	m := &measuring{device: device}
-	m.Meter = NewMeter(Options{Record: &reach.Record{}, Graph: &flow.Graph{}, Owns: func(string) bool { return true }, Warn: func(text string) { m.warnings = append(m.warnings, text) }})
+	m.Meter = NewMeter(Options{Record: &reach.Record{}, Graph: &flow.Graph{}, Owns: func(string) bool { return true }, Warn: func(text string) { m.warnings = append(m.warnings, text) },
+		Mask: strings.Clone})
 	return m
 }
 
@@ -231,5 +232,27 @@ func TestEveryFormOfScriptIsRead(t *testing.T) {
 		if p, err := parse(text); err != nil || len(p.statements) != want {
 			t.Errorf("%s: %v, %+v; want %d statements", text, err, p, want)
 		}
+	}
+}
+
+func TestUnreachedCodeComesWithItsSource(t *testing.T) {
+	m := NewMeter(Options{Record: &reach.Record{}, Graph: &flow.Graph{}, Owns: func(string) bool { return true }, Mask: strings.NewReplacer("hunter2", "«key»").Replace})
+	padding := strings.Repeat("x", 140)
+	plain := &mapper.Script{URL: "http://a/a.js", Line: 10, Text: "if ('🙂' > 1) b();\nfunction f() {\n  g('" + padding + "', 'a', 'hunter2 and more');\n}"}
+	mapped := &mapper.Script{URL: "http://a/b.js", Text: "h()", SourceMapURL: "http://a/b.js.map",
+		SourceMap: []byte(`{"version": 3, "sources": ["b.ts"], "sourcesContent": ["// first\nh<T>()"], "names": [], "mappings": "AACA"}`)}
+	ran := mapper.Call{Script: plain, Blocks: []mapper.Block{{To: 1000, Count: 1}, {From: 14, To: 18}}}
+	m.Take(mapper.Profile{Loaded: []*mapper.Script{plain, mapped}, Calls: []mapper.Call{ran}}, "http://a/", reach.Moment{})
+	var got []Code
+	for _, file := range m.Files() {
+		listed, _ := m.Unreached(file, 10)
+		got = append(got, listed...)
+	}
+	want := []Code{{11, "", "… b();"}, {12, "f", "function f() {"}, {13, "", "  g('" + padding + "', 'a', '«key…"}, {2, "", "h<T>()"}}
+	if difference := cmp.Diff(want, got); difference != "" {
+		t.Error(difference)
+	}
+	if listed, more := m.Unreached(m.Files()[0], 1); !slices.Equal(listed, want[1:2]) || more != 2 {
+		t.Errorf("with room for one, it lists %v and leaves out %d", listed, more)
 	}
 }

@@ -18,6 +18,16 @@ import (
 type source struct {
 	name      string
 	isLibrary bool
+	// lines are those that a source map holds of it.
+	lines []string
+}
+
+// spot is where a function or a statement starts.
+type spot struct {
+	source *source
+	// line counts from 1. text is that line, or the script's where a source map has no text, and column is a place in it, in UTF-16 code units.
+	line, column int
+	text         string
 }
 
 var libraryPattern = regexp.MustCompile(`(?i)(^|/)(node_modules|bower_components|jspm_packages|vendors?|third[-_]?party|\.vite/deps)/|^webpack/|` +
@@ -27,6 +37,7 @@ var libraryPattern = regexp.MustCompile(`(?i)(^|/)(node_modules|bower_components
 // origins tells the source of each place in one script.
 type origins struct {
 	script *mapper.Script
+	lines  []string
 	whole  *source
 	// mapped is nil if the script has no source map.
 	mapped  *sourcemap.Consumer
@@ -36,7 +47,7 @@ type origins struct {
 
 // originsOf reads a script's source map. The page's own folder says nothing of what is a library, though it may lie in node_modules.
 func (m *Meter) originsOf(script *mapper.Script, page string) *origins {
-	o := &origins{script: script, meter: m}
+	o := &origins{script: script, lines: strings.Split(script.Text, "\n"), meter: m}
 	address, err := url.Parse(script.URL)
 	home, _ := url.Parse(page)
 	switch {
@@ -78,7 +89,7 @@ func (m *Meter) originsOf(script *mapper.Script, page string) *origins {
 func (m *Meter) source(name, telling string, isLibrary bool) *source {
 	if m.sources[name] == nil {
 		isLibrary = isLibrary || libraryPattern.MatchString(telling) || m.Libraries != nil && m.Libraries.MatchString(name)
-		m.sources[name] = &source{name, isLibrary}
+		m.sources[name] = &source{name: m.Mask(name), isLibrary: isLibrary}
 	}
 	return m.sources[name]
 }
@@ -95,21 +106,30 @@ func sourceName(address string) string {
 }
 
 // generated stands for what a bundler adds, which no source has.
-var generated = &source{"generated code", true}
+var generated = &source{name: "generated code", isLibrary: true}
 
-// at returns the source and its line, counted from 1, of a line and a column of the script's text.
-func (o *origins) at(line, column int) (*source, int) {
+// at returns the spot of a line and a column of the script's text, which count from 0.
+func (o *origins) at(line, column int) spot {
+	found := spot{o.whole, o.script.Line + line + 1, column, o.lines[line]}
 	if o.mapped == nil {
-		return o.whole, o.script.Line + line + 1
+		return found
 	}
-	address, _, line, _, found := o.mapped.Source(line+1, column)
-	if !found || address == "" {
-		return generated, 0
+	address, _, line, column, isMapped := o.mapped.Source(line+1, column)
+	if !isMapped || address == "" {
+		return spot{source: generated}
 	}
 	if o.meter.mappedSources[address] == nil {
 		name := sourceName(address)
 		isIgnored := slices.ContainsFunc(o.ignored, func(ignored string) bool { return strings.HasSuffix("/"+name, "/"+ignored) })
-		o.meter.mappedSources[address] = o.meter.source(name, name, isIgnored || o.whole.isLibrary)
+		own := o.meter.source(name, name, isIgnored || o.whole.isLibrary)
+		if content := o.mapped.SourceContent(address); content != "" && !own.isLibrary {
+			own.lines = strings.Split(content, "\n")
+		}
+		o.meter.mappedSources[address] = own
 	}
-	return o.meter.mappedSources[address], line
+	found.source, found.line = o.meter.mappedSources[address], line
+	if line >= 1 && line <= len(found.source.lines) {
+		found.column, found.text = column, found.source.lines[line-1]
+	}
+	return found
 }

@@ -1,0 +1,63 @@
+package explore
+
+import (
+	"github.com/guispec/guispec/gen/flow"
+	"github.com/guispec/guispec/internal/reach"
+	"github.com/guispec/guispec/verifier"
+)
+
+// A report must stay small enough to send, so it lists so much code of a file, and of all files.
+const (
+	mostUnreachedInFile = 300
+	mostUnreached       = 5000
+)
+
+// unreached lists the app's own code that never ran. Where there is much, each file gets the same room.
+func (x *Exploration) unreached() (all []verifier.Unreached) {
+	if x.Package != "" {
+		return x.unreachedMethods()
+	}
+	files := x.web.Files()
+	for _, file := range files {
+		listed, more := x.web.Unreached(file, min(mostUnreachedInFile, max(mostUnreached/len(files), 1)))
+		if listed == nil {
+			continue
+		}
+		own := verifier.Unreached{File: file.Name, More: more}
+		for _, code := range listed {
+			own.Code = append(own.Code, verifier.Code(code))
+		}
+		all = append(all, own)
+	}
+	return all
+}
+
+// unreachedMethods lists those of an Android app by class. With no line of AndroLog, nothing is known of what ran.
+func (x *Exploration) unreachedMethods() (all []verifier.Unreached) {
+	if reached, _ := x.Record.Count(reach.Functions, true); reached == 0 {
+		return nil
+	}
+	indexes, listed := map[string]int{}, 0
+	size, _ := x.Graph.Size()
+	for id := range flow.ID(size) {
+		vertex := x.Graph.Vertex(id)
+		if vertex.Kind == flow.Control || vertex.Kind == flow.Statement || x.Graph.Visited(id) {
+			continue
+		}
+		class := reach.ClassOf(vertex.Name)
+		if reach.IsLibraryClass(class, x.Package) {
+			continue
+		}
+		if _, found := indexes[class]; !found {
+			indexes[class] = len(all)
+			all = append(all, verifier.Unreached{File: class})
+		}
+		own := &all[indexes[class]]
+		if listed++; listed > mostUnreached {
+			own.More++
+		} else {
+			own.Code = append(own.Code, verifier.Code{Function: vertex.Name})
+		}
+	}
+	return all
+}
