@@ -42,9 +42,13 @@ func typedEvents(s *spec.Spec, text string) (Meaning, error) {
 
 func listedEvents(s *spec.Spec, step Step, _ []string) (Meaning, error) {
 	if step.Doc != nil {
-		return typedEvents(s, *step.Doc)
+		return typedEvents(s, step.Doc.Code)
 	}
-	return typedEvents(s, strings.Join(slices.Concat(step.Table...), "\n"))
+	var lines []string
+	for _, cell := range slices.Concat(step.Table...) {
+		lines = append(lines, cell.Code)
+	}
+	return typedEvents(s, strings.Join(lines, "\n"))
 }
 
 func eventsByRow(s *spec.Spec, step Step, groups []string) (Meaning, error) {
@@ -52,18 +56,23 @@ func eventsByRow(s *spec.Spec, step Step, groups []string) (Meaning, error) {
 	if action == nil {
 		return Meaning{}, s.CheckEvent(spec.Event{Action: groups[0]})
 	}
-	var names []string
+	var names, heads []string
 	for _, parameter := range action.Parameters {
 		names = append(names, parameter.Name)
 	}
-	if step.Table == nil || !slices.Equal(slices.Sorted(slices.Values(step.Table[0])), slices.Sorted(slices.Values(names))) {
+	if step.Table != nil {
+		for _, cell := range step.Table[0] {
+			heads = append(heads, cell.Text)
+		}
+	}
+	if step.Table == nil || !slices.Equal(slices.Sorted(slices.Values(heads)), slices.Sorted(slices.Values(names))) {
 		return Meaning{}, fmt.Errorf("it needs a table whose first row is: | %s |", strings.Join(names, " | "))
 	}
 	var events []spec.Event
 	for _, row := range step.Table[1:] {
 		event := spec.Event{Action: action.Name}
 		for _, parameter := range action.Parameters {
-			event.Arguments = append(event.Arguments, cellValue(row[slices.Index(step.Table[0], parameter.Name)], parameter.Type() == "string"))
+			event.Arguments = append(event.Arguments, cellValue(row[slices.Index(heads, parameter.Name)], parameter.Type() == "string"))
 		}
 		events = append(events, event)
 	}
@@ -71,17 +80,22 @@ func eventsByRow(s *spec.Spec, step Step, groups []string) (Meaning, error) {
 }
 
 // cellValue reads a cell as a literal. Where a string is wanted, it needs no quotes.
-func cellValue(cell string, wantsText bool) any {
-	value, isLiteral := spec.ParseValue(cell)
+func cellValue(cell Passage, wantsText bool) any {
+	value, isLiteral := spec.ParseValue(cell.Code)
 	if _, isText := value.(string); !isLiteral || wantsText && !isText {
-		return cell
+		return cell.Text
 	}
 	return value
 }
 
+// commentPattern keeps a literal in its group, and so finds only the comments outside one.
+var commentPattern = regexp.MustCompile(`("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`]*`" + `)|//.*`)
+
 func claims(s *spec.Spec, conditions ...string) (Meaning, error) {
 	var events []spec.Event
 	for _, condition := range conditions {
+		// On one line, a comment would hide the lines after it.
+		condition = strings.TrimSpace(commentPattern.ReplaceAllString(condition, "$1"))
 		events = append(events, spec.Claim(strings.ReplaceAll(condition, "\n", " ")))
 	}
 	return checked(s, events)
@@ -102,7 +116,7 @@ func equality(left, operator, right string) string {
 
 // tabled compares an expression with cells, as one value or as a list. It takes the cells
 // for strings if the expression can be compared with those, and otherwise for literals.
-func tabled(s *spec.Spec, expression string, cells []string, asList bool) (condition string) {
+func tabled(s *spec.Spec, expression string, cells []Passage, asList bool) (condition string) {
 	for _, wantsText := range []bool{true, false} {
 		values := []any{}
 		for _, cell := range cells {
@@ -120,15 +134,15 @@ func tabled(s *spec.Spec, expression string, cells []string, asList bool) (condi
 
 func claimsByRow(s *spec.Spec, step Step, _ []string) (Meaning, error) {
 	if step.Doc != nil {
-		return claims(s, *step.Doc)
+		return claims(s, step.Doc.Code)
 	}
 	var conditions []string
 	for _, row := range step.Table {
 		switch len(row) {
 		case 1:
-			conditions = append(conditions, row[0])
+			conditions = append(conditions, row[0].Code)
 		case 2:
-			conditions = append(conditions, tabled(s, row[0], row[1:], false))
+			conditions = append(conditions, tabled(s, row[0].Code, row[1:], false))
 		default:
 			return Meaning{}, errors.New("a row is a condition, or an expression and its value")
 		}
@@ -153,7 +167,7 @@ func comparison(s *spec.Spec, step Step) (Meaning, error) {
 	case match[3] != "":
 		condition = equality(match[1], "==", match[3])
 	case step.Doc != nil:
-		condition, argumentErr = equality(match[1], "==", spec.Format(*step.Doc)), nil
+		condition, argumentErr = equality(match[1], "==", spec.Format(step.Doc.Text)), nil
 	case step.Table != nil:
 		condition, argumentErr = tabled(s, match[1], slices.Concat(step.Table...), true), nil
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/snapshot"
@@ -18,8 +19,14 @@ import (
 // Step is a step's text, with the table or the doc string under it.
 type Step struct {
 	Text  string
-	Table [][]string
-	Doc   *string
+	Table [][]Passage
+	Doc   *Passage
+}
+
+// Passage is a cell or a doc string. Its step decides which of the two readings counts.
+type Passage struct {
+	// Text is what it says as plain text, and Code as events, an expression or a literal.
+	Text, Code string
 }
 
 // Meaning is what a step asks for. One of its fields is set, or none for "the app conforms".
@@ -89,7 +96,7 @@ var builtIns = []builtIn{
 }
 
 func unquote(text string) string {
-	if value, isLiteral := spec.ParseValue(text); isLiteral {
+	if value, isLiteral := spec.ParseValue(text); isLiteral && !strings.ContainsFunc(fmt.Sprint(value), unicode.IsControl) {
 		return fmt.Sprint(value)
 	}
 	return text[1 : len(text)-1] // A Windows path has backslashes that are no escapes.

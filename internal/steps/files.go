@@ -8,11 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cucumber/godog"
 
+	"github.com/guispec/guispec/internal/phrases"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -48,6 +50,8 @@ type script struct {
 	// places holds where each of its steps is, and keywords how it starts.
 	places   []spec.Place
 	keywords []string
+	// steps are its own as the phrases read them.
+	steps []phrases.Step
 }
 
 var tagsPattern = regexp.MustCompile(`^\s*~?@?[^\s@~,&]+\s*(?:(?:,|&&)\s*~?@?[^\s@~,&]+\s*)*$`)
@@ -77,12 +81,15 @@ func parse(options godog.Options) ([]*script, error) {
 	features, err := godog.TestSuite{Options: &options}.RetrieveFeatures()
 	var scripts []*script
 	for _, feature := range features {
+		lines := strings.Split(string(feature.Content), "\n")
 		for _, pickle := range feature.Pickles {
 			written := &script{Scenario: pickle, file: fileOf(pickle.Uri), title: pickle.Name}
 			written.group = cmp.Or(feature.Feature.Name, filepath.Base(written.file))
 			written.line = int(feature.FindScenario(pickle.AstNodeIds[0]).Location.Line)
+			var filled example
 			if len(pickle.AstNodeIds) > 1 {
-				_, row := feature.FindExample(pickle.AstNodeIds[1])
+				examples, row := feature.FindExample(pickle.AstNodeIds[1])
+				filled = example{cellsOf(examples.TableHeader, lines), cellsOf(row, lines)}
 				var cells []string
 				for _, cell := range row.Cells {
 					cells = append(cells, cell.Value)
@@ -94,11 +101,28 @@ func parse(options godog.Options) ([]*script, error) {
 				source := feature.FindStep(step.AstNodeIds[0])
 				written.places = append(written.places, spec.Place{File: written.file, Line: int(source.Location.Line), Column: int(source.Location.Column)})
 				written.keywords = append(written.keywords, source.Keyword)
+				written.steps = append(written.steps, filled.step(source, lines))
 			}
 			scripts = append(scripts, written)
 		}
 	}
 	return scripts, err
+}
+
+// scriptOf finds a scenario of somebody's own suite in its file. One that is in no file is taken as godog gives it.
+func scriptOf(pickle *godog.Scenario) *script {
+	own := &script{Scenario: &godog.Scenario{}, file: fileOf(pickle.Uri), title: pickle.Name, group: filepath.Base(pickle.Uri)}
+	for _, step := range pickle.Steps {
+		own.Steps = append(own.Steps, new(*step)) // A hook may yet change godog's.
+		own.steps, own.keywords = append(own.steps, stepOf(step)), append(own.keywords, "")
+	}
+	inFile, _ := parse(godog.Options{Paths: []string{own.file}, FS: decodedFiles{}})
+	for _, written := range inFile {
+		if written.Name == pickle.Name && slices.EqualFunc(written.Steps, pickle.Steps, sameStep) {
+			return written
+		}
+	}
+	return own
 }
 
 // problem places an error at one of the script's steps.
@@ -107,4 +131,4 @@ func (s *script) problem(index int, err error) *spec.Problem {
 	return &spec.Problem{Place: place, Message: err.Error(), Line: strings.Repeat(" ", place.Column-1) + s.stepText(index)}
 }
 
-func (s *script) stepText(index int) string { return s.keywords[index] + s.Steps[index].Text }
+func (s *script) stepText(index int) string { return s.keywords[index] + s.steps[index].Text }

@@ -77,7 +77,7 @@ func Run(ctx context.Context, options Options, flags *settings.Settings) (job.Ou
 		r.result.Verdict, r.result.Error = verifier.Error, err.Error()
 	}
 	r.result.Command = r.command()
-	return job.Publish(r.folder, r.result, err)
+	return r.publish(err)
 }
 
 func (r *runner) command() string {
@@ -87,14 +87,7 @@ func (r *runner) command() string {
 			words = append(words, flag[:]...)
 		}
 	}
-	return r.flags.Command(r.mask, words, []string{"app", "strict"}, settings.SensorFlags, settings.DeviceFlags)
-}
-
-func (r *runner) mask(text string) string {
-	for _, loaded := range r.specs {
-		text = loaded.Masker().Text(text)
-	}
-	return text
+	return r.flags.Command(r.mask, words, []string{"app", "strict", "only", "workers"}, settings.ShrinkFlags, settings.SensorFlags, settings.DeviceFlags)
 }
 
 // rehearse understands every step with no device, and returns all the problems.
@@ -109,8 +102,8 @@ func (r *runner) rehearse() error {
 	}
 	for _, written := range r.scripts {
 		trial, sound := &scenario{stage: &r.stage, file: written.file}, true
-		for index, step := range written.Steps {
-			planned, err := trial.understand(stepOf(step))
+		for index, step := range written.steps {
+			planned, err := trial.understand(step)
 			if inFile, areProblems := errors.AsType[spec.Problems](err); areProblems {
 				for _, problem := range inFile {
 					add(problem)
@@ -156,48 +149,43 @@ func checkFormat(formats string) error {
 // initialize prepares the next scenario. They run one at a time, in the order of the scripts.
 func (r *runner) initialize(ctx context.Context, suite *godog.ScenarioContext, ran *int) {
 	b := &binding{scenario: &scenario{stage: &r.stage}}
-	var written *script
-	var pickle *godog.Scenario
-	verdict := verifier.Pass
 	suite.Before(func(own context.Context, next *godog.Scenario) (context.Context, error) {
-		written, pickle = r.scripts[*ran], next
-		b.file, b.group, b.title = written.file, written.group, written.title
+		b.begin(r.scripts[*ran], next)
 		*ran++
+		if r.stopped != nil {
+			b.outcome.Verdict, b.outcome.note = verifier.Skipped, "It was not run, since an error had ended the run."
+		}
 		return own, nil
 	})
-	b.run = func(_ context.Context, step *godog.Step, planned plan, err error) error {
+	b.run = func(_ context.Context, index int, planned plan, err error) error {
 		if r.stopped != nil {
-			verdict = verifier.Skipped
 			return godog.ErrSkip
 		}
-		index := slices.Index(pickle.Steps, step)
+		written := b.written
 		if err == nil {
-			err = b.perform(ctx, planned, written.stepText(index))
+			err = b.perform(ctx, planned, b.text)
 		}
+		b.ended(index, err)
 		if failure, departed := errors.AsType[departure](err); departed {
-			verdict = verifier.Fail
 			failure.Step = cmp.Or(failure.Step, r.mask(fmt.Sprintf("%s: %s", written.places[index], written.stepText(index))))
 			return err
 		}
 		if err == nil {
 			return nil
 		}
-		if verdict, r.stopped = verifier.Error, err; verifier.IsInputError(err) && !errors.As(err, new(*spec.Problem)) {
+		if r.stopped = err; verifier.IsInputError(err) && !errors.As(err, new(*spec.Problem)) {
 			r.stopped = written.problem(index, err)
 		}
 		return errors.New(r.mask(err.Error()))
 	}
 	b.bind(suite)
 	suite.After(func(own context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
-		// A crash may still show once the last step is over.
-		err := b.end(ctx, nil)
-		if _, departed := errors.AsType[departure](err); departed {
-			verdict = verifier.Fail
-		} else if err != nil {
-			verdict, r.stopped = verifier.Error, err
+		err := b.finish(ctx)
+		if verdictOf(err) == verifier.Error {
+			r.stopped = err
 		}
-		if r.Ended != nil && verdict != verifier.Skipped {
-			r.Ended(written.group, r.mask(written.title), verdict)
+		if r.Ended != nil {
+			r.Ended(b.outcome.group, b.outcome.Title, b.outcome.Verdict)
 		}
 		return own, err
 	})

@@ -31,6 +31,9 @@ type scenario struct {
 	session *verifier.Session
 	// searched says that strings have branched off from it, and have all conformed.
 	searched bool
+	// verifier runs its strings, and had listed stringsBefore when the first began.
+	verifier      *verifier.Verifier
+	stringsBefore int
 }
 
 // departure is a step's error when the app does not conform.
@@ -93,9 +96,13 @@ func (s *scenario) perform(ctx context.Context, planned plan, text string) error
 		return nil
 	}
 	open, err := s.job(ctx, s.spec, s.app)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	if s.verifier == nil {
+		s.verifier, s.stringsBefore = open.Verifier, len(open.Verifier.Strings())
+	}
+	switch {
 	case planned.Search != nil:
 		return s.search(ctx, open, *planned.Search)
 	case len(planned.cases) > 1:

@@ -26,6 +26,8 @@ type stage struct {
 	open    *job.Job
 	openApp string
 	result  *verifier.Result
+	// outcomes are those of the scenarios that have ended.
+	outcomes []*outcome
 }
 
 func (s *stage) load(path string) (*spec.Spec, error) {
@@ -78,4 +80,22 @@ func (s *stage) close(ctx context.Context, cause error) error {
 		s.result.Merge(result)
 	}
 	return err
+}
+
+// publish writes the reports of a closed stage, with its strings by scenario. The error is what ended the run, if anything did.
+func (s *stage) publish(err error) (job.Outcome, error) {
+	s.result.Strings = []*verifier.String{}
+	for _, ended := range s.outcomes {
+		s.result.Strings = append(s.result.Strings, ended.records()...)
+	}
+	return job.Publish(s.folder, s.result, err)
+}
+
+func (s *stage) mask(text string) string {
+	for _, loaded := range s.specs {
+		if loaded != nil {
+			text = loaded.Masker().Text(text)
+		}
+	}
+	return text
 }

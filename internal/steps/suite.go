@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cucumber/godog"
 
-	"github.com/guispec/guispec/internal/job"
 	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/reports"
@@ -28,31 +28,45 @@ func Register(suite *godog.ScenarioContext, arguments []string) {
 	flags.Add().StringVar(&b.defaultSpec, "spec", "", "")
 	// failed keeps the error that a step has already reported from being reported again.
 	var failed error
-	b.run = func(ctx context.Context, step *godog.Step, planned plan, err error) error {
+	b.run = func(ctx context.Context, index int, planned plan, err error) error {
 		if err == nil {
-			err = b.perform(ctx, planned, step.Text)
+			err = b.perform(ctx, planned, b.text)
 		}
+		b.ended(index, err)
 		if failed = err; err != nil && b.spec != nil {
 			return b.explain(err)
 		}
 		return err
 	}
 	suite.Before(func(ctx context.Context, pickle *godog.Scenario) (_ context.Context, err error) {
-		b.file, b.group, b.title = fileOf(pickle.Uri), filepath.Base(pickle.Uri), pickle.Name
+		b.begin(scriptOf(pickle), pickle)
 		if err = flags.Parse(arguments); err == nil && flags.Given("out") {
 			b.folder, err = output.NewFolder(filepath.Join(flags.Out, strings.ToLower(unsafeInName.ReplaceAllString(pickle.Name, "-"))+"-"+pickle.Id))
 		}
 		return ctx, err
 	})
 	b.bind(suite)
-	suite.After(func(ctx context.Context, _ *godog.Scenario, _ error) (context.Context, error) {
-		cause := b.end(ctx, nil)
+	suite.StepContext().After(func(ctx context.Context, step *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
+		// The suite's own steps are listed with guispec's.
+		index := slices.Index(b.pickle.Steps, step)
+		if index >= 0 && b.outcome.Steps[index].Verdict == verifier.Skipped && (status == godog.StepPassed || status == godog.StepFailed) {
+			b.ended(index, err)
+		}
+		return ctx, nil
+	})
+	suite.After(func(ctx context.Context, _ *godog.Scenario, stepErr error) (context.Context, error) {
+		cause := b.finish(ctx)
 		if _, departed := errors.AsType[departure](failed); !departed {
 			cause = cmp.Or(failed, cause)
 		}
+		if cause == nil && failed == nil && stepErr != nil && !errors.Is(stepErr, godog.ErrSkip) {
+			// One of the suite's own steps has failed, so the scenario's report must not pass.
+			cause, failed = stepErr, stepErr
+			b.outcome.judge(stepErr, b.mask)
+		}
 		err := b.close(ctx, cause)
 		if b.folder != nil && b.result != nil {
-			_, err = job.Publish(b.folder, b.result, err)
+			_, err = b.publish(err)
 		}
 		if failed != nil {
 			err = nil
