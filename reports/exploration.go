@@ -11,6 +11,8 @@ import (
 // rawOutcome counts what a run of raw events found. A replay may also meet a widget that cannot be used.
 func rawOutcome(result *verifier.Result) string {
 	switch count := len(result.Failures); {
+	case count == 0 && len(result.Ignored) > 0:
+		return "no new crash"
 	case count == 0:
 		return "no crash"
 	case slices.ContainsFunc(result.Failures, func(failure *verifier.Failure) bool { return failure.Checks[0].Kind != "crash" }):
@@ -33,6 +35,25 @@ func share(part, whole int) string {
 		return grouped(part)
 	}
 	return fmt.Sprintf("%s of %s (%d%%)", grouped(part), grouped(whole), 100*part/whole)
+}
+
+// unreachedCount says how much of a file never ran, such as "2 functions and 14 lines".
+func unreachedCount(file verifier.Unreached) string {
+	functions := 0
+	for _, code := range file.Code {
+		functions += min(len(code.Function), 1)
+	}
+	var parts []string
+	if functions > 0 {
+		parts = append(parts, Count(functions, "function"))
+	}
+	if lines := len(file.Code) - functions; lines > 0 {
+		parts = append(parts, Count(lines, "line"))
+	}
+	if file.More > 0 || parts == nil {
+		parts = append(parts, grouped(file.More)+" not listed")
+	}
+	return inWords(parts)
 }
 
 func hits(result *verifier.Result) string { return share(result.Exploration.Hits, result.Steps) }

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
 
 var (
 	//go:embed report.html
 	pageSource string
+	//go:embed strings.html
+	stringsSource string
 	//go:embed measured.html
 	measuredSource string
 	//go:embed exploration.html
@@ -30,64 +31,55 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 	"eventName": eventName, "headline": headline, "difference": difference, "picture": picture, "outline": outline,
 	"groups": groups, "layout": layout, "exercised": exercised,
 	"screenMap": drawScreens, "plots": plots, "timeline": drawTimeline, "tally": tally, "calibrationLines": calibrationLines,
+	"reservations": reservations, "ignoredLine": ignoredLine, "ignoredCount": ignoredCount, "blamed": blamed,
+	"shownVerdict": shownVerdict, "crashesMet": crashesMet, "failedChecks": failedChecks, "unreachedCount": unreachedCount,
 	"share": share, "growth": drawGrowth, "hits": hits,
 	"style": func() template.CSS { return template.CSS(pageStyle) },
 	"next":  func(index int) int { return index + 1 },
 	"upper": func(verdict verifier.Verdict) string { return strings.ToUpper(string(verdict)) },
 	"mark":  func(verdict verifier.Verdict) string { return marks[verdict] },
+	"hasLibraries": func(all []verifier.Covered) bool {
+		return slices.ContainsFunc(all, func(covered verifier.Covered) bool { return covered.AllReached+covered.AllTotal > 0 })
+	},
+	"hasFailed": func(all []*verifier.Transition) bool {
+		return slices.ContainsFunc(all, func(transition *verifier.Transition) bool { return transition.Failed > 0 })
+	},
 	"tail": func(steps []verifier.Step) map[string]any {
 		shown, skipped := lastSteps(steps, 10)
 		return map[string]any{"Shown": shown, "Skipped": skipped}
 	},
-}).Parse(pageSource + measuredSource + explorationSource))
+}).Parse(pageSource + stringsSource + measuredSource + explorationSource))
 
 // HTML writes the report as one page that needs no other file and runs no script.
 func HTML(output io.Writer, result *verifier.Result) error { return page.Execute(output, result) }
 
+// headline is the verdict as a sentence, which also says how much is untested or ignored.
 func headline(result *verifier.Result) string {
+	if gaps := reservations(result); gaps != "" {
+		return finding(result) + "; " + gaps
+	}
+	return finding(result)
+}
+
+func finding(result *verifier.Result) string {
+	name := specName(result)
 	switch {
 	case result.Verdict == verifier.Error:
 		return "The run could not be finished"
 	case result.Raw:
 		return rawHeadline(result)
 	case result.Verdict == verifier.Pass && result.Calibrations != nil:
-		return "The properties of " + specName(result) + " are calibrated"
+		return "The properties of " + name + " are calibrated"
 	case result.Verdict == verifier.Pass:
-		return "The app conforms to " + specName(result)
+		return "The app conforms to " + name
 	case failedStrictly(result):
-		return "Parts of " + specName(result) + " are untested"
+		return "Parts of " + name + " are untested"
 	case len(result.Failures) > 1:
-		return fmt.Sprintf("The app departs from %s in %d ways", specName(result), len(result.Failures))
+		return fmt.Sprintf("The app departs from %s in %d ways", name, len(result.Failures))
 	case result.Verdict == verifier.Flaky:
-		return "The app sometimes departs from " + specName(result)
+		return "The app sometimes departs from " + name
 	}
-	return "The app departs from " + specName(result)
-}
-
-// marked is a value's text, cut around the part that sets it apart from another's.
-type marked struct{ Before, Differs, After string }
-
-type comparison struct{ Expected, Actual marked }
-
-// difference returns the two values of a failed comparison, or nil for a check that is not one.
-func difference(check verifier.Check) *comparison {
-	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect, spec.KindClaim, spec.KindScreen}, spec.Kind(check.Kind)) {
-		return nil
-	}
-	expected, actual := []rune(spec.Format(check.Expected)), []rune(spec.Format(check.Actual))
-	head, tail := 0, 0
-	_, isFlag := check.Expected.(bool)
-	isFlag = isFlag || check.Kind == string(spec.KindScreen)
-	for !isFlag && head < min(len(expected), len(actual)) && expected[head] == actual[head] {
-		head++
-	}
-	for !isFlag && tail < min(len(expected), len(actual))-head && expected[len(expected)-1-tail] == actual[len(actual)-1-tail] {
-		tail++
-	}
-	cut := func(text []rune) marked {
-		return marked{string(text[:head]), string(text[head : len(text)-tail]), string(text[len(text)-tail:])}
-	}
-	return &comparison{cut(expected), cut(actual)}
+	return "The app departs from " + name
 }
 
 func picture(shot *verifier.Screenshot) template.URL {
@@ -106,43 +98,6 @@ func outline(shot *verifier.Screenshot) template.CSS {
 	share := func(index, whole int) float64 { return 100 * float64(shot.Widget[index]) / float64(whole) }
 	return template.CSS(fmt.Sprintf("left:%.2f%%;top:%.2f%%;width:%.2f%%;height:%.2f%%",
 		share(0, shot.Width), share(1, shot.Height), share(2, shot.Width), share(3, shot.Height)))
-}
-
-type group struct {
-	Name    string
-	Strings []*verifier.String
-}
-
-func groups(result *verifier.Result) []group {
-	var all []group
-	for _, record := range result.Strings {
-		if len(all) == 0 || all[len(all)-1].Name != record.Group {
-			all = append(all, group{Name: record.Group})
-		}
-		all[len(all)-1].Strings = append(all[len(all)-1].Strings, record)
-	}
-	return all
-}
-
-// row is a step with its checks, or a run of passing steps whose checks were not kept.
-type row struct {
-	numbered
-	Brief []string
-}
-
-func layout(steps []verifier.Step) []row {
-	var rows []row
-	for index, step := range steps {
-		switch last := len(rows) - 1; {
-		case !step.OK || step.Event == "" || len(step.Pre)+len(step.Do)+len(step.Post) > 0:
-			rows = append(rows, row{numbered: numbered{step, index}})
-		case last >= 0 && rows[last].Brief != nil:
-			rows[last].Brief = append(rows[last].Brief, step.Event)
-		default:
-			rows = append(rows, row{numbered{step, index}, []string{step.Event}})
-		}
-	}
-	return rows
 }
 
 // exercised says how many of a file's countable lines were exercised.

@@ -5,7 +5,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/guispec/guispec/verifier"
 )
@@ -27,8 +29,16 @@ type junitSuites struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Timestamp string      `xml:"timestamp,attr"`
-	Cases     []junitCase `xml:"testcase"`
+	Timestamp string         `xml:"timestamp,attr"`
+	Seed      *junitProperty `xml:"properties>property"`
+	Cases     []junitCase    `xml:"testcase"`
+	// uses counts the tests that have asked for each name.
+	uses map[string]int
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value uint64 `xml:"value,attr"`
 }
 
 type junitCase struct {
@@ -46,27 +56,69 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes a test case for each string, in a suite for each group. What is
-// untested counts as skipped, or as failed where the run was strict.
+var (
+	seedInTitle  = regexp.MustCompile(`\bseed \d+, (string \d+)`)
+	loopbackPort = regexp.MustCompile(`(//(?:127\.0\.0\.1|localhost|\[::1\])):\d+`)
+)
+
+// className is that of the tests of no group. It does not depend on what failed, nor on the port that a local server got.
+func className(result *verifier.Result, specPath string) string {
+	if specPath == "" && result.Raw {
+		return loopbackPort.ReplaceAllString(result.App, "$1")
+	}
+	if specPath == "" {
+		return specName(&verifier.Result{Run: result.Run, Strings: result.Strings})
+	}
+	return shortName(result, specPath)
+}
+
+// add files a test in its class's suite, under a name that no other test there has.
+func (all *junitSuites) add(result *verifier.Result, class string, seconds float64, test junitCase) {
+	index := slices.IndexFunc(all.Suites, func(suite *junitSuite) bool { return suite.Name == class })
+	if index < 0 {
+		index = len(all.Suites)
+		all.Suites = append(all.Suites, &junitSuite{Name: class, Timestamp: result.Started.Format("2006-01-02T15:04:05"), uses: map[string]int{}})
+		if result.Seed != 0 {
+			all.Suites[index].Seed = &junitProperty{"seed", result.Seed}
+		}
+	}
+	suite := all.Suites[index]
+	for suite.uses[test.Name] > 0 {
+		suite.uses[test.Name]++
+		test.Name = fmt.Sprintf("%s #%d", test.Name, suite.uses[test.Name])
+	}
+	suite.uses[test.Name]++
+	test.Class, test.Time = class, fmt.Sprintf("%.3f", seconds)
+	suite.Cases = append(suite.Cases, test)
+	suite.count(test)
+	all.count(test)
+}
+
+// JUnit writes a test case for each scenario and each other string, in a suite for each group. Their names are the same under
+// any seed. What is ignored or untested counts as skipped, and what is untested as failed where the run was strict.
 func JUnit(output io.Writer, result *verifier.Result) error {
 	all := &junitSuites{Time: fmt.Sprintf("%.3f", result.Seconds)}
+	ownClass := className(result, "")
 	add := func(group string, seconds float64, test junitCase) {
-		test.Class, test.Time = cmp.Or(group, specName(result)), fmt.Sprintf("%.3f", seconds)
-		index := slices.IndexFunc(all.Suites, func(suite *junitSuite) bool { return suite.Name == test.Class })
-		if index < 0 {
-			index, all.Suites = len(all.Suites), append(all.Suites, &junitSuite{Name: test.Class, Timestamp: result.Started.Format("2006-01-02T15:04:05")})
-		}
-		all.Suites[index].Cases = append(all.Suites[index].Cases, test)
-		all.Suites[index].count(test)
-		all.count(test)
+		all.add(result, cmp.Or(group, ownClass), seconds, test)
 	}
-	for _, record := range result.Strings {
-		add(record.Group, record.Seconds, stringCase(result, record))
+	told := map[int]bool{}
+	for _, own := range units(result) {
+		first, seconds := own.First(), 0.0
+		for _, record := range own {
+			seconds += record.Seconds
+		}
+		told[first.Failure] = true
+		if first.Group == "" && first.Spec != "" {
+			add(className(result, first.Spec), seconds, stringCase(result, first))
+		} else {
+			add(first.Group, seconds, stringCase(result, first))
+		}
 	}
 	for index, failure := range result.Failures {
 		// A property of the whole run fails no string of its own.
-		if !slices.ContainsFunc(result.Strings, func(record *verifier.String) bool { return record.Failure == index+1 }) {
-			add("", 0, stringCase(result, &verifier.String{Title: cmp.Or(failure.Checks[0].What, failure.Title), Failure: index + 1}))
+		if !told[index+1] {
+			add(className(result, failure.Spec), 0, stringCase(result, &verifier.String{Title: cmp.Or(failure.Checks[0].What, failure.Title), Failure: index + 1}))
 		}
 	}
 	for _, regression := range result.Regressions {
@@ -74,7 +126,7 @@ func JUnit(output io.Writer, result *verifier.Result) error {
 		title := cmp.Or(regression.Title, regression.File)
 		isIt := func(record *verifier.String) bool { return record.Group == regression.File && record.Title == title }
 		if regression.Status == verifier.NotAllowed && !slices.ContainsFunc(result.Strings, isIt) {
-			add(regression.File, 0, junitCase{Name: title, Skipped: &junitProblem{Message: regression.Detail}})
+			add(regression.File, 0, junitCase{Name: withoutSeed(title), Skipped: &junitProblem{Message: regression.Detail}})
 		}
 	}
 	for _, untested := range result.Untested {
@@ -83,6 +135,10 @@ func JUnit(output io.Writer, result *verifier.Result) error {
 			test.Failure, test.Skipped = test.Skipped, nil
 		}
 		add("", 0, test)
+	}
+	for _, ignored := range result.Ignored {
+		// A message may hold a time or a port, so it is no part of the name.
+		add("", 0, junitCase{Name: strings.TrimSpace("ignored crash " + ignored.Place), Skipped: &junitProblem{Message: ignoredLine(ignored)}})
 	}
 	if result.Verdict == verifier.Error && all.Errors == 0 {
 		add("", 0, junitCase{Name: "the run", Error: &junitProblem{Message: result.Error}})
@@ -106,16 +162,28 @@ func (c *junitCounts) count(test junitCase) {
 	}
 }
 
+func withoutSeed(title string) string { return seedInTitle.ReplaceAllString(title, "$1") }
+
 func stringCase(result *verifier.Result, record *verifier.String) junitCase {
 	test := junitCase{Name: record.Title}
+	if record.Scenario == nil {
+		test.Name = withoutSeed(record.Title)
+	}
 	switch {
 	case record.Failure > 0:
 		failure := result.Failures[record.Failure-1]
-		test.Failure = &junitProblem{Message: failure.Checks[0].Message, Type: failure.Checks[0].Kind, Text: Terminal{}.Failure(result.Spec, failure)}
+		var text strings.Builder
+		Terminal{}.failure(&text, result, failure)
+		test.Failure = &junitProblem{Message: failure.Checks[0].Message, Type: failure.Checks[0].Kind, Text: text.String()}
 	case record.Verdict == verifier.Error:
 		test.Error = &junitProblem{Message: record.Note}
 	case record.Verdict == verifier.Skipped:
 		test.Skipped = &junitProblem{Message: record.Note}
+	case shownVerdict(record) != verifier.Pass:
+		test.Failure = &junitProblem{Message: record.Note}
+		if crashes := crashesMet(record); crashes != nil {
+			test.Failure = &junitProblem{Message: crashes[0].Message, Type: crashes[0].Kind, Text: crashes[0].Stack}
+		}
 	}
 	return test
 }

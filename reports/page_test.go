@@ -18,11 +18,16 @@ import (
 // jobOnReport returns the job of testing a result's report against report.spec.
 func jobOnReport(t *testing.T, result *verifier.Result) *job.Job {
 	t.Helper()
+	return jobOnPage(t, draw(t, reports.HTML, result))
+}
+
+func jobOnPage(t *testing.T, text string, arguments ...string) *job.Job {
+	t.Helper()
 	page, flags := filepath.Join(t.TempDir(), "report.html"), settings.New()
-	if err := os.WriteFile(page, []byte(draw(t, reports.HTML, result)), 0o600); err != nil {
+	if err := os.WriteFile(page, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := flags.Parse([]string{"--app", page, "--out", t.TempDir(), "--seed", "1", "--cases", "2", "--length", "12", "--strict"}); err != nil {
+	if err := flags.Parse(append(arguments, "--app", page, "--out", t.TempDir(), "--seed", "1", "--cases", "2", "--length", "12", "--strict")); err != nil {
 		t.Fatal(err)
 	}
 	loaded, err := job.Load("testdata/report.spec", flags)

@@ -95,6 +95,9 @@ func withText(t *testing.T, text string) *verifier.Result {
 	}
 	result.Run = verifier.Run{Spec: text, App: text, Device: text, Command: text}
 	result.Error, result.Untouched = text, []string{text}
+	result.Ignored = []verifier.Ignored{{Message: text, Place: text}}
+	result.Strings[1].Scenario = &verifier.Scenario{Title: text, Place: text, Steps: []verifier.ScenarioStep{{Text: text}}}
+	result.Exploration = &verifier.Exploration{LCOV: text, Unreached: []verifier.Unreached{{File: text, Code: []verifier.Code{{Function: text, Text: text}}}}}
 	result.Warnings = []verifier.Warning{{Message: text}}
 	result.Untested = []verifier.Untested{{Kind: "widget", Name: text, Reason: text}}
 	result.Regressions = []verifier.Regression{{File: text, Title: text, Status: verifier.NotAllowed, Detail: text}}

@@ -71,9 +71,13 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 	for _, warning := range result.Warnings {
 		fmt.Fprintf(&text, "  %s  %s\n", t.paint(amber, "warning"), plain(warningLine(warning), 400))
 	}
+	for _, ignored := range result.Ignored {
+		ignored.Message = plain(ignored.Message, 300)
+		fmt.Fprintf(&text, "  %s  %s\n", t.paint(amber, "ignored"), plain(ignoredLine(ignored), 600))
+	}
 	if result.Verdict == verifier.Pass || failedStrictly(result) {
 		for _, untested := range result.Untested {
-			fmt.Fprintf(&text, "  %s %s\n", t.paint(amber, "untested"), plain(untestedLine(untested), 200))
+			fmt.Fprintf(&text, "  %s %s\n", t.paint(amber, "untested"), plain(untestedLine(untested), 400))
 		}
 	}
 	if t.Report != "" && len(result.Failures) == 0 {
@@ -82,21 +86,30 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 	if text.Len() > length {
 		text.WriteByte('\n')
 	}
-	untested := untestedCount(result)
-	if len(result.Untested) > 0 {
-		untested = t.paint(amber, untested)
-	}
-	if failedStrictly(result) {
-		untested += ", which --strict does not allow"
-	}
-	if result.Raw {
-		untested = rawOutcome(result)
-	} else if len(result.Failures) > 0 {
-		untested = Count(len(result.Failures), "failure") + "; " + untested
-	}
-	fmt.Fprintf(&text, "%s %s: %s; %s\n", t.Verdict(result.Verdict), plain(specName(result), 200), totals(result), untested)
+	fmt.Fprintf(&text, "%s %s: %s\n", t.Verdict(result.Verdict), plain(specName(result), 200), t.outcome(result))
 	_, err := io.WriteString(output, text.String())
 	return err
+}
+
+// outcome is the verdict's line after the spec's name.
+func (t Terminal) outcome(result *verifier.Result) string {
+	parts := []string{totals(result)}
+	if result.Raw {
+		parts = append(parts, rawOutcome(result))
+	} else if len(result.Failures) > 0 {
+		parts = append(parts, Count(len(result.Failures), "failure"))
+	}
+	if gaps := reservations(result); gaps != "" {
+		parts = append(parts, t.paint(amber, plain(gaps, 400)))
+	}
+	// A run that was cut short cannot say that it left nothing out.
+	if len(result.Untested) == 0 && !result.Raw && result.Verdict != verifier.Error {
+		parts = append(parts, untestedCount(result))
+	}
+	if failedStrictly(result) {
+		return strings.Join(parts, "; ") + ", which --strict does not allow"
+	}
+	return strings.Join(parts, "; ")
 }
 
 // measured writes how each property fared, or what a calibration found.
@@ -120,6 +133,8 @@ func (t Terminal) Verdict(verdict verifier.Verdict) string {
 	color := red
 	if verdict == verifier.Pass {
 		color = green
+	} else if verdict == verifier.Skipped {
+		color = amber
 	}
 	return t.paint(color, strings.ToUpper(string(verdict)))
 }
@@ -132,7 +147,7 @@ func (t Terminal) Failure(spec string, failure *verifier.Failure) string {
 }
 
 func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failure *verifier.Failure) {
-	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(specName(result), 200), history(result, failure))
+	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(blamed(result, failure), 200), history(result, failure))
 	if failure.Step != "" {
 		fmt.Fprintf(text, "  %s\n\n", plain(failure.Step, 300))
 	}
@@ -168,11 +183,18 @@ func (t Terminal) steps(text *strings.Builder, failure *verifier.Failure) {
 		fmt.Fprintf(text, "  %*d  %-*s", digits, step.Number, width, plain(eventName(step.Step), widestEvent))
 		if step.OK {
 			fmt.Fprintln(text, t.paint(green, "ok"))
+		} else if step.Number < len(failure.Steps)-1 {
+			// The string went on past a crash that is reported by itself.
+			message := "failed"
+			if failed := failedChecks(step.Step); len(failed) > 0 {
+				message = failed[0].Message
+			}
+			fmt.Fprintln(text, t.paint(red, plain(message, 100)))
 		}
 	}
 	var lines []string
 	for _, check := range failure.Checks[:min(len(failure.Checks), mostChecks)] {
-		lines = append(lines, t.paint(red, plain(check.Message, 300)))
+		lines = append(lines, t.paint(red, plain(check.Message, 400)))
 		if origin, _, _ := strings.Cut(check.Stack, "\n"); origin != "" {
 			lines = append(lines, t.paint(faint, "at "+plain(origin, 300)))
 		} else if check.Cause != "" {

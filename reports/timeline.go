@@ -34,6 +34,16 @@ type stepView struct {
 	Rows     []trafficRow
 }
 
+// HasBytes reports whether any row fills that column.
+func (s stepView) HasBytes() bool {
+	return slices.ContainsFunc(s.Rows, func(row trafficRow) bool { return row.Bytes != "" })
+}
+
+// HasTimes reports whether any row fills that column.
+func (s stepView) HasTimes() bool {
+	return slices.ContainsFunc(s.Rows, func(row trafficRow) bool { return row.Took != "" })
+}
+
 // trafficRow is a request, or a connection that was reset.
 type trafficRow struct {
 	At, What, Outcome, Bytes, Took string

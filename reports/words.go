@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,16 +56,65 @@ func duration(seconds float64) string {
 	return (time.Duration(seconds) * time.Second).String()
 }
 
-// specName is what the run is called by: its spec, or the app where only crashes were looked for.
-func specName(result *verifier.Result) string {
-	if result.Raw {
+// specsOf returns the paths of a result's specs. One of several lists them, and has its strings name theirs.
+func specsOf(result *verifier.Result) []string {
+	if slices.ContainsFunc(result.Strings, func(record *verifier.String) bool { return record.Spec != "" }) {
+		return strings.Split(result.Spec, ", ")
+	}
+	return []string{result.Spec}
+}
+
+// shortName is a spec's file name, or its path where another of the result's has that name too.
+func shortName(result *verifier.Result, path string) string {
+	name := filepath.Base(path)
+	if slices.ContainsFunc(specsOf(result), func(other string) bool { return other != path && filepath.Base(other) == name }) {
+		return path
+	}
+	return name
+}
+
+// blamed is what a failure is called by: the spec that it departs from, or the app where only crashes were looked for.
+func blamed(result *verifier.Result, failure *verifier.Failure) string {
+	if failure.Spec == "" && result.Raw {
 		return result.App
 	}
-	return filepath.Base(result.Spec)
+	return shortName(result, cmp.Or(failure.Spec, result.Spec))
+}
+
+// specName is what the run is called by. Of several specs, it names those that failed, if any did.
+func specName(result *verifier.Result) string {
+	var names []string
+	for _, failure := range result.Failures {
+		if name := blamed(result, failure); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	switch {
+	case names != nil:
+	case result.Raw:
+		return result.App
+	default:
+		for _, path := range specsOf(result) {
+			names = append(names, shortName(result, path))
+		}
+	}
+	return inWords(names)
+}
+
+// inWords joins at least one part, as in "a, b and c".
+func inWords(parts []string) string {
+	last := len(parts) - 1
+	if last == 0 {
+		return parts[0]
+	}
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }
 
 func totals(result *verifier.Result) string {
 	text := fmt.Sprintf("%s in %s, %s", Count(result.Steps, "event"), Count(result.StringCount, "string"), duration(result.Seconds))
+	if specs := len(specsOf(result)); specs > 1 {
+		text += ", " + Count(specs, "spec")
+	}
 	if result.Shard.Count > 1 {
 		text += ", shard " + result.Shard.String()
 	}
@@ -119,22 +169,47 @@ func untestedLine(untested verifier.Untested) string {
 
 // untestedCount is the summary's last line, such as "1 action and 2 widgets untested".
 func untestedCount(result *verifier.Result) string {
-	var parts []string
-	for _, kind := range []string{"action", "widget", "property", "transition", "search"} {
-		number := 0
-		for _, untested := range result.Untested {
-			if untested.Kind == kind {
-				number++
-			}
+	kinds, counts := []string{"action", "widget", "property", "transition", "search"}, map[string]int{}
+	for _, untested := range result.Untested {
+		counts[untested.Kind]++
+		if !slices.Contains(kinds, untested.Kind) {
+			kinds = append(kinds, untested.Kind)
 		}
-		if number > 0 {
-			parts = append(parts, Count(number, kind))
+	}
+	var parts []string
+	for _, kind := range kinds {
+		if counts[kind] > 0 {
+			parts = append(parts, Count(counts[kind], kind))
 		}
 	}
 	if parts == nil {
 		return "nothing untested"
 	}
-	return strings.Join(parts, " and ") + " untested"
+	return inWords(parts) + " untested"
+}
+
+func ignoredLine(ignored verifier.Ignored) string {
+	text := warningLine(verifier.Warning{Message: ignored.Message, Count: ignored.Count})
+	if ignored.Place != "" {
+		text += ", by " + ignored.Place
+	}
+	return text
+}
+
+func ignoredCount(result *verifier.Result) string {
+	return Count(len(result.Ignored), "crash") + " ignored"
+}
+
+// reservations counts what a verdict does not cover, and is empty if it covers all.
+func reservations(result *verifier.Result) string {
+	var parts []string
+	if len(result.Ignored) > 0 {
+		parts = append(parts, ignoredCount(result))
+	}
+	if len(result.Untested) > 0 {
+		parts = append(parts, untestedCount(result))
+	}
+	return strings.Join(parts, "; ")
 }
 
 func warningLine(warning verifier.Warning) string {
