@@ -52,9 +52,9 @@ func (a *app) mainWindow() view {
 		{class: "android.widget.CheckBox", text: "Agree", more: fmt.Sprintf(`checkable="true" checked="%t"`, a.agreed), tap: func() { a.agreed = !a.agreed }},
 		{class: "android.widget.Spinner", id: "colour", children: []view{label("", a.colour)}, tap: func() { a.choosing = true }},
 		{class: "android.view.View", id: "pad", feel: func(gesture string) { a.last = gesture }},
-		label("last", a.last), label("orientation", a.orientation), label("tick", fmt.Sprint(a.tick)),
+		label("last", a.last), label("orientation", a.orientation()), label("tick", fmt.Sprint(a.tick)),
 		button("Ask", func() { a.asking = true }), button("Tick", func() { a.ticks = true }), button("Veil", func() { a.veilIsDown = true }),
-		button("Toast", func() { a.toast, a.toastReads = "Saved", 30 }),
+		button("Toast", func() { a.notify(Package, "android.widget.Toast", "Saved") }),
 	}
 	views = append(views, a.troubles()...)
 	if a.agreed {

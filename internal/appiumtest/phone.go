@@ -3,16 +3,23 @@ package appiumtest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // phone is what a session drives.
 type phone struct {
 	Options
-	allWindows         bool
-	udid, orientation  string
+	settings map[string]any
+	udid     string
+	// held is how the phone is turned, which the screen in front may not follow.
+	held               string
+	logEnded           bool
+	stopped            time.Time
+	clears             *int
 	unplugged, granted bool
 	keyboardShown      bool
 
@@ -28,8 +35,18 @@ type phone struct {
 	log        []string
 }
 
-func newPhone(options Options, capabilities map[string]any) *phone {
-	p := &phone{Options: options, orientation: "PORTRAIT", count: 41, allWindows: capabilities["appium:settings[enableMultiWindows]"] == true}
+func newPhone(options Options, capabilities map[string]any, clears *int) *phone {
+	p := &phone{Options: options, held: "PORTRAIT", count: 41, clears: clears, settings: map[string]any{}}
+	grouped, _ := capabilities["appium:settings"].(map[string]any)
+	maps.Copy(p.settings, grouped)
+	for name, value := range capabilities {
+		if setting, isSetting := strings.CutPrefix(name, "appium:settings["); isSetting {
+			p.settings[strings.TrimSuffix(setting, "]")] = value
+		}
+	}
+	if capabilities["appium:appPackage"] != nil && capabilities["appium:noReset"] != true {
+		p.clear()
+	}
 	p.Keyboard = p.Keyboard || p.StuckKeyboard || capabilities["appium:hideKeyboard"] != true
 	if capabilities["appium:clearDeviceLogsOnStart"] != true {
 		p.logException(Package, "from yesterday")
@@ -37,30 +54,39 @@ func newPhone(options Options, capabilities map[string]any) *phone {
 	return p
 }
 
+// movedRoutes say of each whether it is the older one.
+var movedRoutes = map[string]bool{
+	"POST se/log": false, "GET appium/device/orientation": false, "POST appium/device/orientation": false,
+	"POST log": true, "GET orientation": true, "POST orientation": true,
+}
+
 func (p *phone) serve(route string, body []byte) (any, error) {
 	if p.unplugged {
 		return nil, failure("'" + route + "' cannot be proxied to UiAutomator2 server because the instrumentation process is not running (probably crashed)")
+	}
+	if isOlder, hasMoved := movedRoutes[route]; hasMoved && isOlder != p.OldRoutes {
+		return nil, &refusal{http.StatusNotFound, "unknown command", "The requested resource could not be found"}
+	}
+	if !strings.HasSuffix(route, "log") {
+		p.write(900, "I", "appium", "channel read: "+route, "payload: "+string(body))
 	}
 	switch route {
 	case "GET source":
 		return p.source(), nil
 	case "GET screenshot":
 		return p.screenshot()
-	case "GET orientation":
-		return p.orientation, nil
+	case "GET orientation", "GET appium/device/orientation":
+		return p.orientation(), nil
 	case "POST back":
 		p.send((*app).back)
 		return nil, decode(body, &struct{}{})
-	case "POST orientation":
+	case "POST orientation", "POST appium/device/orientation":
 		return nil, p.turn(body)
 	case "POST actions":
 		return nil, p.act(body)
 	case "POST execute/sync":
 		return p.execute(body)
 	case "POST se/log", "POST log":
-		if p.OldLog != (route == "POST log") {
-			return nil, &refusal{http.StatusNotFound, "unknown command", "The requested resource could not be found"}
-		}
 		return p.readLog(body)
 	}
 	return nil, errors.New("there is no such route")
@@ -81,11 +107,41 @@ func (p *phone) turn(body []byte) error {
 	if err := decode(body, &asked); err != nil || asked.Orientation != "PORTRAIT" && asked.Orientation != "LANDSCAPE" {
 		return errors.Join(err, errors.New("the orientation must be PORTRAIT or LANDSCAPE"))
 	}
-	if p.app != nil && p.app.agreed {
+	if asked.Orientation == p.orientation() {
+		return nil
+	}
+	p.held = asked.Orientation
+	if asked.Orientation != p.orientation() {
 		return &refusal{http.StatusBadRequest, "invalid element state", "Screen rotation cannot be changed after 2000ms. Is it locked programmatically?"}
 	}
-	p.orientation = asked.Orientation
 	return nil
+}
+
+// orientation is that of the screen. The launcher stays upright, and so does the app on one side of its checkbox.
+func (p *phone) orientation() string {
+	if p.app == nil || p.app.left || p.app.agreed != p.Locked {
+		return "PORTRAIT"
+	}
+	return p.held
+}
+
+func (p *phone) stop() {
+	p.app, p.inputs, p.keyboardShown, p.stopped = nil, nil, false, time.Now()
+}
+
+func (p *phone) clear() {
+	p.stop()
+	p.count, p.granted = 0, false
+	*p.clears++
+}
+
+func (p *phone) notify(sender, class, text string) {
+	p.toast, p.toastReads = text, 30
+	if !p.Debug {
+		return
+	}
+	p.write(900, "D", "appium", fmt.Sprintf("Catch toast message: EventType: TYPE_NOTIFICATION_STATE_CHANGED; EventTime: 7; PackageName: %s; Action: 0 "+
+		"[ ClassName: %s; Text: [%s]; ContentDescription: null; ItemCount: -1 ]; recordCount: 0", sender, class, text))
 }
 
 // parameters lists those of each execute method. A question mark ends an optional one.
@@ -130,15 +186,15 @@ func (p *phone) mobile(method string, arguments map[string]any) (any, error) {
 	case "isAppInstalled":
 		return true, nil
 	case "clearApp":
-		p.app, p.count, p.granted, p.inputs, p.keyboardShown = nil, 0, false, nil, false
+		p.clear()
 	case "terminateApp":
-		p.app = nil
+		p.stop()
 	case "changePermissions":
 		p.granted = arguments["permissions"] == "all" && arguments["action"] == "grant"
 	case "activateApp":
 		p.launch(Package + "/.MainActivity")
 	case "startActivity":
-		p.launch(fmt.Sprint(arguments["component"]))
+		return p.startActivity(fmt.Sprint(arguments["component"])), nil
 	case "queryAppState":
 		return p.appState(), nil
 	case "getCurrentActivity":
@@ -165,7 +221,26 @@ func (p *phone) mobile(method string, arguments map[string]any) (any, error) {
 	return nil, nil
 }
 
+// startActivity takes a word of the phone's shell, and returns the shell's output.
+func (p *phone) startActivity(word string) string {
+	component, isQuoted := strings.CutPrefix(word, "'")
+	if component = strings.TrimSuffix(component, "'"); !isQuoted {
+		component, _, _ = strings.Cut(component, "$")
+	}
+	class := strings.Replace(component, "/.", "/"+Package+".", 1)
+	if !slices.Contains([]string{".MainActivity", ".ui.Second", ".ui.Second$Inner"}, strings.TrimPrefix(class, Package+"/"+Package)) {
+		return "Error type 3\nError: Activity class {" + component + "} does not exist."
+	}
+	p.launch(component)
+	return "Starting: Intent { cmp=" + component + " }"
+}
+
 func (p *phone) launch(component string) {
+	p.write(600, "I", "ActivityManager", "Start proc 4019:"+Package+"/u0a196 for top-activity {"+component+"}")
+	if p.Android14 && time.Since(p.stopped) < time.Second {
+		p.write(600, "I", "ActivityManager", "Killing 4019:"+Package+"/u0a196 (adj -10000): remove task")
+		return
+	}
 	if p.DiesAtStart {
 		p.logException(Package, "dead on arrival")
 		return
@@ -206,10 +281,12 @@ func (p *phone) readLog(body []byte) (any, error) {
 		return nil, failure("Cannot get logcat logs since logcat hasn't started")
 	}
 	entries := []map[string]any{}
-	for len(p.log) > 0 {
+	const keptLines = 10_000
+	p.log = p.log[max(len(p.log)-keptLines, 0):]
+	for len(p.log) > 0 && !p.logEnded {
 		line := p.log[0]
 		p.log, entries = p.log[1:], append(entries, map[string]any{"timestamp": 1, "level": "ALL", "message": line})
-		if p.app == nil && len(entries) == 4 {
+		if p.app == nil && len(entries) >= 4 && (strings.Contains(line, " E ") || strings.Contains(line, " F ")) {
 			break
 		}
 	}

@@ -4,12 +4,15 @@ package appiumtest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -23,8 +26,16 @@ type Options struct {
 	Faulty bool
 	// Keyboard shows a soft keyboard whatever the session asks for, and StuckKeyboard one that cannot be hidden.
 	Keyboard, StuckKeyboard bool
-	// Grid answers as a Selenium Grid does, OldLog serves the log at its older route only, and NoLog not at all.
-	Grid, OldLog, NoLog bool
+	// Grid answers as a Selenium Grid does. OldRoutes serves the log and the orientation at their older routes only, and NoLog serves no log.
+	Grid, OldRoutes, NoLog bool
+	// Phones are the names of those that are connected. The default is one emulator. A session may ask for any other name too.
+	Phones []string
+	// Android14 kills an app that is launched within a second of being stopped.
+	Android14 bool
+	// Debug logs the driver's debug lines too, as a phone does once log.tag.appium is set.
+	Debug bool
+	// Locked keeps the app's first screen upright until its checkbox is ticked.
+	Locked bool
 	// Asks puts a request for a permission in front of the app until it is granted. DiesAtStart crashes the app as it starts.
 	Asks, DiesAtStart bool
 	// Refusal, if not empty, is why no session starts.
@@ -35,16 +46,19 @@ type Options struct {
 type Server struct {
 	URL string
 
-	options  Options
-	report   func(string, ...any)
-	mutex    sync.Mutex
-	sessions map[string]*phone
-	opened   int
-	latest   *phone
+	options        Options
+	report         func(string, ...any)
+	mutex          sync.Mutex
+	sessions       map[string]*phone
+	opened, clears int
+	latest         *phone
 }
 
 // Start runs a server on loopback. It calls report for each wrong request, and for a session that is open when stop is called.
 func Start(options Options, report func(format string, arguments ...any)) (server *Server, stop func()) {
+	if options.Phones == nil {
+		options.Phones = []string{"emulator-5554"}
+	}
 	s := &Server{options: options, report: report, sessions: map[string]*phone{}}
 	listener := httptest.NewServer(s)
 	s.URL = listener.URL
@@ -70,11 +84,54 @@ func (s *Server) Unplug() {
 	s.latest.unplugged = true
 }
 
+// EndLogcat makes the latest session's log stay empty, as it does once adb logcat has ended.
+func (s *Server) EndLogcat() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.latest.logEnded = true
+}
+
+// Flood writes lines to the log.
+func (s *Server) Flood(lines int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.latest.write(700, "D", "chatter", slices.Repeat([]string{"more"}, lines)...)
+}
+
+// Notify shows a toast or a notification, by the class of its event, from any package.
+func (s *Server) Notify(sender, class, text string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.latest.notify(sender, class, text)
+}
+
+// Signal ends the app by a signal that nothing but its parent reports.
+func (s *Server) Signal(number int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.latest.app = nil
+	s.latest.write(300, "I", "Zygote", fmt.Sprintf("Process 4019 exited due to signal %d (Signal)", number), "Process 5000 exited due to signal 6 (Aborted)")
+}
+
+// Clears returns how often the app's data was deleted, on any phone.
+func (s *Server) Clears() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.clears
+}
+
+// Settings returns those of the latest session.
+func (s *Server) Settings() map[string]any {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.latest.settings
+}
+
 // Phone describes the phone of the latest session.
 func (s *Server) Phone() string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return fmt.Sprintf("%s, running: %t", s.latest.orientation, s.latest.app != nil)
+	return fmt.Sprintf("%s, running: %t", s.latest.held, s.latest.app != nil)
 }
 
 // refusal is an error that a real server would give to a right request.
@@ -157,16 +214,26 @@ func (s *Server) open(body []byte) (any, error) {
 		return nil, &refusal{http.StatusInternalServerError, "session not created", s.options.Refusal}
 	}
 	udid, _ := capabilities["appium:udid"].(string)
+	if version := capabilities["appium:platformVersion"]; udid == "" && version != nil && version != "13" {
+		return nil, &refusal{http.StatusInternalServerError, "session not created", fmt.Sprintf(
+			"Unable to find an active device or emulator with OS %s. The following are available: %s (13)", version, strings.Join(s.options.Phones, " (13), "))}
+	}
+	udid = cmp.Or(udid, s.options.Phones[0])
 	for _, other := range s.sessions {
-		if !s.options.Grid && (udid == "" || other.udid == "" || udid == other.udid) {
+		if !s.options.Grid && udid == other.udid {
 			return nil, errors.New("a second session would end the first one on the phone")
 		}
 	}
 	s.opened++
 	id := fmt.Sprint("session-", s.opened)
-	s.latest = newPhone(s.options, capabilities)
+	s.latest = newPhone(s.options, capabilities, &s.clears)
 	s.sessions[id], s.latest.udid = s.latest, udid
-	return map[string]any{"sessionId": id, "capabilities": capabilities}, nil
+	granted := map[string]any{"deviceUDID": udid, "deviceApiLevel": 33}
+	if s.options.Android14 {
+		granted["deviceApiLevel"] = 34
+	}
+	maps.Copy(granted, capabilities)
+	return map[string]any{"sessionId": id, "capabilities": granted}, nil
 }
 
 func decode(body []byte, into any) error {

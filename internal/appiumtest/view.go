@@ -68,7 +68,7 @@ func (v view) write(source *strings.Builder, owner string, order int) {
 var keyboardBox = image.Rect(0, 360, 360, 720)
 
 func (p *phone) screen() image.Rectangle {
-	if p.orientation == "LANDSCAPE" {
+	if p.orientation() == "LANDSCAPE" {
 		return image.Rect(0, 0, 720, 360)
 	}
 	return image.Rect(0, 0, 360, 720)
@@ -81,13 +81,14 @@ func (p *phone) source() string {
 		}
 		p.inputs = nil
 	}
+	allWindows := p.settings["enableMultiWindows"] == true
 	var source strings.Builder
 	source.WriteString("<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n<hierarchy index=\"0\" class=\"hierarchy\">\n")
 	whole := view{class: "android.widget.FrameLayout", box: p.screen()}
-	if p.allWindows {
+	if allWindows {
 		column(image.Rect(0, 0, 360, 8), 8, []view{label("clock", "9:26")}).write(&source, "com.android.systemui", 0)
 	}
-	if p.allWindows && p.keyboardShown {
+	if allWindows && p.keyboardShown {
 		view{class: whole.class, box: whole.box, children: []view{column(keyboardBox, keyboardBox.Dy(), []view{button("q", func() {})})}}.write(&source, "com.android.inputmethod.latin", 0)
 	}
 	switch {
@@ -97,7 +98,7 @@ func (p *phone) source() string {
 		whole.write(&source, "com.google.android.permissioncontroller", 0)
 	default:
 		for index, window := range p.app.windows() {
-			if index == 0 || p.allWindows {
+			if index == 0 || allWindows {
 				window.write(&source, Package, 0)
 			}
 		}

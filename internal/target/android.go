@@ -16,7 +16,7 @@ func openAndroid(ctx context.Context, name string, options Options, capabilities
 		return nil, &verifier.InputError{Err: err}
 	}
 	device, err := android.Open(ctx, wanted)
-	if errors.Is(err, android.ErrShared) {
+	if errors.Is(err, android.ErrShared) || errors.Is(err, android.ErrUnsaid) {
 		err = &verifier.InputError{Err: err}
 	}
 	if err != nil {

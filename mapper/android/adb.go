@@ -36,17 +36,6 @@ func (d *Device) noteShell(words ...any) {
 	d.commands = append(d.commands, command)
 }
 
-func (d *Device) noteStart() {
-	d.commands = nil
-	d.noteShell("pm", "clear", d.options.Package)
-	if activity, _ := capability(d.wanted, "appActivity").(string); activity != "" {
-		d.noteShell("am", "start", "-W", "-n", d.options.Package+"/"+activity)
-	} else {
-		d.noteShell("monkey", "-p", d.options.Package, "-c", "android.intent.category.LAUNCHER", 1)
-	}
-	d.noteSleep(3 * time.Second)
-}
-
 func (d *Device) noteSleep(duration time.Duration) {
 	d.commands = append(d.commands, fmt.Sprintf("sleep %g", duration.Seconds()))
 }

@@ -77,6 +77,8 @@ func fillGaps(t *testing.T, appium *url.URL) string {
 			response.WriteHeader(answer.Code)
 		case bytes.Contains(body, []byte("isAppInstalled")):
 			_, _ = io.WriteString(response, `{"value": true}`)
+		case bytes.Contains(body, []byte("logcat")):
+			_, _ = io.WriteString(response, `{"value": [{"message": "03-14 09:26:53.589 900 900 I appium  : channel read"}]}`)
 		default:
 			_, _ = io.WriteString(response, `{"value": null}`)
 		}
@@ -96,7 +98,7 @@ func TestDevicesAppium(t *testing.T) {
 	app := filepath.Join(t.TempDir(), "notes.xml")
 	u := &user{T: t}
 	u.must(os.WriteFile(app, []byte(strings.Replace(dump, `text=" milk "`, `text="milk" focused="true"`, 1)), 0o600))
-	options := Options{Package: "org.example.notes", Server: fillGaps(t, appium), Capabilities: fields{"platformName": "Fake", "appium:automationName": "Fake", "appium:app": app}}
+	options := Options{Package: "org.example.notes", Server: fillGaps(t, appium), Capabilities: fields{"platformName": "Fake", "appium:automationName": "Fake", "appium:app": app, "appium:settings": fields{"snapshotMaxDepth": 70}}}
 	u.Device, err = Open(t.Context(), options)
 	u.must(err)
 	t.Cleanup(func() { u.must(u.Close()) })
@@ -104,7 +106,7 @@ func TestDevicesAppium(t *testing.T) {
 		t.Errorf("a second device gives %v", err)
 	}
 	var settings fields
-	if u.must(u.get(t.Context(), "appium/settings", &settings)); settings["enableMultiWindows"] != true {
+	if u.must(u.get(t.Context(), "appium/settings", &settings)); settings["enableMultiWindows"] != true || settings["snapshotMaxDepth"] != 70.0 {
 		t.Errorf("the settings are %v", settings)
 	}
 	u.restart()
@@ -118,9 +120,8 @@ func TestDevicesAppium(t *testing.T) {
 	if u.must(u.post(t.Context(), "se/log", fields{"type": "actions"}, &received)); len(received) != 8 || received[0][0].Actions[0]["x"] != 270.0 {
 		t.Errorf("the driver received %v", received)
 	}
-	var orientation string
-	if u.must(u.get(t.Context(), "orientation", &orientation)); orientation != "LANDSCAPE" {
-		t.Errorf("the orientation is %s", orientation)
+	if orientation, err := u.orientation(t.Context()); err != nil || orientation != "LANDSCAPE" || u.outdated[orientationRoute] {
+		t.Errorf("the orientation is %s (%v), and the outdated routes are %v", orientation, err, u.outdated)
 	}
 	if shot, err := u.Screenshot(t.Context(), nil); err != nil || shot.Image.Bounds().Empty() {
 		t.Errorf("the screenshot gives %v", err)

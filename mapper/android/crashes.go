@@ -1,24 +1,25 @@
 package android
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/android/logcat"
-	"github.com/guispec/guispec/mapper/internal/w3c"
 )
 
 // crashLog is what logcat has said since the app's start.
 type crashLog struct {
-	// path is the route that serves the log, once that is known.
-	path   string
-	reader logcat.Reader
+	readAt time.Time
+	// hasGap says that the server may have dropped lines.
+	hasGap bool
+	// process is the number of the app's main process, and signal the fault that ended it.
+	process, signal string
+	reader          logcat.Reader
 	// done holds the places of the crashes that were reported, or that never named their process.
 	done  []int
 	lines []mapper.Line
@@ -30,6 +31,27 @@ const (
 	// reportTime bounds the wait for a report that lacks its details, such as a signal's backtrace.
 	reportTime = 3 * time.Second
 )
+
+var (
+	startPattern = regexp.MustCompile(`^Start proc (\d+):([^/ ]+)/`)
+	endPattern   = regexp.MustCompile(`^Process (\d+) exited due to signal \(?(\d+)`)
+	// faultSignals leave out those by which the system, or the app itself, ends a sound process.
+	faultSignals = map[string]string{"4": "SIGILL", "5": "SIGTRAP", "6": "SIGABRT", "7": "SIGBUS", "8": "SIGFPE", "11": "SIGSEGV", "31": "SIGSYS"}
+)
+
+// follow notes how the app's process ends. An app that handles a fatal signal itself, as some crash reporters do, leaves no other trace of it.
+func (l *crashLog) follow(line logcat.Line, packageName string) {
+	switch line.Tag {
+	case "ActivityManager":
+		if part := startPattern.FindStringSubmatch(line.Message); part != nil && part[2] == packageName {
+			l.process, l.signal = part[1], ""
+		}
+	case "Zygote":
+		if part := endPattern.FindStringSubmatch(line.Message); part != nil && part[1] == l.process {
+			l.signal = faultSignals[part[2]]
+		}
+	}
+}
 
 // news returns the crashes that are not reported yet and are the app's or may be, with their places.
 func (l *crashLog) news(packageName string) (crashes []logcat.Crash, places []int) {
@@ -46,48 +68,11 @@ func (l *crashLog) hasNews(packageName string) bool {
 	return slices.ContainsFunc(crashes, func(crash logcat.Crash) bool { return crash.Of(packageName) })
 }
 
-// Listen implements mapper.Logger.
-func (d *Device) Listen() bool {
-	d.listening = true
-	return true
-}
-
-// Lines implements mapper.Logger. Each is a tag and a message, of any process.
-func (d *Device) Lines() []mapper.Line { return slices.Clip(d.log.lines) }
-
-// logLines returns what was logged since the last call.
-func (d *Device) logLines(ctx context.Context) ([]struct{ Message string }, error) {
-	var entries []struct{ Message string }
-	err := d.post(ctx, cmp.Or(d.log.path, "se/log"), fields{"type": "logcat"}, &entries)
-	if d.log.path == "" && errors.Is(err, w3c.UnknownCommand) {
-		d.log.path = "log"
-		return d.logLines(ctx)
-	}
-	if _, refused := errors.AsType[*w3c.Error](err); refused && !errors.Is(err, mapper.ErrLost) {
-		err = fmt.Errorf("logcat cannot be read, so crashes would go unseen (is appium:skipLogcatCapture set?): %w", err)
-	}
-	return entries, err
-}
-
-func (d *Device) readLog(ctx context.Context) error {
-	entries, err := d.logLines(ctx)
-	known := 0
-	for _, entry := range entries {
-		lines := d.log.reader.Feed(entry.Message)
-		for index := 0; d.listening && index < len(lines); index++ {
-			d.log.lines = append(d.log.lines, mapper.Line{At: time.Now().Round(0), Text: lines[index].Tag + ": " + lines[index].Message})
-		}
-		known += len(lines)
-	}
-	const tooManyToBeChance = 20
-	if known == 0 && len(entries) >= tooManyToBeChance {
-		return errors.New("logcat's lines are in an unknown format, so crashes would go unseen: leave appium:logcatFormat out of the capabilities")
-	}
-	return err
-}
-
 // crashes returns the app's new crashes, once their reports are whole. One that ends the string is the error.
 func (d *Device) crashes(ctx context.Context) ([]*mapper.Crash, error) {
+	if err := d.proveLog(ctx); err != nil && !d.log.hasNews(d.options.Package) {
+		return nil, err
+	}
 	var news []logcat.Crash
 	var places []int
 	var grown time.Time
@@ -102,6 +87,10 @@ func (d *Device) crashes(ctx context.Context) ([]*mapper.Crash, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if d.log.hasGap && !d.log.hasNews(d.options.Package) {
+		return nil, fmt.Errorf("%w: logcat wrote more than the %d lines that the server keeps between two reads, so a crash may have gone unseen "+
+			"(silence the busiest tags with appium:logcatFilterSpecs)", mapper.ErrLost, keptLines)
 	}
 	d.log.done = append(d.log.done, places...)
 	var crashes []*mapper.Crash

@@ -47,7 +47,10 @@ type Device struct {
 	options Options
 	server  *w3c.Server
 	wanted  w3c.Capabilities
+	data    dataRule
 	release func()
+	// outdated holds the routes that the server has only under their older paths.
+	outdated map[route]bool
 	// session is nil once it is closed. lost says that the server has dropped it.
 	session *w3c.Session
 	lost    bool
@@ -58,10 +61,10 @@ type Device struct {
 	// restless says that the screen was still changing when it was last observed.
 	restless bool
 	// tree is the latest observation, and shown its screen.
-	tree  *snapshot.Tree
-	shown *screen
-	// upright is the orientation before the first rotate, or "" if there was none.
-	upright   string
+	tree      *snapshot.Tree
+	shown     *screen
+	rotation  rotation
+	notices   []notice
 	log       crashLog
 	listening bool
 	warnings  []string
@@ -77,97 +80,26 @@ func Open(ctx context.Context, options Options) (*Device, error) {
 	if options.Startup == 0 {
 		options.Startup = 10 * time.Second
 	}
-	d := &Device{options: options, wanted: wanted(options.Capabilities)}
+	d := &Device{options: options, wanted: wanted(options.Capabilities), data: ruleIn(options.Capabilities)}
 	var err error
 	if d.server, err = w3c.NewServer(options.Server); err != nil {
 		return nil, err
 	}
-	if d.release, err = claim(ctx, d.server, d.wanted); err != nil {
+	if err := d.choosePhone(ctx); err != nil {
+		return nil, err
+	}
+	if d.release, err = d.claim(ctx); err != nil {
 		return nil, err
 	}
 	if err := d.connect(ctx); err != nil {
-		return nil, errors.Join(err, d.Close())
+		d.release()
+		return nil, errors.Join(err, d.disconnect())
 	}
 	return d, nil
 }
 
 // Name implements mapper.Device.
 func (d *Device) Name() string { return "Android" }
-
-// Start implements mapper.Device.
-func (d *Device) Start(ctx context.Context) error {
-	if d.lost {
-		_ = d.disconnect() // The session is dead, and the server may well refuse to close it.
-		if err := d.connect(ctx); err != nil {
-			return err
-		}
-	}
-	// This stops the app's processes too.
-	if err := d.mobile(ctx, "clearApp", fields{"appId": d.options.Package}, nil); err != nil {
-		return fmt.Errorf("the data of %s cannot be cleared: %w", d.options.Package, err)
-	}
-	if err := d.turnBack(ctx); err != nil {
-		return err
-	}
-	if err := d.outlastToasts(ctx); err != nil {
-		return err
-	}
-	if _, err := d.logLines(ctx); err != nil {
-		return err
-	}
-	d.log, d.warnings, d.screen, d.shown, d.restless = crashLog{path: d.log.path}, nil, nil, nil, false
-	d.noteStart()
-	if err := d.launch(ctx); err != nil {
-		return err
-	}
-	return d.awaitWindow(ctx)
-}
-
-func (d *Device) launch(ctx context.Context) error {
-	name := d.options.Package
-	if capability(d.wanted, "autoGrantPermissions") == true {
-		// Clearing the data took them away.
-		if err := d.mobile(ctx, "changePermissions", fields{"appPackage": name, "permissions": "all", "action": "grant"}, nil); err != nil {
-			return err
-		}
-	}
-	command, arguments := "activateApp", fields{"appId": name}
-	if activity, _ := capability(d.wanted, "appActivity").(string); activity != "" {
-		command, arguments = "startActivity", fields{"component": name + "/" + activity}
-	}
-	if err := d.mobile(ctx, command, arguments, nil); err != nil {
-		return fmt.Errorf("%s cannot be launched: %w", name, err)
-	}
-	return nil
-}
-
-// outlastToasts waits while the driver still reports a toast of the string before.
-func (d *Device) outlastToasts(ctx context.Context) error {
-	const longestToast = 8 * time.Second
-	if d.screen == nil || len(d.screen.toasts) == 0 {
-		return nil
-	}
-	_, err := poll(ctx, longestToast, func() (bool, error) {
-		err := d.read(ctx)
-		return len(d.screen.toasts) == 0, err
-	})
-	return err
-}
-
-// awaitWindow ends when the app shows or has crashed. The first observation reports the crash.
-func (d *Device) awaitWindow(ctx context.Context) error {
-	started, err := poll(ctx, d.options.Startup, func() (bool, error) {
-		if err := d.read(ctx); err != nil || len(d.screen.windows) > 0 {
-			return true, err
-		}
-		err := d.readLog(ctx)
-		return d.log.hasNews(d.options.Package), err
-	})
-	if err != nil || started {
-		return err
-	}
-	return fmt.Errorf("%s shows no window after %s%s", d.options.Package, d.options.Startup, d.screen.inFront())
-}
 
 // Screenshot implements mapper.Device. It does not scroll, since a widget of the tree is on the screen.
 func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.Screenshot, error) {
@@ -178,7 +110,7 @@ func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.
 	if err != nil {
 		return mapper.Screenshot{}, d.note(err)
 	}
-	shot := mapper.Screenshot{Image: picture, Tree: &snapshot.Tree{Root: d.screen.root}, Scale: 1}
+	shot := mapper.Screenshot{Image: picture, Tree: &snapshot.Tree{Root: d.root()}, Scale: 1}
 	if widget != nil {
 		if v := d.screen.find(widget); v != nil {
 			shot.Widget = v.box.Intersect(picture.Bounds())

@@ -13,7 +13,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	for name, phone := range map[string]appiumtest.Options{"usual": {}, "with a keyboard and the older log route": {Keyboard: true, OldLog: true}} {
+	for name, phone := range map[string]appiumtest.Options{"usual": {}, "with a keyboard and the older routes": {Keyboard: true, OldRoutes: true}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			devicetest.Run(t, open(t, phone, Options{}).Device)
@@ -44,13 +44,13 @@ func TestNoSession(t *testing.T) {
 }
 
 func TestOnePhoneTakesOneDevice(t *testing.T) {
-	phone := func(udid string) fields { return fields{"appium:udid": udid} }
+	phone := func(udid string) fields { return fields{"appium:udid": udid, "appium:noReset": false} }
 	for _, test := range []struct {
 		grid          bool
 		first, second fields
 		want          error
 	}{
-		{false, nil, nil, ErrShared}, {false, nil, phone("a"), ErrShared}, {false, phone("a"), phone("b"), nil},
+		{false, nil, nil, ErrShared}, {false, nil, phone("emulator-5554"), ErrShared}, {false, phone("a"), phone("b"), nil},
 		{true, nil, nil, nil}, {true, phone("a"), fields{"appium:options": fields{"udid": "a"}}, ErrShared},
 	} {
 		first := open(t, appiumtest.Options{Grid: test.grid}, Options{Capabilities: test.first})

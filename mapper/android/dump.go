@@ -15,7 +15,12 @@ import (
 // ErrNoDump says that a file is not an Android dump at all.
 var ErrNoDump = errors.New("this is not an Android dump: it has no <hierarchy> element")
 
-var firstTagPattern = regexp.MustCompile(`<[\pL_][^\s/>]*.?`)
+var (
+	firstTagPattern  = regexp.MustCompile(`<[\pL_][^\s/>]*.?`)
+	complaintPattern = regexp.MustCompile(`(?m)^ERROR: .*`)
+)
+
+func isMarkup(source string) bool { return strings.HasPrefix(strings.TrimSpace(source), "<") }
 
 // ReadDump converts what `uiautomator dump` or Appium's page source gave. The app is
 // the package with the largest window. Errors start with the name and a line number.
@@ -25,10 +30,12 @@ func ReadDump(name string, content []byte) (*snapshot.Tree, error) {
 		return nil, fmt.Errorf("%s:1: %w", name, err)
 	}
 	source := string(content)
-	if complaint, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(complaint, "ERROR: ") && !rootPattern.MatchString(source) {
-		return nil, fmt.Errorf("%s:1: uiautomator wrote no dump, only %q; try again while the screen is still", name, strings.TrimSpace(complaint))
+	if complaint := complaintPattern.FindStringIndex(source); complaint != nil && !isMarkup(source) && !rootPattern.MatchString(source) {
+		return nil, fmt.Errorf("%s:%d: uiautomator wrote no dump, only %q; try again while the screen is still",
+			name, 1+strings.Count(source[:complaint[0]], "\n"), strings.TrimSpace(source[complaint[0]:complaint[1]]))
 	}
-	if !rootPattern.MatchString(firstTagPattern.FindString(source) + " ") {
+	// What a tool printed before the dump may look like tags, as <init> in a stack trace does.
+	if !rootPattern.MatchString(source+" ") || isMarkup(source) && !rootPattern.MatchString(firstTagPattern.FindString(source)+" ") {
 		return nil, fmt.Errorf("%s:1: %w", name, ErrNoDump)
 	}
 	s, err := readScreen(source, "")

@@ -96,6 +96,16 @@ func TestTapOnARowAvoidsItsButton(t *testing.T) {
 	}
 }
 
+func TestDumpAfterAStackTrace(t *testing.T) {
+	const trace = "java.io.FileNotFoundException: theme.xml\n\tat java.io.FileInputStream.<init>(FileInputStream.java:160)\n\tat a.B.<clinit>(B.java:3)\n"
+	tree, err := ReadDump("dump.xml", append([]byte(trace), readFile(t, "testdata/uiautomator.xml")...))
+	if err != nil || tree.URL != "android:org.example.notes" {
+		t.Fatalf("got %v and %v", tree, err)
+	}
+	_, err = ReadDump("dump.xml", []byte(trace+"ERROR: could not get idle state.\r\n"))
+	wantError(t, err, `dump.xml:4: uiautomator wrote no dump, only "ERROR: could not get idle state."`)
+}
+
 func TestDamagedDumps(t *testing.T) {
 	for source, want := range map[string]string{
 		"<hierarchy>\n<node text=\"a":                      "dump.xml:2:14: the dump ends inside <node>",

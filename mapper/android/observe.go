@@ -37,7 +37,7 @@ func (d *Device) read(ctx context.Context) error {
 		d.screen = fresh
 	}
 	d.readAt = time.Now()
-	return nil
+	return d.keepUpWithLog(ctx)
 }
 
 // Observe implements mapper.Device.
@@ -48,6 +48,15 @@ func (d *Device) Observe(ctx context.Context, look mapper.Look) (mapper.Observat
 func (d *Device) observe(ctx context.Context, look mapper.Look, awaitChange bool) (mapper.Observation, error) {
 	if err := d.settle(ctx, look.Timeout, awaitChange); err != nil {
 		return mapper.Observation{}, err
+	}
+	if d.rotation.inherited {
+		undone, err := d.turnBack(ctx)
+		if undone {
+			err = d.settle(ctx, look.Timeout, true)
+		}
+		if err != nil {
+			return mapper.Observation{}, err
+		}
 	}
 	if len(d.screen.windows) == 0 && d.shown != nil && len(d.shown.windows) > 0 {
 		if err := d.explainAbsence(ctx, look.Timeout); err != nil {
@@ -141,6 +150,9 @@ func (d *Device) explainAbsence(ctx context.Context, timeout time.Duration) erro
 		err := d.readLog(ctx)
 		return d.log.hasNews(name), err
 	})
+	if err == nil && !crashed && d.log.signal != "" {
+		return &mapper.Crash{Kind: mapper.Death, Message: "the app was ended by " + d.log.signal}
+	}
 	if !crashed {
 		d.warnings = append(d.warnings, "the app's process ended, and logcat shows no crash")
 	}
@@ -169,7 +181,7 @@ func (s *screen) inFront() string {
 
 // describe makes the tree of the latest screen, with the activity as its page.
 func (d *Device) describe(ctx context.Context) error {
-	tree := &snapshot.Tree{Root: d.screen.root}
+	tree := &snapshot.Tree{Root: d.root()}
 	if len(d.screen.windows) > 0 {
 		var activity string
 		if err := d.mobile(ctx, "getCurrentActivity", nil, &activity); err != nil {

@@ -303,43 +303,11 @@ func (g *gesture) back(ctx context.Context) error {
 	return g.post(ctx, "back", nil, nil)
 }
 
-func (g *gesture) rotate(ctx context.Context) error {
-	var now string
-	if err := g.get(ctx, "orientation", &now); err != nil {
-		return err
-	}
-	g.noteShell("settings", "put", "system", "accelerometer_rotation", 0)
-	if g.upright = cmp.Or(g.upright, now); now == "PORTRAIT" {
-		g.noteShell("settings", "put", "system", "user_rotation", 1)
-		return g.turn(ctx, "LANDSCAPE")
-	}
-	g.noteShell("settings", "put", "system", "user_rotation", 0)
-	return g.turn(ctx, "PORTRAIT")
-}
-
-// turn does nothing to an app that locks its orientation, as turning a phone would not.
-func (d *Device) turn(ctx context.Context, orientation string) error {
-	if err := d.post(ctx, "orientation", fields{"orientation": orientation}, nil); !says(err, "locked programmatically") {
-		return err
-	}
-	return nil
-}
-
-func (d *Device) turnBack(ctx context.Context) (err error) {
-	if d.upright != "" {
-		if err = d.turn(ctx, d.upright); err == nil {
-			d.upright = ""
-		}
-	}
-	return err
-}
-
 // wait reads the log now and then, since the server keeps only its latest lines and ends an idle session.
 func (g *gesture) wait(ctx context.Context) error {
-	const stride = 5 * time.Second
 	g.noteSleep(g.Duration)
 	for end := time.Now().Add(g.Duration); ; {
-		if err := pause(ctx, min(stride, time.Until(end))); err != nil || time.Until(end) <= 0 {
+		if err := pause(ctx, min(logPace, time.Until(end))); err != nil || time.Until(end) <= 0 {
 			return err
 		}
 		if err := g.readLog(ctx); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"strings"
@@ -17,7 +18,7 @@ type fields = map[string]any
 
 // wanted names no app, so that Start alone launches it.
 func wanted(given map[string]any) w3c.Capabilities {
-	return w3c.Wanted(fields{
+	defaults := fields{
 		"platformName":          "Android",
 		"appium:automationName": "UiAutomator2",
 		// A long wait sends no command.
@@ -26,21 +27,55 @@ func wanted(given map[string]any) w3c.Capabilities {
 		// A keyboard hides widgets, and takes the first back for itself. The driver restores it at the end.
 		"appium:hideKeyboard":           true,
 		"appium:clearDeviceLogsOnStart": true,
+		"appium:logcatFilterSpecs":      neededTags,
 		// Without these, the source lacks drop-downs and deep views, and an endless animation delays it by 10 s.
-		"appium:settings[enableMultiWindows]": true,
-		"appium:settings[snapshotMaxDepth]":   300,
-		"appium:settings[waitForIdleTimeout]": 500,
-	}, given)
+		// They are one object, since appium:settings[name] beats that whoever wrote it.
+		"appium:settings": fields{"enableMultiWindows": true, "snapshotMaxDepth": 300, "waitForIdleTimeout": 500},
+	}
+	if ruleIn(given) == unsaid {
+		// Otherwise the driver clears an appium:appPackage before it has said which phone it took.
+		defaults["appium:noReset"] = true
+	}
+	return w3c.Wanted(defaults, given)
 }
+
+// withCapabilities sets some of Appium's own capabilities, wherever the user wrote them.
+func withCapabilities(wanted w3c.Capabilities, values fields) w3c.Capabilities {
+	without := func(part fields) fields {
+		part = maps.Clone(part)
+		grouped, isGrouped := part["appium:options"].(fields)
+		if isGrouped {
+			grouped = maps.Clone(grouped)
+			part["appium:options"] = grouped
+		}
+		for name := range values {
+			delete(part, "appium:"+name)
+			delete(grouped, "appium:"+name)
+			delete(grouped, name)
+		}
+		return part
+	}
+	changed := w3c.Capabilities{AlwaysMatch: without(wanted.AlwaysMatch)}
+	for _, alternative := range wanted.FirstMatch {
+		changed.FirstMatch = append(changed.FirstMatch, without(alternative))
+	}
+	for name, value := range values {
+		changed.AlwaysMatch["appium:"+name] = value
+	}
+	return changed
+}
+
+// isTrue reads a flag as Appium does, which takes it as a text too.
+func isTrue(value any) bool { return strings.EqualFold(fmt.Sprint(value), "true") }
 
 // capability returns the value of one of Appium's own capabilities, or nil.
 func capability(wanted w3c.Capabilities, name string) any {
 	for _, part := range append([]fields{wanted.AlwaysMatch}, wanted.FirstMatch...) {
-		if grouped, _ := part["appium:options"].(fields); grouped[name] != nil {
-			return grouped[name]
-		}
-		if value := part["appium:"+name]; value != nil {
-			return value
+		grouped, _ := part["appium:options"].(fields)
+		for _, value := range []any{grouped[name], grouped["appium:"+name], part["appium:"+name]} {
+			if value != nil {
+				return value
+			}
 		}
 	}
 	return nil
@@ -50,13 +85,18 @@ func (d *Device) connect(ctx context.Context) (err error) {
 	if d.session, err = d.server.Open(ctx, d.wanted); err != nil {
 		return explain(err, d.server, d.wanted)
 	}
-	d.lost, d.screen = false, nil
+	d.lost, d.screen, d.outdated = false, nil, map[route]bool{}
+	if err := d.checkDataRule(); err != nil {
+		return err
+	}
 	var installed bool
 	if err := d.mobile(ctx, "isAppInstalled", fields{"appId": d.options.Package}, &installed); err != nil || installed {
 		return err
 	}
 	return fmt.Errorf("%s is not installed on the phone: install it with `adb install FILE.apk`, or give appium:app in --capabilities", d.options.Package)
 }
+
+const noPhone = "Could not find a connected Android device"
 
 // explain says what to install or start when no session can be had.
 func explain(err error, server *w3c.Server, wanted w3c.Capabilities) error {
@@ -72,7 +112,7 @@ func explain(err error, server *w3c.Server, wanted w3c.Capabilities) error {
 	switch says := func(text string) bool { return strings.Contains(refusal.Message, text) }; {
 	case says("Could not find a driver"):
 		reason = "it lacks the driver; install that with `appium driver install uiautomator2`, and start the server again"
-	case says("Could not find a connected Android device"):
+	case says(noPhone):
 		reason = "it finds no phone; connect one or start an emulator, and check that `adb devices` lists it"
 	case says("ANDROID_HOME"):
 		reason = "it finds no Android SDK; install the SDK's platform tools, and start the server with ANDROID_HOME set"
@@ -111,8 +151,8 @@ func conceal(text, name string, value any) string {
 func (d *Device) tidy() {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	_ = d.mobile(ctx, "terminateApp", fields{"appId": d.options.Package, "timeout": 0}, nil)
-	_ = d.turnBack(ctx)
+	_, _ = d.turnBack(ctx)
+	_ = d.terminate(ctx)
 }
 
 func (d *Device) disconnect() error {
@@ -140,6 +180,20 @@ func (d *Device) call(ctx context.Context, method, path string, parameters, resu
 		return mapper.ErrLost
 	}
 	return d.note(d.session.Call(ctx, method, path, parameters, result))
+}
+
+// route is a command that has another path on an older server.
+type route struct{ path, olderPath string }
+
+func (d *Device) callRoute(ctx context.Context, method string, r route, parameters, result any) error {
+	if !d.outdated[r] {
+		err := d.call(ctx, method, r.path, parameters, result)
+		if !errors.Is(err, w3c.UnknownCommand) {
+			return err
+		}
+		d.outdated[r] = true
+	}
+	return d.call(ctx, method, r.olderPath, parameters, result)
 }
 
 func (d *Device) get(ctx context.Context, path string, result any) error {
