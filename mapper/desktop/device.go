@@ -53,6 +53,9 @@ func Open(ctx context.Context, options Options) (*Device, error) {
 	if d.registry, err = findRegistry(); err != nil {
 		return nil, err
 	}
+	if err := adoptOrphans(); err != nil {
+		return nil, fmt.Errorf("a program in the background could crash unseen: %w", err)
+	}
 	if d.janitor, err = hireJanitor(); err != nil {
 		return nil, err
 	}
@@ -126,7 +129,11 @@ func (d *Device) use(ctx context.Context, look mapper.Look, act func(*session) e
 	if err = s.outcome(ctx, err); err != nil {
 		return mapper.Observation{}, err
 	}
-	seen := mapper.Observation{Tree: s.tree, Warnings: s.warnings}
+	crashes, err := s.exceptions()
+	if err != nil {
+		return mapper.Observation{}, fmt.Errorf("the program's exceptions cannot be read: %w", err)
+	}
+	seen := mapper.Observation{Tree: s.tree, Crashes: crashes, Warnings: s.warnings}
 	s.warnings = nil
 	return seen, nil
 }

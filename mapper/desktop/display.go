@@ -49,12 +49,12 @@ func openDisplay(ctx context.Context, options Options, j *janitor) (*display, er
 	switch shared := os.Getenv("DISPLAY"); {
 	case err == nil && !options.Headed:
 		err = d.startServer(ctx, xvfb, options, j)
+	case !options.Headed:
+		err = errors.New("the display server Xvfb was not found: install it (on Debian, the package xvfb), or give --headed to let guispec take over your own display")
 	case shared != "":
 		err = d.join(shared)
-	case options.Headed:
-		err = errors.New("--headed needs an X display, and DISPLAY is not set: leave it out to use a private one")
 	default:
-		err = errors.New("there is no display, and Xvfb was not found: install it (on Debian, the package xvfb)")
+		err = errors.New("--headed needs an X display, and DISPLAY is not set: leave it out to use a private one")
 	}
 	if err == nil {
 		err = d.prepare()

@@ -161,6 +161,9 @@ func (p *process) stop() {
 	}
 	signalGroup(group, syscall.SIGKILL)
 	<-p.ended
+	for started := time.Now(); groupLives(group) && time.Since(started) < time.Second; {
+		time.Sleep(time.Millisecond)
+	}
 	delete(p.janitor.groups, group)
 	p.janitor.brief()
 }

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"strconv"
@@ -19,14 +20,35 @@ func signalGroup(group int, signal syscall.Signal) {
 	_ = syscall.Kill(-group, signal) // It fails only if they have all ended.
 }
 
-func groupLives(group int) bool { return syscall.Kill(-group, 0) == nil }
+// adoptOrphans makes this process the parent of any descendant that loses its own, since only a parent learns how a process ended.
+func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+// collect returns how an adopted process ended, if it has.
+func collect(id int) (status syscall.WaitStatus, hasEnded, isOurs bool) {
+	ended, err := syscall.Wait4(id, &status, syscall.WNOHANG, nil)
+	return status, ended == id, err == nil
+}
+
+// groupLives is for a group whose leader is collected already. It collects the adopted members that have ended.
+func groupLives(group int) bool {
+	for {
+		if ended, _ := syscall.Wait4(-group, nil, syscall.WNOHANG, nil); ended <= 0 {
+			return syscall.Kill(-group, 0) == nil
+		}
+	}
+}
+
+func processName(id int) string {
+	name, _ := os.ReadFile("/proc/" + strconv.Itoa(id) + "/comm")
+	return cmp.Or(string(bytes.TrimSpace(name)), "the program")
+}
 
 // ending says how a process ended, in words that are the same in every run.
-func ending(state *os.ProcessState) string {
-	if status, known := state.Sys().(syscall.WaitStatus); known && status.Signaled() {
+func ending(status syscall.WaitStatus) string {
+	if status.Signaled() {
 		return "was ended by " + unix.SignalName(status.Signal())
 	}
-	return fmt.Sprintf("exited with status %d", state.ExitCode())
+	return fmt.Sprintf("exited with status %d", status.ExitStatus())
 }
 
 // isWorking reports whether a thread of the process runs, or waits for a core or a disk.

@@ -51,6 +51,67 @@ func TestEndings(t *testing.T) {
 	}
 }
 
+func TestEndingsBehindALauncher(t *testing.T) {
+	t.Parallel()
+	for _, launcher := range []string{`sh -c "%s &"`, `sh -c "setsid %s & exec sleep 0.1"`} {
+		options := program("troubles", "3")
+		options.Command = fmt.Sprintf(launcher, options.Command)
+		d := open(t, options).start()
+		<-d.device.session.program.ended
+		wantCrash(t, d.try("click", `button "Fault"`), mapper.Death, "python3 was ended by SIGSEGV", "")
+
+		d.start().do("click", `button "Quit"`)
+		if len(d.tree.Widgets()) != 1 {
+			t.Errorf("after Quit there is still\n%s", d.xml())
+		}
+		path := "/proc/" + strconv.Itoa(d.start().device.session.applications[0].process)
+		d.must(d.device.Close())
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s is left", path)
+		}
+	}
+}
+
+func TestHelpersStatusIsNoCrash(t *testing.T) {
+	t.Parallel()
+	d := open(t, program("troubles", "3")).start()
+	d.do("click", `button "Ask"`)
+	eventually(t, "the helper showed", func() bool {
+		d.observe(mapper.Look{Again: true})
+		return len(d.all(`button "Cancel"`)) == 1
+	})
+	d.do("click", `button "Cancel"`)
+	d.do("click", `button "Handle"`)
+}
+
+func TestSurvivedExceptions(t *testing.T) {
+	t.Parallel()
+	d := open(t, program("troubles", "3")).start()
+	for _, test := range []struct{ button, message, frame string }{
+		{"Raise", "ValueError: né\nagain", "fail ("}, {"Handle", "", ""}, {"Thread", "ValueError: né\nagain", "fail ("}, {"Helper", "", ""},
+	} {
+		input := mapper.Input{Verb: "click"}
+		input.Targets = append(input.Targets, d.find(`button "`+test.button+`"`).Node)
+		seen, err := d.device.Perform(t.Context(), input, mapper.Look{Timeout: patience})
+		d.must(err)
+		d.tree = seen.Tree
+		switch crashes := seen.Crashes; {
+		case test.message == "" && crashes == nil:
+		case len(crashes) == 1 && crashes[0].Kind == mapper.Exception && crashes[0].Message == test.message && strings.HasPrefix(crashes[0].Stack, test.frame):
+		default:
+			t.Errorf("%s gives %v", test.button, crashes)
+		}
+	}
+}
+
+func TestUsersOwnSiteCustomizationRuns(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("PYTHONPATH", folder)
+	d := open(t, Options{Command: `/usr/bin/python3 -B -c "import sitecustomize; exit(sitecustomize.words)"`, Startup: time.Minute})
+	d.must(os.WriteFile(filepath.Join(folder, "sitecustomize.py"), []byte("words = 'mine'"), 0o600))
+	wantCrash(t, d.device.Start(t.Context()), mapper.Death, "python3 exited with status 1", "mine")
+}
+
 func TestFailedStarts(t *testing.T) {
 	t.Parallel()
 	start := func(command string, limit time.Duration) error {
@@ -163,7 +224,9 @@ func TestWhatIsMissing(t *testing.T) {
 	if err := errors.Join(err, os.Symlink(daemon, filepath.Join(folder, "dbus-daemon"))); err != nil {
 		t.Fatal(err)
 	}
-	refused(shell, "Xvfb was not found: install it")
+	t.Setenv("DISPLAY", "the user's own")
+	refused(shell, "Xvfb was not found: install it", "--headed")
+	t.Setenv("DISPLAY", "")
 	refused(Options{Command: "/bin/sh", Headed: true}, "DISPLAY is not set")
 	t.Setenv("XDG_DATA_DIRS", folder)
 	refused(shell, "at-spi2-core")

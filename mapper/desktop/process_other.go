@@ -2,16 +2,17 @@
 
 package desktop
 
-import (
-	"os"
-	"syscall"
-)
+import "syscall"
 
 // Open refuses other systems, so none of these is ever called.
 
 func ownGroup(syscall.Signal) *syscall.SysProcAttr { return nil }
 func signalGroup(int, syscall.Signal)              {}
 func groupLives(int) bool                          { return false }
-func ending(state *os.ProcessState) string         { return state.String() }
+func adoptOrphans() error                          { return nil }
+func processName(int) string                       { return "" }
+func ending(syscall.WaitStatus) string             { return "" }
 func isWorking(int) bool                           { return false }
 func isZombie(int) bool                            { return false }
+
+func collect(int) (status syscall.WaitStatus, hasEnded, isOurs bool) { return status, false, false }

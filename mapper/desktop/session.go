@@ -31,6 +31,11 @@ type session struct {
 	// fatal is the hang or the death that ended the session.
 	fatal    *mapper.Crash
 	warnings []string
+	// notesRead is how much of the file of exceptions has been read.
+	notesRead int
+	// offspring names the processes that show the widgets in a launcher's place, until their end is known. offspringDeath is the first bad end.
+	offspring      map[int]string
+	offspringDeath *mapper.Crash
 
 	applications []*application
 	objects      map[reference]*object
@@ -49,7 +54,7 @@ type session struct {
 func newSession(d *Device) *session {
 	return &session{
 		device: d, display: d.display, timeout: d.options.Startup,
-		inbox: newInbox(), objects: map[reference]*object{},
+		inbox: newInbox(), objects: map[reference]*object{}, offspring: map[int]string{},
 	}
 }
 
@@ -71,8 +76,12 @@ func (s *session) start(ctx context.Context) (err error) {
 		s.display.move(s.display.area.Max.Sub(image.Pt(1, 1)))
 		s.display.keyboard.restore()
 	}
+	python, err := s.watchPython()
+	if err != nil {
+		return err
+	}
 	command := exec.Command(d.command[0], d.command[1:]...)
-	command.Dir, command.Env = d.options.Folder, variables
+	command.Dir, command.Env = d.options.Folder, slices.Concat(variables, python)
 	if s.program, err = d.janitor.start(command, syscall.SIGKILL); err != nil {
 		return fmt.Errorf("cannot run the program: %w", err)
 	}
@@ -122,10 +131,21 @@ func (s *session) processes() []int {
 
 // death returns the crash of a program that has ended badly. A clean exit is none.
 func (s *session) death() error {
-	if s.program == nil || !s.program.hasEnded() || s.program.command.ProcessState.Success() {
+	if s.program == nil || !s.program.hasEnded() {
+		return s.deathInBackground()
+	}
+	status, _ := s.program.command.ProcessState.Sys().(syscall.WaitStatus)
+	if crash := s.crashOf(s.program.name(), status); crash != nil {
+		return crash
+	}
+	return s.deathInBackground()
+}
+
+func (s *session) crashOf(name string, status syscall.WaitStatus) *mapper.Crash {
+	if status.Exited() && status.ExitStatus() == 0 {
 		return nil
 	}
-	return &mapper.Crash{Kind: mapper.Death, Message: s.program.name() + " " + ending(s.program.command.ProcessState), Stack: s.program.lastWords()}
+	return &mapper.Crash{Kind: mapper.Death, Message: name + " " + ending(status), Stack: s.program.lastWords()}
 }
 
 func (s *session) hang() error {

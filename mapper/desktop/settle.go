@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -38,7 +39,9 @@ func (a *application) isGTK(version string) bool {
 // end reaches a process that has left the program's group. Nothing but the program can have led it to this bus.
 func (a *application) end() {
 	if a.handle != nil {
-		_ = a.handle.Kill()
+		if a.handle.Kill() == nil {
+			_, _ = a.handle.Wait() // It is this process's to collect if its parent has ended.
+		}
 		_ = a.handle.Release()
 	}
 }
@@ -80,6 +83,11 @@ func (s *session) listApplications(ctx context.Context) error {
 		}
 	}
 	s.applications = listed
+	// A process beside the program may be a helper, such as a question that answers by its status.
+	if len(listed) == 1 && listed[0].process != s.program.command.Process.Pid {
+		id := listed[0].process
+		s.offspring[id] = cmp.Or(s.offspring[id], processName(id))
+	}
 	return nil
 }
 
@@ -108,6 +116,9 @@ func (s *session) refresh(ctx context.Context, look mapper.Look) error {
 
 // reap waits for the verdict on a program that has just ended, so that its death is never read as an empty tree.
 func (s *session) reap(ctx context.Context) error {
+	if err := s.awaitOffspring(ctx); err != nil {
+		return err
+	}
 	if len(s.windows) == 0 && len(s.applications) == 0 || isZombie(s.program.command.Process.Pid) {
 		if !s.program.hasEnded() {
 			return s.pause(ctx, s.timeout, nil)
