@@ -76,7 +76,7 @@ func escapeCSS(value, before string) string {
 		return value
 	}
 	var escaped strings.Builder
-	for _, character := range value {
+	for _, character := range Plain(value) {
 		fmt.Fprintf(&escaped, `\%06x `, character)
 	}
 	return escaped.String()
@@ -98,13 +98,13 @@ func (t *Tree) buildMarkup() {
 	for position, entry := range entries {
 		node, markup := entry.node, &t.markup[position]
 		if node.Role == RoleText {
-			markup.Type, markup.Data = html.TextNode, node.Value
+			markup.Type, markup.Data = html.TextNode, Plain(node.Value)
 		} else {
 			markup.Type, markup.Data = html.ElementNode, strings.ToLower(node.Tag)
 			markup.DataAtom = atom.Lookup([]byte(markup.Data))
 			from := len(attributes)
 			for _, attribute := range node.Attributes {
-				attributes = append(attributes, html.Attribute{Key: strings.ToLower(attribute.Name), Val: attribute.Value})
+				attributes = append(attributes, html.Attribute{Key: strings.ToLower(attribute.Name), Val: Plain(attribute.Value)})
 			}
 			for _, live := range liveStates {
 				if node.States&live.states != 0 {

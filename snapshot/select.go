@@ -43,11 +43,11 @@ func (m *term) widened(parameters []string) *term {
 	}
 	pieces := strings.Split(marked, "\x00")
 	if m.isRegexp {
-		wide.pattern, _ = regexp.Compile(strings.Join(pieces, "(?:.*)"))
+		wide.pattern, _ = regexp.Compile(PlainPattern(strings.Join(pieces, "(?:.*)")))
 		return &wide
 	}
 	for index, piece := range pieces {
-		pieces[index] = regexp.QuoteMeta(strings.ToValidUTF8(piece, ""))
+		pieces[index] = regexp.QuoteMeta(Plain(strings.ToValidUTF8(piece, "")))
 	}
 	wide.pattern, _ = regexp.Compile("^" + strings.Join(pieces, ".+") + "$")
 	return &wide
@@ -94,9 +94,9 @@ func (m *term) matches(tree *Tree, node *Node, position int32) bool {
 
 func (m *term) accepts(text string) bool {
 	if m.pattern != nil {
-		return m.pattern.MatchString(text)
+		return m.pattern.MatchString(Plain(text))
 	}
-	return text == m.exact
+	return Plain(text) == m.exact
 }
 
 func innermost(widgets []Widget) []Widget {

@@ -181,15 +181,15 @@ func (m *term) prepare(parameters []string) error {
 func (m *term) compile() (err error) {
 	switch {
 	case m.kind == byCSS:
-		m.css, err = compileCSS(m.source)
+		m.css, err = compileCSS(Plain(m.source))
 	case m.kind == byXPath:
-		m.xpath, err = compileXPath(m.source)
+		m.xpath, err = compileXPath(Plain(m.source))
 	case m.isRegexp:
-		if m.pattern, err = regexp.Compile(m.source); err != nil {
+		if m.pattern, err = regexp.Compile(PlainPattern(m.source)); err != nil {
 			err = fmt.Errorf("bad regular expression: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 		}
 	case m.kind == byID:
-		m.exact = m.source
+		m.exact = Plain(m.source)
 	default:
 		m.exact = Collapse(m.source)
 	}
@@ -268,6 +268,16 @@ func (s *Selector) String() string {
 		terms = append(terms, word)
 	}
 	return strings.Join(terms, " or ")
+}
+
+// Err returns what first kept the selector from being evaluated on a tree. Such a search gave no widgets, which is no answer.
+func (s *Selector) Err() error {
+	for _, term := range s.terms {
+		if term.xpath != nil && term.xpath.fault.Load() != nil {
+			return fmt.Errorf("the XPath %q cannot be evaluated: %s", term.source, *term.xpath.fault.Load())
+		}
+	}
+	return nil
 }
 
 // ReadsBounds reports whether the selector's answer may depend on where widgets are.

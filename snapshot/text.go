@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// Collapse trims text and turns each run of white space in it into one space.
+// Collapse makes text Plain, trims it, and turns each run of white space in it into one space.
 func Collapse(text string) string {
 	var writer textWriter
 	writer.write(text)
@@ -77,7 +77,7 @@ func (w *textWriter) space() {
 }
 
 func (w *textWriter) write(text string) {
-	for text != "" {
+	for text = Plain(text); text != ""; {
 		character, size := utf8.DecodeRuneInString(text)
 		if unicode.IsSpace(character) {
 			w.space()

@@ -66,6 +66,8 @@ type Node struct {
 	Children   []*Node
 	// Handle lets the device that made the node find it again. It is not stored.
 	Handle int64
+	// Flat says that it is not visible only because it has no area. It is not stored.
+	Flat bool
 }
 
 // Attribute returns the value of the named attribute, and whether the node has it.
@@ -171,6 +173,9 @@ func (t *Tree) index() []entry {
 	})
 	return t.entries
 }
+
+// Size counts the tree's nodes.
+func (t *Tree) Size() int { return len(t.index()) }
 
 func countNodes(node *Node) int {
 	count := 1

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/antchfx/xpath"
 )
@@ -33,6 +34,7 @@ type xpathQuery struct {
 	// A compiled expression keeps state while it runs.
 	mutex      sync.Mutex
 	expression *xpath.Expr
+	fault      atomic.Pointer[string]
 }
 
 func compileXPath(source string) (query *xpathQuery, err error) {
@@ -69,9 +71,10 @@ func compileXPath(source string) (query *xpathQuery, err error) {
 func (q *xpathQuery) positions(tree *Tree, scope int32) (positions []int32) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	// The library panics where a function meets a value of the wrong kind; that matches nothing.
+	// The library panics where a function meets a value of the wrong kind.
 	defer func() {
-		if recover() != nil {
+		if reason := recover(); reason != nil {
+			q.fault.CompareAndSwap(nil, new(fmt.Sprint(reason)))
 			positions = nil
 		}
 	}()
@@ -138,7 +141,7 @@ func (c *cursor) Prefix() string { return "" }
 
 func (c *cursor) Value() string {
 	if c.attributes != nil {
-		return c.attributes[0].Value
+		return Plain(c.attributes[0].Value)
 	}
 	if len(c.tree.entries) == 0 {
 		return ""
@@ -150,7 +153,7 @@ func (c *cursor) Value() string {
 			text.WriteString(entry.node.Value)
 		}
 	}
-	return text.String()
+	return Plain(text.String())
 }
 
 func (c *cursor) Copy() xpath.NodeNavigator {

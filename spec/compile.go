@@ -154,6 +154,10 @@ func (l lowering) binary(node *ast.BinaryNode) ast.Node {
 		return call("$between", left, span.Left, span.Right)
 	case node.Operator == "in":
 		return call("$in", left, right)
+	case node.Operator == "matches":
+		return &ast.BinaryNode{Operator: node.Operator, Left: call("$plain", left), Right: plainPattern(right)}
+	case slices.Contains([]string{"contains", "startsWith", "endsWith"}, node.Operator):
+		left, right = call("$plain", left), call("$plain", right)
 	}
 	return &ast.BinaryNode{Operator: node.Operator, Left: left, Right: right}
 }
@@ -198,6 +202,8 @@ func (l lowering) function(name string, arguments []ast.Node, isSubject bool) as
 		return callEvaluator("$score", append([]ast.Node{constant(new(l.gauge(arguments[0])))}, lowered...)...)
 	case slices.Contains([]string{"mean", "median", "max", "min"}, name) && len(lowered) == 1:
 		lowered[0] = callEvaluator("$filled", lowered[0])
+	case slices.Contains(searchingFunctions, name) && len(lowered) > 1:
+		return searching(name, lowered)
 	case runtimeFunctions["$"+name] != nil:
 		return callEvaluator("$"+name, lowered...)
 	case takesPredicate(name) && (l.loops > 0 || len(l.parameters) > 0):

@@ -276,7 +276,7 @@ func (l *loader) parseReset(rest fragment) {
 }
 
 func (l *loader) parseAvoid(rest fragment) {
-	l.spec.avoid = append(l.spec.avoid, l.selector(rest))
+	l.spec.avoid = append(l.spec.avoid, &avoidance{named{at: rest}, l.selector(rest)})
 }
 
 func (l *loader) parseIgnore(rest fragment) {
@@ -284,9 +284,9 @@ func (l *loader) parseIgnore(rest fragment) {
 	if !valid {
 		return
 	}
-	pattern, err := regexp.Compile(source)
+	pattern, err := regexp.Compile(snapshot.PlainPattern(source))
 	if err != nil {
 		l.fail(rest, "%s", err)
 	}
-	l.spec.ignore = append(l.spec.ignore, pattern)
+	l.spec.ignore = append(l.spec.ignore, ignoring{pattern, l.current.Place})
 }

@@ -60,6 +60,8 @@ type evaluator struct {
 	readings *[]Reading
 	// deriving are the expects being used to work out a property with no device.
 	deriving []*rule
+	// app is the one whose widget was read last.
+	app string
 	// measuring is set while a property is judged.
 	measuring *measuring
 
@@ -71,6 +73,7 @@ type evaluator struct {
 func (m *Model) evaluate(e *expression, state, other *State, arguments []any) (cell, error) {
 	evaluator := &m.evaluator
 	evaluator.state, evaluator.other, evaluator.fromApp, evaluator.fuel = state, other, false, maxFuel
+	evaluator.app = ""
 	value, err := evaluator.run(e, arguments)
 	if err == nil {
 		return cell{value, evaluator.fromApp}, nil
@@ -231,7 +234,7 @@ func (e *evaluator) member(arguments []any) (any, error) {
 		if !isName {
 			name = toText(key)
 		}
-		return owner[name], nil
+		return owner[keyIn(owner, name)], nil
 	case counters:
 		return e.counter(owner, name)
 	case handle:

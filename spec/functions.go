@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,8 @@ import (
 
 	"github.com/expr-lang/expr/builtin"
 	"github.com/expr-lang/expr/vm/runtime"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 type runtimeFunction = func(arguments ...any) (any, error)
@@ -29,6 +30,9 @@ func init() {
 		"$in":      isIn,
 		"$between": isBetween,
 		"$slice":   slice,
+		"$alike":   alikePair,
+		"$plain":   func(arguments ...any) (any, error) { return mapTexts(arguments[0], snapshot.Plain), nil },
+		"$pattern": func(arguments ...any) (any, error) { return mapTexts(arguments[0], snapshot.PlainPattern), nil },
 		"$widget": func(arguments ...any) (any, error) {
 			return handle{arguments[0].(*widget).refer(nil, arguments[1:])}, nil
 		},
@@ -41,6 +45,7 @@ func init() {
 		"$items":    func(e *evaluator, arguments []any) (any, error) { return e.items(arguments[0].(handle).reference) },
 		"$swap":     (*evaluator).swap,
 		"$spend":    (*evaluator).spend,
+		"$number":   (*evaluator).number,
 		"$unique":   func(e *evaluator, _ []any) (any, error) { return e.model.environment.Unique, nil },
 		"$worker":   func(e *evaluator, _ []any) (any, error) { return e.model.environment.Worker, nil },
 	}
@@ -56,7 +61,6 @@ func init() {
 var pureFunctions = map[string]func(arguments []any) (any, error){
 	"string":   func(arguments []any) (any, error) { return toText(arguments[0]), nil },
 	"int":      toInteger,
-	"number":   firstNumber,
 	"fixed":    fixed,
 	"env":      environmentVariable,
 	"secret":   func(arguments []any) (any, error) { return readSecret(arguments[0].(string)) },
@@ -128,8 +132,8 @@ func slice(arguments ...any) (any, error) {
 
 func inCharacters(search func(text, piece string) int) func([]any) (any, error) {
 	return func(arguments []any) (any, error) {
-		text := toText(arguments[0])
-		if offset := search(text, toText(arguments[1])); offset >= 0 {
+		text, piece := spelledAlike(toText(arguments[0]), toText(arguments[1]))
+		if offset := search(text, piece); offset >= 0 {
 			return utf8.RuneCountInString(text[:offset]), nil
 		}
 		return -1, nil
@@ -153,7 +157,7 @@ func isIn(arguments ...any) (any, error) {
 		return slices.ContainsFunc(list, func(item any) bool { return Equal(arguments[0], item) }), nil
 	}
 	if record, isRecord := arguments[1].(map[string]any); isRecord {
-		_, found := record[toText(arguments[0])]
+		_, found := record[keyIn(record, toText(arguments[0]))]
 		return found, nil
 	}
 	return runtime.In(arguments[0], arguments[1]), nil
@@ -180,21 +184,6 @@ func toInteger(arguments []any) (any, error) {
 		}
 	}
 	return builtin.Int(arguments[0]), nil
-}
-
-// numberPattern allows a currency sign after the minus, and commas between thousands.
-var numberPattern = regexp.MustCompile(`(?:(?:^|[^\pL\pN])([-−])\p{Sc}?)?((?:[0-9]{1,3}(?:,[0-9]{3})+\b|[0-9]+)(?:\.[0-9]+)?|\B\.[0-9]+)`)
-
-func firstNumber(arguments []any) (any, error) {
-	match := numberPattern.FindStringSubmatch(toText(arguments[0]))
-	if match == nil {
-		return nil, fmt.Errorf("number(%s): there is no number in it", Format(arguments[0]))
-	}
-	number, err := strconv.ParseFloat(strings.ReplaceAll(match[2], ",", ""), 64)
-	if match[1] != "" {
-		number = -number
-	}
-	return number, err
 }
 
 // fixed rounds as JavaScript's toFixed does: by the number's exact value, and a tie away from zero.

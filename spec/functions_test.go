@@ -12,7 +12,7 @@ func TestExpressions(t *testing.T) {
 	for source, want := range map[string]string{
 		`indices(["a", "b"])`: "[0, 1]", `append(1..2, 3)`: "[1, 2, 3]", `without([1, 2, 3], -1)`: "[1, 2]", `with({a: 1, b: 2}, {b: 3})`: "{a: 1, b: 3}",
 		`let xs = [1, 2, 3]; [append(xs[:1], 9), without(xs, 0), reverse(xs), sort(xs, "desc"), xs]`: "[[1, 9], [2, 3], [3, 2, 1], [3, 2, 1], [1, 2, 3]]",
-		`map(["$1,234.50", "-$5", "item-3", "1,2", ".5 kg"], number(#))`:                             "[1234.5, -5, 3, 1, 0.5]",
+		`map(["$1,234.50", "-$5", "item-3", "1,2", ".5 kg"], number(#))`:                             "[1234.5, -5, 3, 1.2, 0.5]",
 		`[fixed(2.5, 0), fixed(1.005, 2), fixed(3, 1), fixed(-0.001, 2)]`:                            `["3", "1.00", "3.0", "0.00"]`,
 		`[string(1e21), string(6 / 3), string(0 * -1.0)]`:                                            `["1000000000000000000000", "2", "0"]`,
 		`let s = "né🙂"; [s[:len(s) - 1], s[-1:], s[indexOf(s, "🙂"):], s[1:99]]`:                      `["né", "🙂", "🙂", "é🙂"]`,

@@ -32,6 +32,12 @@ func (s *Spec) Inspect(tree *snapshot.Tree) (notes, errors Problems) {
 			}
 		}
 	}
+	for _, declared := range s.screens {
+		declared.matches(tree)
+		if err := declared.selector.Err(); err != nil {
+			errors = append(errors, declared.at.problem("%s", err))
+		}
+	}
 	return notes, errors
 }
 

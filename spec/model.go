@@ -18,6 +18,10 @@ type Environment struct {
 	// Unique is the value of unique(), and Worker that of worker().
 	Unique string
 	Worker int
+	// Locale, such as de-DE, settles how number() reads "1.234".
+	Locale string
+	// Sightings, if not nil, is told what the selectors match.
+	Sightings *Sightings
 }
 
 // Model runs a spec for one string. It and its states belong to one goroutine.

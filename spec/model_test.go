@@ -22,7 +22,8 @@ func TestSettings(t *testing.T) {
 	if input := must(model.SetupInput(0, showing(""))); input.String() != `fill name, "Ann"` || !loaded.SetupOnce {
 		t.Errorf("got the setup %s, once: %v", input, loaded.SetupOnce)
 	}
-	if !loaded.Ignores("ResizeObserver loop") || loaded.Ignores("TypeError") || len(loaded.Avoided(showing(`<link name="Logout"/><link/>`))) != 1 {
+	_, ignoresLoop := loaded.Ignores("ResizeObserver loop")
+	if _, ignoresAll := loaded.Ignores("TypeError"); !ignoresLoop || ignoresAll || len(loaded.Avoided(showing(`<link name="Logout"/><link/>`))) != 1 {
 		t.Error("ignore or avoid matches the wrong things")
 	}
 	wantError(t, loaded.CheckVerbs("", "a watch", []string{"fill", "press", "click", "wait"}), "a.spec:37:7: a watch cannot scroll")

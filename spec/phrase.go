@@ -77,6 +77,10 @@ func (s *Spec) Understand(sentence string) []Event {
 		for _, said := range action.phrases {
 			match := said.pattern.FindStringSubmatch(sentence)
 			if match == nil {
+				// Only then, since the values should be typed as they are spelt.
+				match = said.pattern.FindStringSubmatch(snapshot.Plain(sentence))
+			}
+			if match == nil {
 				continue
 			}
 			written := make([]string, len(said.order))

@@ -189,6 +189,7 @@ func (e *evaluator) length(list *reference) (int, error) {
 
 func (e *evaluator) read(p property) (value any, err error) {
 	var widgets []snapshot.Widget
+	e.app = p.subject.widget.in.name
 	if view := e.state.view; view == nil {
 		value, err = e.foresee(p)
 	} else {

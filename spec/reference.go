@@ -135,6 +135,9 @@ func (v *view) resolve(r *reference) ([]snapshot.Widget, error) {
 			matches = v.treeOf(r).Select(selector)
 			v.found[selector] = matches
 		}
+		if err := v.model.noteSearch(r, selector, matches); err != nil {
+			return nil, err
+		}
 		return v.choose(r, matches)
 	}
 	parents, err := v.resolve(r.parent)
@@ -143,6 +146,9 @@ func (v *view) resolve(r *reference) ([]snapshot.Widget, error) {
 		var matches []snapshot.Widget
 		if parent.Node != nil {
 			matches = parent.Select(selector)
+			if err := v.model.noteSearch(r, selector, matches); err != nil {
+				return nil, err
+			}
 		}
 		if matches, err = v.choose(r, matches); err != nil {
 			return nil, err
@@ -150,6 +156,15 @@ func (v *view) resolve(r *reference) ([]snapshot.Widget, error) {
 		all = append(all, matches...)
 	}
 	return all, err
+}
+
+// noteSearch returns a problem if the selector could not be evaluated.
+func (m *Model) noteSearch(r *reference, selector *snapshot.Selector, matches []snapshot.Widget) error {
+	m.environment.Sightings.note(&r.widget.named, selector, len(matches) > 0)
+	if err := selector.Err(); err != nil {
+		return r.widget.at.problem("%s", err)
+	}
+	return nil
 }
 
 var absent = []snapshot.Widget{{}}

@@ -47,8 +47,8 @@ type Spec struct {
 	apps       []*app
 	screens    []*screen
 	ready      *expression
-	avoid      []*snapshot.Selector
-	ignore     []*regexp.Regexp
+	avoid      []*avoidance
+	ignore     []ignoring
 	statements []*Statement
 	// secrets are the names of the environment variables that secret() reads.
 	secrets []string
@@ -201,6 +201,17 @@ type deed struct {
 	touches []*widget
 }
 
+// avoidance is an avoid line, and ignoring an ignore line.
+type avoidance struct {
+	named
+	selector *snapshot.Selector
+}
+
+type ignoring struct {
+	pattern *regexp.Regexp
+	place   Place
+}
+
 type reset struct {
 	isCommand bool
 	value     *expression
@@ -238,17 +249,22 @@ func (s *Spec) Action(name string) *Action {
 	return nil
 }
 
-// Ignores reports whether a crash with that message matches an ignore line.
-func (s *Spec) Ignores(message string) bool {
-	return slices.ContainsFunc(s.ignore, func(pattern *regexp.Regexp) bool { return pattern.MatchString(message) })
+// Ignores returns the first ignore line that matches one of a crash's messages, or false.
+func (s *Spec) Ignores(messages ...string) (Place, bool) {
+	for _, line := range s.ignore {
+		if slices.ContainsFunc(messages, func(message string) bool { return line.pattern.MatchString(snapshot.Plain(message)) }) {
+			return line.place, true
+		}
+	}
+	return Place{}, false
 }
 
 // Avoided returns the widgets of the tree that an avoid line matches.
 func (s *Spec) Avoided(tree *snapshot.Tree) []snapshot.Widget {
 	var avoided []snapshot.Widget
-	for _, selector := range s.avoid {
+	for _, line := range s.avoid {
 		for _, part := range tree.Parts() {
-			avoided = append(avoided, part.Select(selector)...)
+			avoided = append(avoided, part.Select(line.selector)...)
 		}
 	}
 	return avoided

@@ -116,18 +116,13 @@ func hashValue(value any) uint64 {
 func (s *State) Refresh(tree *snapshot.Tree) *State {
 	next := &State{model: s.model, variables: s.variables, predictions: slices.Clone(s.predictions), whereabouts: s.whereabouts, view: s.model.view(tree)}
 	for index := range next.predictions {
-		if predicted := &next.predictions[index]; s.showsOrHides(next, predicted.property) {
+		if predicted := &next.predictions[index]; changeOf(s.view, next.view, predicted.property).movesOutOfView() {
 			if value, _, err := next.view.read(predicted.property); err == nil {
 				predicted.cell = cell{value, true}
 			}
 		}
 	}
 	return next
-}
-
-// showsOrHides reports whether the property's widget appeared or went between the two states' snapshots.
-func (s *State) showsOrHides(next *State, p property) bool {
-	return p.name != visibility && s.view != nil && s.view.shows(p.subject) != next.view.shows(p.subject)
 }
 
 // Unseen returns the compared widgets that no snapshot of this model has shown so far.
@@ -154,4 +149,15 @@ func (s *Spec) Compared() []Mention {
 		compared = append(compared, Mention{widget.path, widget.at.place()})
 	}
 	return compared
+}
+
+// Conditional returns the expect lines that have a when, by their targets.
+func (s *Spec) Conditional() []Mention {
+	var conditional []Mention
+	for _, expect := range s.expects {
+		if expect.when != nil {
+			conditional = append(conditional, Mention{expect.target.source.oneLine(), expect.place})
+		}
+	}
+	return conditional
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 // Step is an event applied to a state, before the app has answered.
@@ -15,6 +17,8 @@ type Step struct {
 	Branches uint64
 	// Moves are the goto, enter, leave and finish lines that fired, once the step is verified or predicted.
 	Moves []Place
+	// Unjudged names the predicted properties whose widgets went out of view with no line to explain it, once the step is verified.
+	Unjudged []string
 
 	from      *State
 	arguments []any
@@ -129,7 +133,7 @@ func (s *Step) keys(post *rule) (keys []any, doubtful bool, err error) {
 		}
 		switch container := inside.(type) {
 		case map[string]any:
-			key.value = toText(key.value)
+			key.value = keyIn(container, toText(key.value))
 			inside = container[key.value.(string)]
 		case []any:
 			var index int
@@ -168,6 +172,10 @@ func (s *State) valueOf(r *rule, arguments []any) (cell, error) {
 	result, err := s.model.value(r.value, s, nil, arguments)
 	if err == nil && r.widget != nil && !result.fromApp && (result.value == nil || !r.holds.admits(result.value)) {
 		err = r.value.source.problem("%s holds %s, and this is %s", r.target.source.oneLine(), article(r.holds), Format(result.value))
+	}
+	if r.widget != nil && (r.property.name == "text" || r.property.name == "name") {
+		// These are read with their white space collapsed, so no app could show them otherwise.
+		result.value = mapTexts(result.value, snapshot.Collapse)
 	}
 	return result, err
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 // A value is nil, a bool, an int, a float64, a string, an []any or a
@@ -118,11 +120,14 @@ func normalized(value any, size *int, depth int) (any, bool) {
 	return value, true
 }
 
-// Equal reports whether two values are the same. A whole number equals its integer.
+// Equal reports whether two values are the same. A whole number equals its integer, and a text any that looks like it.
 func Equal(a, b any) bool {
 	switch a := a.(type) {
-	case nil, bool, string, Unknown:
+	case nil, bool, Unknown:
 		return a == b
+	case string:
+		other, isText := b.(string)
+		return isText && (a == other || snapshot.Plain(a) == snapshot.Plain(other))
 	case int:
 		return b == a || b == float64(a)
 	case float64:
@@ -138,7 +143,7 @@ func Equal(a, b any) bool {
 	}
 	if left, isRecord := asRecord(a); isRecord {
 		right, alsoRecord := asRecord(b)
-		return alsoRecord && maps.EqualFunc(left, right, Equal)
+		return alsoRecord && sameFields(left, right)
 	}
 	return reflect.DeepEqual(a, b)
 }

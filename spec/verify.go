@@ -61,7 +61,7 @@ func (c Check) Message() string {
 		if c.OK {
 			return fmt.Sprintf("%s is %s", c.What, Format(c.Actual))
 		}
-		return fmt.Sprintf("%s is %s, expected %s", c.What, Format(c.Actual), Format(c.Expected))
+		return fmt.Sprintf("%s is %s, expected %s%s", c.What, Format(c.Actual), Format(c.Expected), lookalike(c.Actual, c.Expected))
 	}
 	message := c.What
 	if c.Kind == KindInvariant || c.Kind == KindProperty {
@@ -113,13 +113,14 @@ func (s *Step) Verify(tree *snapshot.Tree) (*State, []Check, error) {
 	next := s.apply()
 	next.view = next.model.view(tree)
 	var assignedChecks, list checkList
+	s.Unjudged = nil
 	for index := range next.predictions {
 		predicted := &next.predictions[index]
 		actual, widgets, err := next.view.read(predicted.property)
 		assigned := s.assignment(predicted.property)
 		switch {
 		case list.failed(err):
-		case predicted.unknown() || assigned == nil && s.from.showsOrHides(next, predicted.property):
+		case predicted.unknown() || assigned == nil && s.givesWay(next, predicted.property):
 			predicted.cell = cell{actual, true}
 		case assigned == nil:
 			list.checks = append(list.checks, compare(KindUnchanged, predicted.property, predicted.value, actual, widgets, s.Action.Place))
@@ -130,6 +131,9 @@ func (s *Step) Verify(tree *snapshot.Tree) (*State, []Check, error) {
 	}
 	list.checks = append(assignedChecks.checks, list.checks...)
 	if finished, err := s.finish(next); !list.failed(err) {
+		if s.moved != nil {
+			s.Unjudged = nil
+		}
 		if next = finished; next.visits != nil {
 			// On the wrong screen all else is wrong too, and would only hide that.
 			onScreen := s.checkScreen(next)

@@ -181,7 +181,9 @@ func (s *Step) checkScreen(next *State) Check {
 	if s.moved != nil {
 		check.Place = s.moved.place
 	}
-	if len(expected.matches(next.view.tree)) > 0 {
+	shows := len(expected.matches(next.view.tree)) > 0
+	next.model.environment.Sightings.note(&expected.named, expected.selector, shows)
+	if shows {
 		return check
 	}
 	showing := next.model.spec.showing(next.view.tree)

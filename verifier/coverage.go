@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -24,7 +23,7 @@ type coverage struct {
 	actions    map[string]bool
 	// unseen are the compared widgets that no snapshot has shown.
 	unseen []spec.Mention
-	// sought are the actions that a strategy could choose. Only those are untested if they never ran.
+	// sought are the actions that a strategy could choose.
 	sought []*spec.Action
 	missed []gen.Missed
 	// start is a first state, in a spec with screens.
@@ -32,17 +31,15 @@ type coverage struct {
 	// offline says that no app was run, so that the lines' counts would say nothing.
 	offline bool
 
-	// controls are those that were on screen, in the order they were met; touched, those that an event was aimed at.
-	controls []string
-	touched  map[string]bool
-	// surveyed holds the subtrees that were already gone through.
-	surveyed map[*snapshot.Node]bool
+	// unjudged are the predictions that gave way unexplained, each with its action.
+	unjudged []Untested
+	controls controls
 }
 
 func newCoverage(s *spec.Spec) *coverage {
 	c := &coverage{
 		spec: s, statements: map[line]*spec.Statement{}, counts: map[*spec.Statement]int{}, actions: map[string]bool{},
-		unseen: s.Compared(), touched: map[string]bool{},
+		unseen: s.Compared(),
 	}
 	for _, statement := range s.Statements() {
 		for number := statement.Place.Line; number <= statement.LastLine; number++ {
@@ -77,6 +74,7 @@ func (c *coverage) count(r *stepRecord) {
 		for _, assignment := range r.step.Assignments() {
 			add(assignment.Place)
 		}
+		c.noteUnjudged(r.step)
 		for _, move := range r.step.Moves {
 			add(move)
 		}
@@ -97,67 +95,49 @@ func (c *coverage) count(r *stepRecord) {
 		unseen := r.next.Unseen()
 		c.unseen = slices.DeleteFunc(c.unseen, func(widget spec.Mention) bool { return !slices.Contains(unseen, widget) })
 	}
-	for _, tree := range r.next.Tree().Parts() {
-		c.survey(tree)
+	c.controls.survey(r.next.Tree())
+}
+
+func (c *coverage) noteUnjudged(step *spec.Step) {
+	for _, property := range step.Unjudged {
+		// A claim gives no input, so what went during it went by itself.
+		if _, isClaim := step.Event.Condition(); isClaim {
+			return
+		}
+		gaveWay := Untested{Kind: kindPrediction, Name: property, Reason: "went out of view in " + step.Action.Name + ", and no post, expect or goto says that it should", Place: step.Action.Place.String()}
+		if len(c.unjudged) < mostUnjudged && !slices.Contains(c.unjudged, gaveWay) {
+			c.unjudged = append(c.unjudged, gaveWay)
+		}
 	}
 }
 
-const mostControls = 500
+const (
+	kindPrediction = "prediction"
+	mostUnjudged   = 100
+)
 
-// survey notes the controls on screen. It goes only into subtrees that changed since the last survey.
-func (c *coverage) survey(tree *snapshot.Tree) {
-	if tree.Root == nil || len(c.controls) >= mostControls {
-		return
-	}
-	if len(c.surveyed) > 20_000 || c.surveyed == nil {
-		c.surveyed = map[*snapshot.Node]bool{}
-	}
-	var visit func(node *snapshot.Node)
-	visit = func(node *snapshot.Node) {
-		if len(node.Children) > 1 {
-			if c.surveyed[node] {
-				return
-			}
-			c.surveyed[node] = true
-		}
-		if node.States.Has(snapshot.Visible) && node.IsControl() && len(c.controls) < mostControls {
-			if name := controlName(node); !slices.Contains(c.controls, name) {
-				c.controls = append(c.controls, name)
-			}
-		}
-		for _, child := range node.Children {
-			visit(child)
+// miss adds what one search did not get to. A feature may run several.
+func (c *coverage) miss(missed []gen.Missed) {
+	for _, one := range missed {
+		if !slices.Contains(c.missed, one) {
+			c.missed = append(c.missed, one)
 		}
 	}
-	visit(tree.Root)
 }
 
-// controlName is the same for the like controls of a list's rows, and for one whose label only counts something.
-func controlName(node *snapshot.Node) string {
-	if id, _ := node.Attribute("id"); id != "" && node.Name != "" && !strings.ContainsAny(id, "0123456789") && strings.ContainsAny(node.Name, "0123456789") {
-		return node.Role + " #" + id
-	}
-	if node.Name == "" && node.Role != node.Tag {
-		return node.Role + " " + node.String()
-	}
-	return node.String()
+// isWhole reports whether a search could choose from all the actions that are meant for one.
+func (c *coverage) isWhole() bool {
+	return c.sought != nil && !slices.ContainsFunc(c.spec.Actions, func(action *spec.Action) bool { return action.Weight > 0 && !slices.Contains(c.sought, action) })
 }
 
-// touch notes the controls that an input was aimed at, lies in, or holds as a label does.
-func (c *coverage) touch(widgets []snapshot.Widget) {
-	for _, widget := range widgets {
-		for outer, found := widget, true; found && len(c.touched) < 10*mostControls; outer, found = outer.Parent() {
-			if outer.IsControl() {
-				c.touched[controlName(outer.Node)] = true
-				break
-			}
-		}
-		for _, child := range widget.Children {
-			if widget.Tag == "label" && child.IsControl() {
-				c.touched[controlName(child)] = true
-			}
-		}
+func (c *coverage) whyNeverRan(action *spec.Action) string {
+	switch {
+	case c.sought == nil || slices.Contains(c.sought, action):
+		return "never ran"
+	case action.Weight == 0:
+		return "never ran: its weight is 0"
 	}
+	return "never ran: --only leaves it out"
 }
 
 // counted are the statements whose exercise can be told.
@@ -166,29 +146,34 @@ var counted = []string{"widget", "list", "state", "define", "expect", "invariant
 func (c *coverage) report(result *Result, masker spec.Masker, calibrated bool) {
 	result.Untested, result.Untouched, result.Sources = nil, nil, nil
 	for _, action := range c.spec.Actions {
-		if slices.Contains(c.sought, action) && !c.actions[action.Name] {
-			result.Untested = append(result.Untested, Untested{"action", action.Name, "never ran", action.Place.String()})
+		if !c.actions[action.Name] && !c.offline {
+			result.Untested = append(result.Untested, Untested{Kind: "action", Name: action.Name, Reason: c.whyNeverRan(action), Place: action.Place.String()})
 		}
 	}
 	for _, widget := range c.unseen {
-		result.Untested = append(result.Untested, Untested{"widget", widget.Name, "is compared, and no snapshot showed it", widget.Place.String()})
+		result.Untested = append(result.Untested, Untested{Kind: "widget", Name: widget.Name, Reason: "is compared, and no snapshot showed it", Place: widget.Place.String()})
+	}
+	for _, expect := range c.spec.Conditional() {
+		if c.counts[c.statements[line{expect.Place.File, expect.Place.Line}]] == 0 && !c.offline {
+			result.Untested = append(result.Untested, Untested{Kind: "expect", Name: masker.Text(expect.Name), Reason: "never applied: its when was never true", Place: expect.Place.String()})
+		}
+	}
+	for _, gaveWay := range c.unjudged {
+		gaveWay.Name = masker.Text(gaveWay.Name)
+		result.Untested = append(result.Untested, gaveWay)
 	}
 	for _, missed := range c.missed {
 		result.Untested = append(result.Untested, Untested{Kind: missed.Kind, Name: masker.Text(missed.Name), Reason: missed.Reason})
 	}
 	for _, property := range result.Properties {
 		if reason := map[bool]string{false: "met no interval", true: "was calibrated, and not judged"}[calibrated]; property.Verdict() == Skipped {
-			result.Untested = append(result.Untested, Untested{"property", strconv.Quote(property.Title), reason, property.Place})
+			result.Untested = append(result.Untested, Untested{Kind: "property", Name: strconv.Quote(property.Title), Reason: reason, Place: property.Place})
 		}
 	}
 	if c.offline {
 		return
 	}
-	for _, control := range c.controls {
-		if !c.touched[control] {
-			result.Untouched = append(result.Untouched, masker.Text(control))
-		}
-	}
+	c.controls.report(result, masker)
 	if len(c.statements) == 0 {
 		return
 	}

@@ -53,6 +53,7 @@ func (w *walk) linger(ctx context.Context) error {
 		w.finding.late = true
 		w.blame(&w.steps[len(w.steps)-1], nil)
 	}
+	w.markRecurred(&w.steps[len(w.steps)-1])
 	return err
 }
 

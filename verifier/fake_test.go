@@ -51,6 +51,9 @@ type listApp struct {
 	// fault may spoil the app's state after each input, or return the input's error.
 	fault   func(app *listApp) error
 	crashes []*mapper.Crash
+	// address is the page's. extra are more widgets after the usual ones.
+	address string
+	extra   []*snapshot.Node
 
 	skipping         bool
 	starts, calls    int
@@ -78,6 +81,7 @@ func (a *listApp) Skipped() time.Duration { return 0 }
 
 func (a *listApp) Start(ctx context.Context) error {
 	a.items, a.note, a.inputs, a.crashes = nil, "none", nil, nil
+	a.address = "http://shop.example.com/"
 	a.starts++
 	return a.call(ctx)
 }
@@ -125,9 +129,10 @@ func (a *listApp) observation() mapper.Observation {
 	for index, item := range a.items {
 		add("listitem", "", item, index)
 	}
+	root.Children = append(root.Children, a.extra...)
 	crashes := a.crashes
 	a.crashes = nil
-	return mapper.Observation{Tree: &snapshot.Tree{Root: root}, Crashes: crashes}
+	return mapper.Observation{Tree: &snapshot.Tree{Root: root, URL: a.address}, Crashes: crashes}
 }
 
 // just reports whether the latest input starts with the prefix.
@@ -160,6 +165,7 @@ type search struct {
 	text, strategy string
 	seed           uint64
 	cases, length  int
+	only           []string
 }
 
 func (s search) run(t *testing.T, app *listApp) (*verifier.Result, error) {
@@ -168,7 +174,7 @@ func (s search) run(t *testing.T, app *listApp) (*verifier.Result, error) {
 	if s.strategy == "" {
 		s.strategy = "random"
 	}
-	strategy, err := gen.New(s.strategy, loaded, gen.Options{Seed: s.seed, Length: s.length})
+	strategy, err := gen.New(s.strategy, loaded, gen.Options{Seed: s.seed, Length: s.length, Only: s.only})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,8 +38,11 @@ type finding struct {
 
 // isSurvivable reports whether the finding is a crash after which the app can go on.
 func (f *finding) isSurvivable() bool {
-	return len(f.crashes) > 0 && (f.crashes[0].Kind == mapper.Exception || f.crashes[0].Kind == mapper.Rejection)
+	return len(f.crashes) > 0 && (f.crashes[0].Kind == mapper.Exception || f.crashes[0].Kind == mapper.Rejection || f.crashes[0].Kind == mapper.ServerError)
 }
+
+// hasOrigin reports whether a crash says where it came from, and so can be known again after any action.
+func hasOrigin(crash *mapper.Crash) bool { return crash.Stack != "" || crash.Address != "" }
 
 var numberPattern = regexp.MustCompile(`[0-9]+|"[^"]*"`)
 
@@ -63,7 +66,7 @@ func fingerprint(crash *mapper.Crash) string {
 func (f *finding) sameAs(other *finding) bool {
 	if len(f.crashes) > 0 {
 		return slices.ContainsFunc(other.crashes, func(crash *mapper.Crash) bool {
-			return fingerprint(crash) == fingerprint(f.crashes[0]) && (crash.Stack != "" || f.action == other.action || f.raw && f.isSurvivable())
+			return fingerprint(crash) == fingerprint(f.crashes[0]) && (hasOrigin(crash) || f.action == other.action || f.raw && f.isSurvivable())
 		})
 	}
 	shared := 0

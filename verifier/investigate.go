@@ -142,8 +142,7 @@ func (i *investigation) rerun(ctx context.Context, events []spec.Event, how mann
 }
 
 func isRefusal(err error) bool {
-	_, refused := errors.AsType[*forbidden](err)
-	return refused || IsInputError(err)
+	return errors.As(err, new(*forbidden)) || errors.As(err, new(*stray)) || IsInputError(err)
 }
 
 // shrink is the one gate through which a candidate becomes the failure's string: it is smaller, and fails the same way.
@@ -156,7 +155,7 @@ func (i *investigation) shrink(ctx context.Context, how manner, tries int) error
 	if how.awaited != nil {
 		how.awaited = target
 	}
-	goal := gen.Goal{Start: target.start, Events: target.events, AnyAction: len(target.crashes) > 0 && target.crashes[0].Stack != ""}
+	goal := gen.Goal{Start: target.start, Events: target.events, AnyAction: len(target.crashes) > 0 && hasOrigin(target.crashes[0])}
 	if len(target.crashes) == 0 && slices.Contains([]spec.Kind{spec.KindExpect, spec.KindUnchanged}, target.checks[0].Kind) {
 		goal.What = target.checks[0].What
 	}
@@ -196,6 +195,7 @@ func (i *investigation) attempt(ctx context.Context, candidate []spec.Event, how
 	for range tries {
 		i.progress(Shrinking, len(i.failure.Events))
 		// A candidate that has begun may finish, so that the device is never left in the middle of an input.
+		how.generated = true
 		w, err := i.rerun(ctx, candidate, how)
 		if w.release(); err != nil || w.finding != nil && target.sameAs(w.finding) {
 			return w.finding, err

@@ -22,7 +22,11 @@ func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
 		w.spec = v.spec.Bare()
 	}
 	w.watch = w.spec.NewWatch()
-	w.model = w.spec.NewModel(spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9]), Worker: w.number})
+	environment := spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9]), Worker: w.number, Locale: v.options.Locale}
+	if how.draft == nil {
+		environment.Sightings = v.sightings
+	}
+	w.model = w.spec.NewModel(environment)
 	clock, hasClock := w.device.(mapper.Clock)
 	if w.realClock = how.realClock || v.slowStart; hasClock {
 		clock.SkipTime(!w.realClock)
@@ -102,6 +106,7 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 			return err
 		}
 	}
+	w.began, w.home = w.tree, w.tree.URL
 	if w.raw || w.draft != nil {
 		if err := w.confine(ctx); err != nil {
 			return err
@@ -191,7 +196,7 @@ func (w *walk) await(ctx context.Context, what string, missing func() (string, e
 			case err != nil || reason == "":
 				return nil, true, err
 			case w.realClock && time.Since(started) > w.options.Startup:
-				return nil, true, fmt.Errorf("%s after %s: %s", what, w.options.Startup, reason)
+				return nil, true, unready{fmt.Errorf("%s after %s: %s", what, w.options.Startup, reason)}
 			case !w.realClock && skipped >= w.options.Startup:
 				return nil, true, errNotInHaste
 			case !w.realClock:

@@ -5,13 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"net"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/publicsuffix"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
@@ -124,94 +119,4 @@ func (w *walk) touchesAvoided(input spec.Input) bool {
 func (w *walk) takes(verb string) bool {
 	_, hasSurface := w.device.(mapper.Surface)
 	return slices.Contains(w.device.Verbs(), verb) || hasSurface && (verb == "tap" || verb == "stroke")
-}
-
-// confine keeps the app, which has started, from going to another site.
-func (w *walk) confine(ctx context.Context) error {
-	if w.home = w.tree.URL; !w.isAtApp() {
-		page, _ := url.Parse(w.home)
-		return &InputError{fmt.Errorf("the app went on to %s://%s as it started, which is not its own origin: log in with a spec's setup, or list that origin in --origins", page.Scheme, page.Host)}
-	}
-	fence, hasFence := w.device.(mapper.Fence)
-	if !hasFence {
-		return nil
-	}
-	return w.call(ctx, 0, func(ctx context.Context, _ mapper.Look) (mapper.Observation, error) {
-		return mapper.Observation{}, fence.Confine(ctx, w.home)
-	})
-}
-
-func (w *walk) inside(address string) bool {
-	there, err := url.Parse(address)
-	home, _ := url.Parse(w.home)
-	switch {
-	case err != nil || home == nil || !strings.HasPrefix(home.Scheme, "http"):
-		return err == nil
-	}
-	return there.Scheme == home.Scheme && there.Host == home.Host || w.isListed(address)
-}
-
-func (w *walk) isListed(address string) bool {
-	return w.options.Lists != nil && w.options.Lists(address)
-}
-
-// isAtApp reports whether a string begins at the address that was asked for, or at its secure or its www form.
-func (w *walk) isAtApp() bool {
-	asked, err := url.Parse(w.options.Address)
-	page, pageErr := url.Parse(w.home)
-	if err != nil || pageErr != nil || !strings.HasPrefix(asked.Scheme, "http") || !strings.HasPrefix(page.Scheme, "http") || w.isListed(w.home) {
-		return true
-	}
-	if w.spec.SetupLength() > 0 {
-		return siteOf(w.home) == siteOf(w.options.Address)
-	}
-	return strings.EqualFold(strings.TrimPrefix(asked.Hostname(), "www."), strings.TrimPrefix(page.Hostname(), "www.")) && (asked.Port() == page.Port() || asked.Scheme != page.Scheme || page.Port() == "")
-}
-
-// tolerates reports whether a raw string goes on after a crash: one that is reported already, or is not the app's own.
-func (w *walk) tolerates(crash *mapper.Crash) bool {
-	if foreign := w.foreignHost(crash); foreign != "" {
-		if w.counted {
-			w.Warn("a script of " + foreign + ", which is not the app's, raised an " + crash.Error())
-		}
-		return true
-	}
-	known := w.known(&finding{crashes: []*mapper.Crash{crash}, raw: true})
-	if known != nil && w.counted && !slices.Contains(w.met, known) {
-		w.met = append(w.met, known)
-		known.Occurrences++
-	}
-	return known != nil
-}
-
-var stackAddressPattern = regexp.MustCompile(`https?://[^\s/()]+`)
-
-// foreignHost names the other site that a crash's whole stack lies in, if it does.
-func (w *walk) foreignHost(crash *mapper.Crash) (host string) {
-	for _, host = range stackAddressPattern.FindAllString(crash.Stack, -1) {
-		if w.owns(host) {
-			return ""
-		}
-	}
-	return host
-}
-
-func (w *walk) owns(address string) bool {
-	page := w.home
-	if page == "" && w.tree != nil {
-		page = w.tree.URL
-	}
-	return w.isListed(address) || !strings.HasPrefix(page, "http") || !strings.HasPrefix(address, "http") || siteOf(address) == siteOf(page)
-}
-
-func siteOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	host := parsed.Hostname()
-	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
-		return site
-	}
-	return host
 }

@@ -70,7 +70,8 @@ func (w *walk) record(ctx context.Context, r *stepRecord, cause error) error {
 	if w.steps = append(w.steps, step); w.finding != nil {
 		w.blame(&w.steps[len(w.steps)-1], r)
 	}
-	if old := len(w.steps) - detailedTail; old > detailedHead {
+	w.markRecurred(&w.steps[len(w.steps)-1])
+	if old := len(w.steps) - detailedTail; old > detailedHead && w.steps[old].OK {
 		w.steps[old] = w.steps[old].shortened()
 	}
 	if w.counted && cause == nil && step.Event != "" && w.options.Stepped != nil {

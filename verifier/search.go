@@ -36,7 +36,7 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 	v.result.Seed = seed
 	v.coverage.sought = append(v.coverage.sought, strategy.Actions()...)
 	if finite, isFinite := strategy.(gen.Finite); isFinite {
-		defer func() { v.coverage.missed = finite.Missed() }()
+		defer func() { v.coverage.miss(finite.Missed()) }()
 	}
 	for _, known := range v.result.Failures {
 		if v.options.KeepGoing {
@@ -136,7 +136,12 @@ func (s *search) run(ctx context.Context, number int, source gen.Source) error {
 		err = session.Do(ctx, s.origin.Events...)
 	}
 	if err == nil {
+		session.walk.generated = true
 		err = session.walk.follow(ctx, source, s.stopped)
+	}
+	if left, hasLeft := errors.AsType[*stray](err); hasLeft {
+		s.Warn(left.Error())
+		err, session.record.Note = nil, "Its next event would have gone to "+s.masker.Text(left.origin)+", which is not the app's."
 	}
 	if errors.Is(err, gen.ErrStuck) {
 		if err, session.record.Note = nil, "No action is possible after this."; len(session.walk.events) == len(s.origin.Events) && s.result.Steps-s.stepsBefore <= s.workers*len(s.origin.Events) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/gen"
@@ -34,6 +35,8 @@ type Options struct {
 	// Address is that of a web app. Lists, if not nil, reports whether another is at one of the origins that were listed as the app's too.
 	Address string
 	Lists   func(address string) bool
+	// Locale is the one that the device was asked for, if any.
+	Locale string
 
 	Measuring
 	// Looking says that the verifier serves only for Snapshot, so that the properties need no supply.
@@ -116,8 +119,9 @@ type Verifier struct {
 	supply      trace.Supply
 	// timelines counts those that the result holds of strings that passed, and that did not.
 	timelines map[bool]int
-	// ignored holds the warning for each fingerprint of a crash that the spec ignores.
-	ignored map[string]string
+	// ignored holds, for each fingerprint of a crash that the spec ignores, its number in the result's list.
+	ignored   map[string]int
+	sightings *spec.Sightings
 	// detail is how many more bytes of passing steps the result may hold.
 	detail int
 }
@@ -142,7 +146,7 @@ func newVerifier(s *spec.Spec, options Options) *Verifier {
 	options.ShrinkTime = cmp.Or(options.ShrinkTime, 30*time.Second)
 	v := &Verifier{
 		spec: s, options: options, masker: s.Masker(), coverage: newCoverage(s), detail: detailBytes, timelines: map[bool]int{}, guardsOnApp: s.GuardsOnApp(),
-		ignored: map[string]string{}, result: &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
+		ignored: map[string]int{}, sightings: s.NewSightings(), result: &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
 	}
 	v.result.Properties, v.changed.L = v.newProperties(), &v.lock
 	v.lock.Lock()
@@ -159,6 +163,10 @@ var ErrNothingVerified = &InputError{errors.New("no event was verified, so the r
 // run: the given one, or ErrNothingVerified. Both have their secrets masked.
 func (v *Verifier) Finish(err error) (*Result, error) {
 	result := v.result
+	slips := v.slips()
+	if v.isSlipsFault(err, slips) {
+		err, slips = slips, nil
+	}
 	if err == nil && result.Steps == 0 && !v.Failed() {
 		if err = ErrNothingVerified; result.Shard.Count > 1 && result.StringCount == 0 {
 			err = fmt.Errorf("%w: no string falls to shard %s; use fewer shards", err, result.Shard)
@@ -172,6 +180,10 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 	err = cmp.Or(err, v.finishProperties(err))
 	v.addUntaken()
 	v.coverage.report(result, v.masker, v.options.Calibrate)
+	for _, slip := range slips {
+		name, reason, _ := strings.Cut(v.masker.Text(slip.Message), " ")
+		result.Untested = append(result.Untested, Untested{Kind: kindSelector, Name: name, Reason: reason, Place: slip.Place.String()})
+	}
 	result.Failures, result.Strings = append([]*Failure{}, result.Failures...), append([]*String{}, result.Strings...)
 	switch {
 	case err != nil:
@@ -222,15 +234,6 @@ func (v *Verifier) Warn(message string) {
 	} else if len(v.result.Warnings) < most {
 		v.result.Warnings = append(v.result.Warnings, Warning{message, 1})
 	}
-}
-
-// warnIgnored counts a crash under the first of its kind, so that one with a time in its message does not crowd out other warnings.
-func (v *Verifier) warnIgnored(crash *mapper.Crash) {
-	kind := fingerprint(crash)
-	if v.ignored[kind] == "" {
-		v.ignored[kind] = "ignored " + crash.Error()
-	}
-	v.Warn(v.ignored[kind])
 }
 
 func (v *Verifier) progress(phase Phase, length int) {

@@ -78,8 +78,9 @@ func TestCrashesFailUnlessIgnored(t *testing.T) {
 	if result, _ := replay(t, listSpec, &listApp{fault: throwing}, verifier.Options{}, "Idle"); describe(result) != "Idle: uncaught exception: TypeError: boom" {
 		t.Errorf("got %q", describe(result))
 	}
-	if result, _ := replay(t, listSpec+`ignore "boom$"`, &listApp{fault: throwing}, verifier.Options{}, "Idle"); result.Verdict != verifier.Pass || len(result.Warnings) != 1 {
-		t.Errorf("ignored: %s, %v", result.Verdict, result.Warnings)
+	if result, _ := replay(t, listSpec+`ignore "boom$"`, &listApp{fault: throwing}, verifier.Options{}, "Idle"); result.Verdict != verifier.Pass ||
+		!slices.Equal(result.Ignored, []verifier.Ignored{{Message: "uncaught exception: TypeError: boom", Count: 1, Place: "list.spec:24"}}) {
+		t.Errorf("ignored: %s, %v", result.Verdict, result.Ignored)
 	}
 	thrown := 0
 	numbering := func(app *listApp) error {
@@ -87,8 +88,8 @@ func TestCrashesFailUnlessIgnored(t *testing.T) {
 		app.crashes = []*mapper.Crash{{Kind: mapper.Exception, Message: "boom " + strconv.Itoa(thrown)}}
 		return nil
 	}
-	if result, _ := replay(t, listSpec+`ignore "boom"`, &listApp{fault: numbering}, verifier.Options{}, "Idle Idle Idle"); len(result.Warnings) != 1 || result.Warnings[0].Count < 3 {
-		t.Errorf("those that differ in a number: %v", result.Warnings)
+	if result, _ := replay(t, listSpec+`ignore "boom"`, &listApp{fault: numbering}, verifier.Options{}, "Idle Idle Idle"); len(result.Ignored) != 1 || result.Ignored[0].Count < 3 {
+		t.Errorf("those that differ in a number: %v", result.Ignored)
 	}
 	hanging := func(*listApp) error { return &mapper.Crash{Kind: mapper.Hang, Message: "stuck"} }
 	if result, _ := replay(t, listSpec, &listApp{fault: hanging}, verifier.Options{}, "Idle"); describe(result) != "Idle: hang: stuck" {

@@ -31,6 +31,8 @@ type manner struct {
 	raw, lenient bool
 	// bounds asks for each widget's place, whether or not the spec reads it.
 	bounds bool
+	// generated says that nobody wrote its events down, so they stay on the app's site.
+	generated bool
 	// draft, if not nil, stands in for the verifier's spec.
 	draft *spec.Spec
 }
@@ -49,6 +51,10 @@ type walk struct {
 	// tree is the latest observation, and crashes those since the step began.
 	tree    *snapshot.Tree
 	crashes []*mapper.Crash
+	// recurred are the known crashes since the step began, which do not end a raw string.
+	recurred []*mapper.Crash
+	// began is what the app showed when it was ready.
+	began   *snapshot.Tree
 	timeout time.Duration
 	// hurried says that the string's events may skip the clock, whatever its start runs on.
 	hurried bool
@@ -95,14 +101,10 @@ func (w *walk) call(ctx context.Context, extra time.Duration, ask func(context.C
 	}
 	if seen.Tree != nil {
 		w.tree = seen.Tree
+		w.sightings.See(w.tree)
 	}
 	for _, crash := range seen.Crashes {
-		switch isIgnored := w.tolerant || w.spec.Ignores(crash.Message) || w.spec.Ignores(crash.Error()); {
-		case isIgnored && w.counted:
-			w.warnIgnored(crash)
-		case !isIgnored && (!w.raw || !w.tolerates(crash)):
-			w.crashes = append(w.crashes, crash)
-		}
+		w.takeCrash(crash)
 	}
 	w.wasFenced = w.wasFenced || seen.Fenced
 	for _, warning := range seen.Warnings {
@@ -136,6 +138,7 @@ func (w *walk) persist(ctx context.Context, action string, limit time.Duration, 
 		if len(w.crashes) == 0 {
 			failed, final, err = try()
 		}
+		err = cmp.Or(w.sightings.Problem(), err)
 		var appError *spec.AppError
 		if errors.As(err, &appError) {
 			failed, err = []spec.Check{appError.Check()}, nil
@@ -181,6 +184,7 @@ func (w *walk) perform(ctx context.Context, input spec.Input) attempt {
 	return func() ([]spec.Check, bool, error) {
 		request := mapper.Input{Verb: input.Verb, App: input.App, Text: input.Text, HasText: input.HasText, Duration: input.Duration, Points: input.Points, Answered: input.Answered}
 		var widgets []snapshot.Widget
+		aimedIn := w.tree
 		for _, target := range input.Targets {
 			widget, err := target.Find(w.tree)
 			if appError := (*spec.AppError)(nil); errors.As(err, &appError) {
@@ -196,8 +200,8 @@ func (w *walk) perform(ctx context.Context, input spec.Input) attempt {
 		if obstacle := (*mapper.Obstacle)(nil); errors.As(err, &obstacle) {
 			return []spec.Check{unusable(input, obstacle.Reason, cmp.Or(request.Targets...))}, obstacle.Begun, nil
 		}
-		if w.counted {
-			w.coverage.touch(widgets)
+		if w.counted && !w.raw {
+			w.coverage.controls.touch(aimedIn, widgets)
 		}
 		return nil, true, err
 	}
@@ -297,7 +301,7 @@ func (w *walk) step(ctx context.Context, event spec.Event) error {
 		w.obstacle = left.reason
 		return nil
 	}
-	if refused := (*forbidden)(nil); !errors.As(err, &refused) {
+	if !errors.As(err, new(*forbidden)) && !errors.As(err, new(*stray)) {
 		if w.events = append(w.events, event); w.counted && err == nil {
 			w.result.Steps++
 			w.progress(Searching, 0)
@@ -314,6 +318,9 @@ func (w *walk) drive(ctx context.Context, record *stepRecord) error {
 	}
 	record.started = now()
 	for _, input := range record.inputs {
+		if err := w.checkSite(input); err != nil {
+			return err
+		}
 		if ok, err := w.persist(ctx, action, w.timeout, w.perform(ctx, input)); !ok {
 			return err
 		}

@@ -85,7 +85,9 @@ func (m Member) named(err error) error {
 
 func (m Member) crash(crash *mapper.Crash) *mapper.Crash {
 	message, rest, _ := strings.Cut(crash.Message, "\n")
-	return &mapper.Crash{Kind: crash.Kind, Message: strings.TrimSuffix(message+" (in "+m.Name+")\n"+rest, "\n"), Stack: crash.Stack}
+	named := *crash
+	named.Message = strings.TrimSuffix(message+" (in "+m.Name+")\n"+rest, "\n")
+	return &named
 }
 
 // Start goes in the spec's order, since an app may depend on who was there first.
@@ -134,6 +136,7 @@ func (e *ensemble) gather(ask func(index int, device mapper.Device) (mapper.Obse
 	whole := mapper.Observation{Tree: &snapshot.Tree{}}
 	for index, member := range e.members {
 		whole.Tree.Apps = append(whole.Tree.Apps, snapshot.App{Name: member.Name, Tree: parts[index].Tree})
+		whole.Fenced = whole.Fenced || parts[index].Fenced
 		for _, crash := range parts[index].Crashes {
 			whole.Crashes = append(whole.Crashes, member.crash(crash))
 		}

@@ -39,6 +39,7 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 	node := &snapshot.Node{Role: e.role(), Tag: e.tag, Attributes: e.attributes, Handle: int64(d.number)<<32 | int64(e.id)}
 	node.Name, node.Value = d.name(e, node.Role), e.widgetValue(node.Role)
 	node.States = d.states(e, node, inDisabled)
+	node.Flat = e.flags&(hasBox|showsText) == showsText && !hasOwnSize(e)
 	if len(e.box) == 4 {
 		node.Bounds = snapshot.Rectangle{X: e.box[0] + d.origin.X, Y: e.box[1] + d.origin.Y, Width: e.box[2], Height: e.box[3]}
 	}
@@ -65,6 +66,9 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 	e.node = node
 	return node
 }
+
+// hasOwnSize holds of the elements whose size does not come from their children, so that one with no area has been put away.
+var hasOwnSize = tagged("input", "textarea", "select", "img", "iframe", "canvas", "video", "svg", "progress", "meter")
 
 // shownText is a text node's characters as the style sheet draws them.
 func (e *element) shownText() string {

@@ -69,8 +69,8 @@ function prepareTyping(target, text, replace, clicked) {
  * @returns {{ obstacle?: string, key?: string, index?: number }}
  */
 function prepareChoice(select, wanted) {
-  /** @param {string} text */
-  const collapse = (text) => text.replace(/\s+/g, " ").trim();
+  /** @param {string} text is spelt as package snapshot spells it, so that labels that look alike are the same */
+  const collapse = (text) => text.replace(/(?!\p{Join_Control})\p{Cf}/gu, "").replace(/[\u2010\u2011]/g, "-").replace(/\s+/g, " ").trim().normalize();
   const options = [...select.options];
   const option = options.find(({ label }) => collapse(label) === collapse(wanted)) ?? options.find(({ value }) => value === wanted);
   if (!option) {

@@ -1,0 +1,36 @@
+package verifier
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/guispec/guispec/spec"
+)
+
+// kindSelector is the kind of Untested that a slip is where it does not end the run: in a shard, or beside a failure that it did not cause.
+const kindSelector = "selector"
+
+// unready is an app that did not get through its setup, or did not become ready.
+type unready struct{ error }
+
+func (v *Verifier) slips() spec.Problems {
+	if v.options.Looking || v.coverage.offline {
+		return nil
+	}
+	return v.sightings.Slips(v.coverage.isWhole())
+}
+
+// isSlipsFault reports whether the slips explain all that went wrong, so that the run's outcome is the spec's fault.
+func (v *Verifier) isSlipsFault(cause error, slips spec.Problems) bool {
+	if slips == nil || cause != nil {
+		return slips != nil && errors.As(cause, &unready{})
+	}
+	if !v.Failed() {
+		return v.result.Shard.Count < 2
+	}
+	return !slices.ContainsFunc(v.result.Failures, func(failure *Failure) bool {
+		return failure.finding == nil || failure.finding.crashes != nil || !slices.ContainsFunc(failure.finding.checks, func(check spec.Check) bool {
+			return slices.ContainsFunc(slips, func(slip *spec.Problem) bool { return v.spec.RestsOn(check, slip.Place) })
+		})
+	})
+}
