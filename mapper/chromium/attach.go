@@ -14,6 +14,10 @@ import (
 	"github.com/chromedp/chromedp/remote"
 )
 
+// ErrKeepsStorage refuses a run that could start clean only by deleting the user's data, and would otherwise act on that data.
+var ErrKeepsStorage = errors.New("the attached program can open no context of its own, so a clean start would delete the app's cookies and storage there; " +
+	"start it with a scratch profile, and allow that with --clear-storage")
+
 // attachURL completes a bare port, or a host and port.
 func attachURL(address string) string {
 	if strings.Trim(address, "0123456789") == "" {

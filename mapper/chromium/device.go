@@ -29,6 +29,8 @@ type Device struct {
 	origins     web.Origins
 	firstScreen device.Info
 
+	// guard is the script that keeps sockets to the origins, or empty if they may go anywhere.
+	guard string
 	// ownPage is the target to drive where the browser can make no new tabs, as in Electron.
 	ownPage string
 	// kept is what every start begins with.
@@ -67,7 +69,7 @@ type visit struct {
 	// reuses counts the strings that ran in this context before. unclean says that one went where clearing the app's origin does not reach.
 	reuses  int
 	unclean bool
-	// blocked says that a request to another origin was stopped.
+	// blocked says that a fetch or an import from another origin was stopped.
 	blocked bool
 	// fence, if not empty, is the origin that no page may leave. fenced says that one has tried since the last observation.
 	fence  string
@@ -136,6 +138,9 @@ func (d *Device) greet(ctx context.Context) error {
 		}
 	}
 	d.origins, _ = web.ParseOrigins(d.options.URL, d.options.Origins) // Check has seen them.
+	if len(d.options.Origins) > 0 {
+		d.guard = d.origins.GuardScript()
+	}
 	return d.connection.ask(ctx, "", "Target.setAutoAttach", autoAttach("page", sharedWorker, serviceWorker), nil)
 }
 
@@ -160,6 +165,9 @@ func (d *Device) adoptOpenPage(ctx context.Context) error {
 	}
 	if d.options.URL == "" || !isolates && d.ownPage == "" {
 		return errors.New("the attached browser has no page open; open the app in it, or name the app with --app")
+	}
+	if !isolates && !d.options.ClearStorage {
+		return ErrKeepsStorage
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (d *Device) requestPaused(owner *tab, session string, e *event) {
 		// An aborted navigation leaves the page as it was.
 		answer["errorReason"] = "Aborted"
 		d.connection.send(session, "Fetch.failRequest", answer)
-		d.blocked = true
+		d.blocked = d.blocked || slices.Contains([]string{"Fetch", "XHR", "Script"}, e.ResourceType)
 		d.warn(web.Blocked(address))
 	default:
 		if inside && len(d.options.Headers) > 0 {

@@ -28,6 +28,8 @@ type Options struct {
 	Headed bool
 	// Attach is the DevTools address of a running browser or Electron app, to use instead of starting one.
 	Attach string
+	// ClearStorage allows an attached program that can open no context to have the app's storage deleted at each start.
+	ClearStorage bool
 
 	// Device is phone, tablet or a model such as "Pixel 5". Width and Height override its size.
 	Device        string

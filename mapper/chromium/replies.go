@@ -7,10 +7,15 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // follow takes an event of the Network domain, and notes a request to the app whose status nothing else waits for.
 func (d *Device) follow(session, method string, e *event) {
+	if asked, blocked := web.Guarded(e.URL); blocked {
+		e.URL = asked
+		d.warn(web.Blocked(asked))
+	}
 	made := d.traffic.take(method, e, d.workers[session] == serviceWorker)
 	if made == nil || !d.origins.Hold(made.URL) || d.unanswering[withoutQuery(made.URL)] {
 		return

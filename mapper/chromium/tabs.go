@@ -183,6 +183,9 @@ func (d *Device) prepare(session string) []*call {
 	send("Page.setInterceptFileChooserDialog", fields{"enabled": true})
 	send("Runtime.enable", nil)
 	send("Runtime.addBinding", fields{"name": reportBinding, "executionContextName": worldName})
+	if d.guard != "" {
+		send("Page.addScriptToEvaluateOnNewDocument", fields{"source": d.guard})
+	}
 	send("Page.addScriptToEvaluateOnNewDocument", fields{"source": clockScript})
 	send("Page.addScriptToEvaluateOnNewDocument", fields{"source": agentScript, "worldName": worldName})
 	send("Network.enable", fields{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})

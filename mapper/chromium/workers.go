@@ -22,11 +22,23 @@ func (d *Device) openWorker(owner *tab, session, kind string) {
 	d.connection.send(session, "Runtime.enable", nil)
 	d.connection.send(session, "Network.enable", fields{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
 	d.connection.send(session, "Target.setAutoAttach", autoAttach("worker"))
+	// A dedicated worker's requests are intercepted with those of its page.
+	if d.intercepts() && (kind == sharedWorker || kind == serviceWorker) {
+		d.connection.send(session, "Fetch.enable", nil)
+	}
+	d.guardWorker(session)
+}
+
+func (d *Device) guardWorker(session string) {
+	if d.guard != "" {
+		d.connection.send(session, "Runtime.evaluate", fields{"expression": d.guard})
+	}
 }
 
 // workerRestarted lets a worker run that the browser had stopped while it was idle.
 func (d *Device) workerRestarted(_ *tab, session string, _ *event) {
 	if d.workers[session] != "" {
+		d.guardWorker(session)
 		d.connection.send(session, "Runtime.runIfWaitingForDebugger", nil)
 	}
 }

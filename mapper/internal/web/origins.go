@@ -20,9 +20,14 @@ const (
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
-// OriginOf returns an address's scheme and host, without a port that is the default.
+var socketScheme = regexp.MustCompile(`^ws(s?://)`)
+
+// asHTTP gives a WebSocket's address the scheme of its handshake.
+func asHTTP(address string) string { return socketScheme.ReplaceAllString(address, "http$1") }
+
+// OriginOf returns an address's scheme and host, without a port that is the default. A WebSocket has the origin of its handshake.
 func OriginOf(address string) string {
-	parsed, err := url.Parse(address)
+	parsed, err := url.Parse(asHTTP(address))
 	if err != nil {
 		return ""
 	}
@@ -38,7 +43,7 @@ var originShape = regexp.MustCompile(`^(?:(https?)://)?([a-z0-9*.\[\]:_-]+)/?$`)
 func ParseOrigins(app string, others []string) (Origins, error) {
 	origins := Origins{regexp.MustCompile("^" + regexp.QuoteMeta(OriginOf(app)) + "$")}
 	for _, origin := range others {
-		parts := originShape.FindStringSubmatch(strings.ToLower(origin))
+		parts := originShape.FindStringSubmatch(asHTTP(strings.ToLower(origin)))
 		if parts == nil {
 			return nil, fmt.Errorf("%q is not an origin; write one such as https://example.com or https://*.example.com", origin)
 		}
