@@ -32,7 +32,7 @@ var optionKinds = map[string]optionKind{
 	"time": durationOption, "only": listOption, "keep-going": booleanOption, "strict": booleanOption,
 	"no-shrink": booleanOption, "shrink-time": durationOption,
 	"clock": textOption, "timeout": durationOption, "startup": durationOption,
-	"browser": textOption, "browser-flags": listOption, "headed": booleanOption, "attach": textOption,
+	"browser": textOption, "browser-flags": listOption, "headed": booleanOption, "attach": textOption, "clear-storage": booleanOption,
 	"workers": integerOption, "webdriver": textOption, "capabilities": textOption,
 	"device": textOption, "locale": textOption, "timezone": textOption, "insecure": booleanOption, "origins": listOption,
 	"capture": textOption, "capture-interface": textOption, "pcap": textOption,

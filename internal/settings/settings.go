@@ -45,7 +45,7 @@ type Settings struct {
 
 // Groups of flags, by what they bear on.
 var (
-	DeviceFlags = []string{"browser", "browser-flags", "headed", "attach", "webdriver", "capabilities", "device", "viewport", "locale", "timezone", "headers", "cookies", "insecure", "origins", "clock", "timeout", "startup"}
+	DeviceFlags = []string{"browser", "browser-flags", "headed", "attach", "clear-storage", "webdriver", "capabilities", "device", "viewport", "locale", "timezone", "headers", "cookies", "insecure", "origins", "clock", "timeout", "startup"}
 	SearchFlags = []string{"strategy", "seed", "cases", "length", "only"}
 	VerifyFlags = []string{"app", "out", "strict"}
 	ShrinkFlags = []string{"no-shrink", "shrink-time"}
@@ -87,6 +87,7 @@ func New() *Settings {
 	flags.StringArrayVar(&browser.Flags, "browser-flags", nil, "a `flag` to start the browser with (may be repeated)")
 	flags.BoolVar(&browser.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&browser.Attach, "attach", "", "use the running browser or Electron app at this DevTools `address`")
+	flags.BoolVar(&browser.ClearStorage, "clear-storage", false, "delete the app's cookies and storage in an attached program that cannot start clean otherwise")
 	flags.StringVar(&browser.WebDriver, "webdriver", "", "use the WebDriver server, Selenium Grid or Appium server at this `URL`")
 	flags.Var(s.path(&browser.Capabilities), "capabilities", "a JSON `file` of capabilities to ask that server for")
 	flags.StringVar(&browser.Device, "device", "", "act as a phone, a tablet or a `model` such as \"Pixel 5\"")

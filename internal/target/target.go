@@ -86,6 +86,8 @@ func (t *Target) openWeb(ctx context.Context, app, folder string, options Option
 		t.Device, err = openWebDriver(ctx, options, capabilities)
 	} else if device, openErr := chromium.Open(ctx, t.browser); openErr == nil {
 		t.Device, t.browser.URL = device, device.URL()
+	} else if errors.Is(openErr, chromium.ErrKeepsStorage) {
+		err = &verifier.InputError{Err: openErr}
 	} else {
 		err = openErr
 	}
