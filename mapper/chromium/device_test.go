@@ -152,6 +152,27 @@ func TestKeep(t *testing.T) {
 	s.wantStorage("n=1|n=1|n=1|1")
 }
 
+func TestKeepCopiesIndexedDBWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	const withStore = `{ const opening = indexedDB.open("d"); opening.onupgradeneeded = () => opening.result.createObjectStore("s");
+		const store = () => opening.result.transaction("s", "readwrite").objectStore("s"); opening.onsuccess = async () => { %s } }`
+	s := start(t, Options{URL: serve(t, runnerRoutes())})
+	s.run(fmt.Sprintf(withStore, `store().put({ list: ["Date", undefined, NaN, 5n], map: new Map([[1, new Set([/a/g])]]),
+		bytes: new Uint16Array([1, 600, 3]).subarray(1), file: new File(["é"], "a.txt", {type: "text/plain"}), empty: new ArrayBuffer(0) }, new Date(7))`))
+	if err := s.Keep(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	s.restart()
+	s.run(fmt.Sprintf(withStore, `store().get(new Date(7)).onsuccess = async ({ target: { result: { list, map, bytes, file, empty } } }) =>
+		add("output", {value: [list.map((item) => typeof item), list[2], ...map.get(1), bytes, file.name, file.type, await file.text(), empty.byteLength].join(" ")})`))
+	s.wantStorage("string,undefined,number,bigint NaN /a/g 600,3 a.txt text/plain é 0")
+
+	s.run(fmt.Sprintf(withStore, `const key = await crypto.subtle.generateKey({name: "AES-GCM", length: 128}, false, ["encrypt"]); store().put({key}, 1)`))
+	if err := s.Keep(t.Context()); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("a key that cannot be exported gave %v", err)
+	}
+}
+
 func TestAttach(t *testing.T) {
 	t.Parallel()
 	// The host stands for a browser that someone else started, with the app open in it.
@@ -163,7 +184,7 @@ func TestAttach(t *testing.T) {
 	}
 	port := strings.Fields(string(written))[0]
 
-	guest := start(t, Options{Attach: port})
+	guest := start(t, Options{Attach: port, ClearStorage: true})
 	guest.wantStorage("|||0")
 	if err := guest.Close(); err != nil {
 		t.Fatal(err)
@@ -172,7 +193,7 @@ func TestAttach(t *testing.T) {
 	host.wantStorage("n=1|n=1|n=1|1")
 
 	// Electron can open no context, so there the app's own window is cleared and driven.
-	window := &Device{options: Options{Attach: port, URL: host.URL(), Startup: 10 * time.Second}, ownPage: host.page().id, firstScreen: host.firstScreen}
+	window := &Device{options: Options{Attach: port, ClearStorage: true, URL: host.URL(), Startup: 10 * time.Second}, ownPage: host.page().id, firstScreen: host.firstScreen}
 	transport, err := dial(t.Context(), port)
 	if err != nil {
 		t.Fatal(err)

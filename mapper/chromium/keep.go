@@ -28,7 +28,7 @@ func (d *Device) Keep(ctx context.Context) error {
 	}
 	kept := &keptStorage{cookies: jar.Cookies, origin: web.OriginOf(page.main().document.URL)}
 	if err := d.askAgent(ctx, page, page.main(), "saveStorage", nil, &kept.storage); err != nil {
-		return fmt.Errorf("cannot keep the storage: %w", err)
+		return web.KeepError(err)
 	}
 	for _, cookie := range kept.cookies {
 		if cookie["session"] == true {
