@@ -41,6 +41,9 @@ type exchange struct {
 	place, wire     int
 	headerBytes     int
 	byServiceWorker bool
+	// twin joins a page's request and the one by which a service worker passed it on. Only the one that reads the body learns its decoded size.
+	twin  *exchange
+	chain *chain
 }
 
 const nowhere = -1
@@ -96,7 +99,7 @@ func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exc
 		c.last().take(now, method, e)
 	}
 	if made != nil {
-		made.byServiceWorker = byServiceWorker
+		made.byServiceWorker, made.chain = byServiceWorker, c
 		c.hops = append(c.hops, made)
 		t.list(made)
 	}
@@ -104,6 +107,9 @@ func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exc
 		t.refused = append(t.refused, c)
 	}
 	t.changed[c] = true
+	if last := c.last(); last != nil && last.twin != nil {
+		t.changed[last.twin.chain] = true
+	}
 	return made
 }
 
@@ -122,7 +128,7 @@ func (t *traffic) list(made *exchange) {
 		asked, passed = made, other
 	}
 	passed.place, passed.Start, passed.Kind = other.place, other.Start, asked.Kind
-	asked.place = nowhere
+	asked.place, asked.twin, passed.twin = nowhere, passed, asked
 }
 
 func (c *chain) begin(now time.Time, e *event) *exchange {
@@ -187,7 +193,7 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 	case "loadingFinished":
 		// The chunks of a packed body may not add up to it, and a body that the page never read has none.
 		rest := int(e.EncodedDataLength) - x.headerBytes - mapper.Total(x.Received)
-		if x.End = now; rest > 0 && (headerOf(x.ReplyHeaders, "Content-Encoding") != "" || x.Received == nil) {
+		if x.End = now; rest > 0 && (headerOf(x.ReplyHeaders, "Content-Encoding") != "" || mapper.Total(x.Received) == 0) {
 			x.Received = append(x.Received, mapper.Chunk{At: now, Bytes: rest})
 		}
 	case "loadingFailed":
@@ -228,6 +234,9 @@ func (c *chain) request(x *exchange) mapper.Request {
 	request.Sent, request.Received = slices.Clip(x.Sent), slices.Clip(x.Received)
 	if x.wire != nowhere && x.wire < len(c.sentHeaders) {
 		request.Headers = c.sentHeaders[x.wire]
+	}
+	if x.twin != nil {
+		request.DecodedBytes = max(x.DecodedBytes, x.twin.DecodedBytes)
 	}
 	// A file or a blob is not among the entries of a body.
 	if length, _ := strconv.Atoi(headerOf(request.Headers, "Content-Length")); length > 0 {

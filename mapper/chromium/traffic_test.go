@@ -3,6 +3,7 @@ package chromium
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"path"
@@ -46,6 +47,63 @@ func TestRequestsAreCountedAsTheyWereTransferred(t *testing.T) {
 		}
 	}
 	if fmt.Sprint(got) != want {
+		t.Fatalf("got %v, want %s", got, want)
+	}
+	if requests, _ := device.Requests(); requests[2].DecodedBytes != 100_000 {
+		t.Errorf("the packed body has %d bytes once decoded", requests[2].DecodedBytes)
+	}
+}
+
+func TestARequestThroughAServiceWorkerCountsOnce(t *testing.T) {
+	t.Parallel()
+	routes := runnerRoutes()
+	routes.HandleFunc("/passed", func(response http.ResponseWriter, _ *http.Request) { _, _ = response.Write([]byte("12345")) })
+	s := start(t, Options{URL: serve(t, routes)})
+	s.run(`navigator.serviceWorker.oncontrollerchange = async () => { for (const name of ["/passed", "/made"]) await (await fetch(name)).text(); document.title = "done" };
+		navigator.serviceWorker.register(script("onactivate = () => clients.claim();" +
+			"onfetch = (e) => e.respondWith(e.request.url.endsWith('made') ? new Response('abc') : fetch(e.request))"))`)
+	const want = "[passed 5 5 false made 0 3 true]"
+	var got []string
+	s.lookUntil(want, func() bool {
+		requests, _ := s.Requests()
+		got = nil
+		for _, request := range requests {
+			if request.Kind == "Fetch" {
+				got = append(got, fmt.Sprint(path.Base(request.URL), " ", mapper.Total(request.Received), request.DecodedBytes, request.Cached))
+			}
+		}
+		return s.Tree.Title == "done" && fmt.Sprint(got) == want
+	})
+	t.Log(got)
+}
+
+func TestTheNetworksEventsFindTheirHop(t *testing.T) {
+	var seen traffic
+	for _, told := range [][2]string{
+		{"requestWillBeSent", `"request": {"url": "http://a/cached"}`},
+		{"requestWillBeSentExtraInfo", `"headers": {"Cookie": "second"}`},
+		{"requestWillBeSent", `"request": {"url": "http://a/moved"}, "redirectResponse": {"status": 301}, "redirectHasExtraInfo": false`},
+		{"requestWillBeSent", `"request": {"url": "http://a/same"}, "redirectResponse": {"status": 302}, "redirectHasExtraInfo": true`},
+		{"requestWillBeSentExtraInfo", `"headers": {"Cookie": "third"}`},
+		{"responseReceived", `"response": {"status": 200}`},
+		{"dataReceived", `"dataLength": 9`},
+		{"responseReceivedExtraInfo", `"statusCode": 304`},
+	} {
+		var e event
+		if err := json.Unmarshal([]byte(`{"requestId": "1", `+told[1]+`}`), &e); err != nil {
+			t.Fatal(err)
+		}
+		seen.take(told[0], &e, false)
+		seen.requests()
+	}
+	var got []string
+	for _, request := range seen.requests() {
+		got = append(got, fmt.Sprintf("%d %q %d/%d", request.Status, request.Headers["Cookie"], mapper.Total(request.Received), request.DecodedBytes))
+	}
+	if want := `[301 "" 0/0 302 "second" 0/0 200 "third" 0/9]`; fmt.Sprint(got) != want {
 		t.Errorf("got %v, want %s", got, want)
+	}
+	if allocations := testing.AllocsPerRun(1, func() { seen.requests() }); allocations > 0 || len(seen.changed) > 0 {
+		t.Error("requests that have not changed are gathered again")
 	}
 }

@@ -65,10 +65,10 @@ func harEntry(request mapper.Request, page, event string) object {
 	}
 	sent, _ := harHeaders(request.Headers)
 	replied, named := harHeaders(request.ReplyHeaders)
-	protocol, size := strings.ToUpper(request.Protocol), mapper.Total(request.Received)
+	protocol := strings.ToUpper(request.Protocol)
 	response := object{
 		"status": request.Status, "statusText": http.StatusText(request.Status), "httpVersion": protocol, "cookies": []object{}, "headers": replied,
-		"content": object{"size": size, "mimeType": cmp.Or(named["content-type"], "x-unknown")}, "redirectURL": named["location"], "headersSize": -1, "bodySize": size,
+		"content": harContent(request, named), "redirectURL": named["location"], "headersSize": -1, "bodySize": mapper.Total(request.Received),
 	}
 	if request.Error != "" {
 		response["_error"] = request.Error
@@ -81,6 +81,16 @@ func harEntry(request mapper.Request, page, event string) object {
 			"queryString": query, "headersSize": -1, "bodySize": mapper.Total(request.Sent),
 		},
 	}
+}
+
+// harContent gives the size of the body once unpacked. Where that is not known, the size as transferred stands in.
+func harContent(request mapper.Request, headers map[string]string) object {
+	transferred := mapper.Total(request.Received)
+	content := object{"size": cmp.Or(request.DecodedBytes, transferred), "mimeType": cmp.Or(headers["content-type"], "x-unknown")}
+	if headers["content-encoding"] != "" && request.DecodedBytes > 0 && !request.Cached {
+		content["compression"] = request.DecodedBytes - transferred
+	}
+	return content
 }
 
 func harHeaders(headers map[string]string) (list []object, byLowerName map[string]string) {

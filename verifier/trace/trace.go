@@ -150,7 +150,9 @@ func (m Meter) Net(start, end time.Time, pattern *regexp.Regexp) map[string]int 
 		counts[spec.Requests], counts[spec.Failed], counts[spec.SentBytes], counts[spec.ReceivedBytes] = 0, 0, 0, 0
 	}
 	for _, request := range m.Traffic.Requests {
-		if pattern != nil && !pattern.MatchString(request.URL) {
+		// Most of a long string's requests are over before the interval, and a match costs far more than this.
+		isOver := !request.End.IsZero() && request.End.Before(start)
+		if isOver || pattern != nil && !pattern.MatchString(request.URL) {
 			continue
 		}
 		count(spec.Requests, request.Start, 1)
