@@ -38,7 +38,7 @@ type event struct {
 	Response, RedirectResponse     networkResponse
 	Headers                        map[string]string
 	DataLength, StatusCode         int
-	EncodedDataLength              float64
+	EncodedDataLength, Timestamp   float64
 	Canceled, RedirectHasExtraInfo bool
 	ExceptionID                    int
 	ExceptionDetails               exceptionDetails

@@ -18,11 +18,16 @@ type traffic struct {
 	// told is what Requests returns, and changed the chains whose part in it is out of date.
 	told    []mapper.Request
 	changed map[*chain]bool
-	// unpaired holds the last exchange of each method and address, which a service worker may pass on.
-	unpaired map[string]*exchange
+	// unpaired holds the exchanges that have no twin.
+	unpaired map[errand][]*exchange
 	// refused are the chains that got a server error since the last observation, and fresh those whose status the step awaits.
 	refused, fresh []*chain
 	lines          []mapper.Line
+}
+
+type errand struct {
+	method, url     string
+	byServiceWorker bool
 }
 
 // chain is a request with its redirects, which share an id. What the network tells of them may come before what the page does.
@@ -41,6 +46,8 @@ type exchange struct {
 	place, wire     int
 	headerBytes     int
 	byServiceWorker bool
+	// firstTold and lastTold are the times of its events on the browser's clock.
+	firstTold, lastTold float64
 	// twin joins a page's request and the one by which a service worker passed it on. Only the one that reads the body learns its decoded size.
 	twin  *exchange
 	chain *chain
@@ -80,7 +87,7 @@ func (c *chain) last() *exchange {
 // take follows one event of the Network domain. It returns the exchange that the event begins, if any.
 func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exchange) {
 	if t.chains == nil {
-		t.chains, t.changed, t.unpaired = map[string]*chain{}, map[*chain]bool{}, map[string]*exchange{}
+		t.chains, t.changed, t.unpaired = map[string]*chain{}, map[*chain]bool{}, map[errand][]*exchange{}
 	}
 	if t.chains[e.RequestID] == nil {
 		t.chains[e.RequestID] = &chain{}
@@ -99,7 +106,7 @@ func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exc
 		c.last().take(now, method, e)
 	}
 	if made != nil {
-		made.byServiceWorker, made.chain = byServiceWorker, c
+		made.byServiceWorker, made.chain, made.firstTold = byServiceWorker, c, e.Timestamp
 		c.hops = append(c.hops, made)
 		t.list(made)
 	}
@@ -115,20 +122,28 @@ func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exc
 
 // list gives an exchange its place. A page's request that a service worker passes on is listed once, as the worker's, which crosses the network.
 func (t *traffic) list(made *exchange) {
-	key := made.Method + " " + made.URL
-	other := t.unpaired[key]
-	if other == nil || other.byServiceWorker == made.byServiceWorker || !other.isUnanswered() {
-		made.place, t.unpaired[key] = len(t.told), made
+	own := errand{made.Method, made.URL, made.byServiceWorker}
+	opposite := errand{made.Method, made.URL, !made.byServiceWorker}
+	index := slices.IndexFunc(t.unpaired[opposite], func(other *exchange) bool { return made.passesOn(other) || other.passesOn(made) })
+	if index < 0 {
+		made.place, t.unpaired[own] = len(t.told), append(t.unpaired[own], made)
 		t.told = append(t.told, made.Request)
 		return
 	}
-	delete(t.unpaired, key)
+	other := t.unpaired[opposite][index]
+	t.unpaired[opposite] = slices.Delete(t.unpaired[opposite], index, index+1)
 	asked, passed := other, made
 	if other.byServiceWorker {
 		asked, passed = made, other
 	}
 	passed.place, passed.Start, passed.Kind = other.place, other.Start, asked.Kind
 	asked.place, asked.twin, passed.twin = nowhere, passed, asked
+}
+
+// passesOn reports whether a service worker made this request while the page waited for its own.
+// The two are told of in either order, so only the browser's clock can say.
+func (x *exchange) passesOn(asked *exchange) bool {
+	return x.byServiceWorker && asked.firstTold <= x.firstTold && (asked.isUnanswered() || x.firstTold <= asked.lastTold)
 }
 
 func (c *chain) begin(now time.Time, e *event) *exchange {
@@ -163,6 +178,7 @@ func (x *exchange) answer(now time.Time, response networkResponse) {
 }
 
 func (x *exchange) take(now time.Time, method string, e *event) {
+	x.lastTold = max(x.lastTold, e.Timestamp)
 	frame := mapper.Chunk{At: now, Bytes: len(e.Response.PayloadData)}
 	if e.Response.Opcode != 1 {
 		frame.Bytes = base64Length(e.Response.PayloadData)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"strings"
 	"testing"
 	"time"
 
@@ -105,5 +106,35 @@ func TestTheNetworksEventsFindTheirHop(t *testing.T) {
 	}
 	if allocations := testing.AllocsPerRun(1, func() { seen.requests() }); allocations > 0 || len(seen.changed) > 0 {
 		t.Error("requests that have not changed are gathered again")
+	}
+}
+
+func TestAPassedRequestIsPairedInEitherOrder(t *testing.T) {
+	t.Parallel()
+	type told struct {
+		id, method string
+		at         float64
+	}
+	const begin, end = "requestWillBeSent", "loadingFinished"
+	for name, c := range map[string]struct {
+		events []told
+		want   int
+	}{
+		"in order":          {[]told{{"page", begin, 1}, {"worker", begin, 2}}, 1},
+		"the worker first":  {[]told{{"worker", begin, 2}, {"worker", end, 3}, {"page", begin, 1}}, 1},
+		"the page first":    {[]told{{"page", begin, 1}, {"page", end, 4}, {"worker", begin, 2}}, 1},
+		"two at once":       {[]told{{"page", begin, 1}, {"page2", begin, 2}, {"worker", begin, 3}, {"worker2", begin, 4}}, 2},
+		"its own, earlier":  {[]told{{"worker", begin, 1}, {"page", begin, 2}}, 2},
+		"its own, later on": {[]told{{"page", begin, 1}, {"page", end, 2}, {"worker", begin, 3}}, 2},
+	} {
+		var seen traffic
+		for _, next := range c.events {
+			e := event{RequestID: next.id, Timestamp: next.at}
+			e.Request.URL = "http://a/"
+			seen.take(next.method, &e, strings.HasPrefix(next.id, "worker"))
+		}
+		if got := len(seen.requests()); got != c.want {
+			t.Errorf("%s: %d requests, want %d", name, got, c.want)
+		}
 	}
 }
