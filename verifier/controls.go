@@ -172,7 +172,9 @@ func (c *controls) report(result *Result, masker spec.Masker) {
 		if own.number > 0 {
 			label += fmt.Sprintf(" (number %d)", own.number+1)
 		}
-		if !c.isTouched[own] {
+		if c.isTouched[own] {
+			result.Touched = append(result.Touched, masker.Text(label))
+		} else {
 			result.Untouched = append(result.Untouched, masker.Text(label))
 		}
 	}

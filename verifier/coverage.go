@@ -144,7 +144,7 @@ func (c *coverage) whyNeverRan(action *spec.Action) string {
 var counted = []string{"widget", "list", "state", "define", "expect", "invariant", "action", "pre", "do", "post", "check", "goto", "enter", "leave", "finish", "property"}
 
 func (c *coverage) report(result *Result, masker spec.Masker, calibrated bool) {
-	result.Untested, result.Untouched, result.Sources = nil, nil, nil
+	result.Untested, result.Untouched, result.Touched, result.Sources = nil, nil, nil, nil
 	for _, action := range c.spec.Actions {
 		if !c.actions[action.Name] && !c.offline {
 			result.Untested = append(result.Untested, Untested{Kind: "action", Name: action.Name, Reason: c.whyNeverRan(action), Place: action.Place.String()})

@@ -93,6 +93,9 @@ func TestASlipHidesNoFailureAndEndsNoShard(t *testing.T) {
 	if err != nil || shard.Verdict != verifier.Pass {
 		t.Errorf("a shard: %s, %v", shard.Verdict, err)
 	}
+	if err := verifier.Combine([]*verifier.Result{shard}).Err(); !verifier.IsInputError(err) || !strings.Contains(err.Error(), `did you mean id "err"?`) {
+		t.Errorf("the shards together: %v", err)
+	}
 }
 
 func TestAnXPathThatCannotBeEvaluatedIsTheSpecsFault(t *testing.T) {
@@ -102,5 +105,42 @@ func TestAnXPathThatCannotBeEvaluatedIsTheSpecsFault(t *testing.T) {
 		if !verifier.IsInputError(err) || !strings.Contains(result.Error, "list.spec:24:8: the XPath") {
 			t.Errorf("%s: %s, %v", text, result.Verdict, err)
 		}
+	}
+}
+
+func TestEachAppKeepsItsOwnUntested(t *testing.T) {
+	on := func(app, events string, extra ...*snapshot.Node) *verifier.Result {
+		result, _ := replay(t, listSpec, &listApp{extra: extra}, verifier.Options{}, events)
+		result.App = app
+		return result
+	}
+	merged := on("one.html", `Add(1) Idle`, nodes(t, `<button name="Only here"/>`)...)
+	merged.Merge(on("two.html", `Add(1) Note("a")`))
+	merged.Merge(on("one.html", `Add(1) Remove(0)`))
+	if got, want := untested(merged), "action Note never ran on one.html; action Remove never ran on two.html; action Idle never ran on two.html"; got != want {
+		t.Errorf("got %s", got)
+	}
+	if !slices.Contains(merged.Untouched, `button "Only here"`) || slices.Contains(merged.Untouched, `textbox "Field"`) {
+		t.Errorf("untouched: %q", merged.Untouched)
+	}
+}
+
+func TestAMergeKeepsExplorationsAndWhatWasIgnored(t *testing.T) {
+	explored := func(reached int, lines ...int) *verifier.Result {
+		unreached := verifier.Unreached{File: "a.js"}
+		for _, line := range lines {
+			unreached.Code = append(unreached.Code, verifier.Code{Line: line})
+		}
+		covered := []verifier.Covered{{Name: "a.js", Reached: reached, Total: 9}}
+		return &verifier.Result{
+			Verdict: verifier.Pass, Ignored: []verifier.Ignored{{Message: "boom", Count: 2}},
+			Exploration: &verifier.Exploration{Hits: 3, Files: covered, Unreached: []verifier.Unreached{unreached}},
+		}
+	}
+	merged := &verifier.Result{Verdict: verifier.Pass}
+	merged.Merge(explored(6, 1, 2, 3))
+	merged.Merge(explored(7, 3, 4))
+	if got := merged.Exploration; got.Hits != 6 || got.Files[0].Reached != 7 || !slices.Equal(got.Unreached[0].Code, []verifier.Code{{Line: 3}}) || merged.Ignored[0].Count != 4 {
+		t.Errorf("%+v, %+v", got, merged.Ignored)
 	}
 }

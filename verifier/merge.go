@@ -15,6 +15,18 @@ var severity = []Verdict{Pass, Flaky, Fail, Error}
 
 // Merge adds a later result to r, as if one run had done both. It takes over the later one's parts.
 func (r *Result) Merge(later *Result) {
+	r.mergeParts(later)
+	if r.Exploration != nil && later.Exploration != nil {
+		r.Exploration.add(later.Exploration, r.App == later.App)
+	}
+	r.Exploration, r.Raw = cmp.Or(r.Exploration, later.Exploration), r.Raw && later.Raw
+	for _, ignored := range later.Ignored {
+		if index := slices.IndexFunc(r.Ignored, func(own Ignored) bool { return own.Message == ignored.Message && own.Place == ignored.Place }); index >= 0 {
+			r.Ignored[index].Count += ignored.Count
+		} else {
+			r.Ignored = append(r.Ignored, ignored)
+		}
+	}
 	if r.Spec != later.Spec {
 		r.nameSpec()
 		later.nameSpec()
@@ -32,19 +44,6 @@ func (r *Result) Merge(later *Result) {
 	r.Warnings, r.Regressions = append(r.Warnings, later.Warnings...), append(r.Regressions, later.Regressions...)
 	r.App, r.Device = listed(r.App, later.App), listed(r.Device, later.Device)
 
-	// Of one spec, only what both left untested is untested.
-	sameSpec := len(later.Sources) > 0 && slices.ContainsFunc(r.Sources, func(own Source) bool { return own.File == later.Sources[0].File })
-	if sameSpec {
-		r.Untested = slices.DeleteFunc(r.Untested, func(own Untested) bool { return later.covers(own) && !slices.Contains(later.Untested, own) })
-		for _, missed := range later.Untested {
-			if missed.Kind == "search" && !slices.Contains(r.Untested, missed) {
-				r.Untested = append(r.Untested, missed)
-			}
-		}
-		r.Untouched = slices.DeleteFunc(r.Untouched, func(own string) bool { return !slices.Contains(later.Untouched, own) })
-	} else {
-		r.Untested, r.Untouched = append(r.Untested, later.Untested...), append(r.Untouched, later.Untouched...)
-	}
 	for _, source := range later.Sources {
 		r.addSource(source)
 	}
@@ -93,12 +92,6 @@ func listed(list, item string) string {
 	return strings.Trim(list+", "+item, ", ")
 }
 
-// covers reports whether the untested thing is declared in one of the result's files.
-func (r *Result) covers(untested Untested) bool {
-	file, _, _ := strings.Cut(untested.Place, ":")
-	return file != "" && slices.ContainsFunc(r.Sources, func(source Source) bool { return strings.HasSuffix(source.File, file) })
-}
-
 func (r *Result) addSource(source Source) {
 	index := slices.IndexFunc(r.Sources, func(own Source) bool { return own.File == source.File && len(own.Lines) == len(source.Lines) })
 	if index < 0 {
@@ -131,6 +124,10 @@ func Combine(results []*Result) *Result {
 	merged.Command, merged.Shard = shardFlag.ReplaceAllString(merged.Command, ""), gen.Shard{}
 	slices.SortStableFunc(merged.Strings, func(a, b *String) int { return cmp.Compare(a.Number, b.Number) })
 	merged.joinFailures()
+	if index := slices.IndexFunc(merged.Untested, func(untested Untested) bool { return untested.Kind == kindSelector }); index >= 0 && merged.Verdict == Pass {
+		slip := merged.Untested[index]
+		merged.Verdict, merged.Error = Error, fmt.Sprintf("%s: %s %s", slip.Place, slip.Name, slip.Reason)
+	}
 	if merged.Verdict == Pass && (merged.judgeSome() != nil || merged.Strict && len(merged.Untested) > 0) {
 		merged.Verdict = Fail
 	}
@@ -182,4 +179,46 @@ func (r *Result) Check() error {
 		return errors.New("a string names a failure that is not there")
 	}
 	return nil
+}
+
+// add takes in a later exploration. Counts do not tell what only one of them reached, so of one app it keeps the higher.
+func (e *Exploration) add(later *Exploration, sameApp bool) {
+	loaded := func(by *Exploration, file string) bool {
+		return sameApp && slices.ContainsFunc(by.Files, func(covered Covered) bool { return covered.Name == file })
+	}
+	var unreached []Unreached
+	for _, own := range e.Unreached {
+		if loaded(later, own.File) {
+			own.Code, own.More = slices.DeleteFunc(own.Code, func(code Code) bool { return !later.missed(own.File, code) }), 0
+		}
+		if len(own.Code) > 0 {
+			unreached = append(unreached, own)
+		}
+	}
+	e.Unreached = append(unreached, slices.DeleteFunc(later.Unreached, func(theirs Unreached) bool { return loaded(e, theirs.File) })...)
+	e.Hits, e.Growth, e.LCOV = e.Hits+later.Hits, nil, ""
+	e.Coverage, e.Files = addCovered(e.Coverage, later.Coverage, sameApp), addCovered(e.Files, later.Files, sameApp)
+}
+
+func (e *Exploration) missed(file string, code Code) bool {
+	return slices.ContainsFunc(e.Unreached, func(own Unreached) bool { return own.File == file && slices.Contains(own.Code, code) })
+}
+
+func addCovered(all, later []Covered, sameApp bool) []Covered {
+	join := func(a, b int) int {
+		if sameApp {
+			return max(a, b)
+		}
+		return a + b
+	}
+	for _, theirs := range later {
+		index := slices.IndexFunc(all, func(own Covered) bool { return own.Name == theirs.Name })
+		if index < 0 {
+			all = append(all, theirs)
+			continue
+		}
+		own := all[index]
+		all[index] = Covered{own.Name, join(own.Reached, theirs.Reached), join(own.Total, theirs.Total), join(own.AllReached, theirs.AllReached), join(own.AllTotal, theirs.AllTotal)}
+	}
+	return all
 }

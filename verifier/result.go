@@ -53,11 +53,16 @@ type Result struct {
 	Exploration  *Exploration   `json:"exploration,omitempty"`
 	// Untouched are the controls that were on screen and that no event was aimed at.
 	Untouched []string `json:"untouched,omitempty"`
-	Sources   []Source `json:"sources,omitempty"`
+	// Touched are those that some event was aimed at, which a merge takes off the other's list.
+	Touched []string `json:"touched,omitempty"`
+	Sources []Source `json:"sources,omitempty"`
 
 	// StringCount is how many strings ran. In a very long run, Strings leaves out later ones that passed.
 	StringCount int       `json:"string_count"`
 	Strings     []*String `json:"strings"`
+
+	// parts are set in a merged result.
+	parts []*part
 }
 
 // Run says what was run, and how.
@@ -261,7 +266,7 @@ type Check struct {
 
 // Untested is something that the run had no chance to find wrong.
 type Untested struct {
-	// Kind is "widget", "action", "expect", "prediction", "property", "transition" or "search".
+	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "transition" or "search".
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`

@@ -118,6 +118,8 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 		}
 	case cause != nil:
 		record.Verdict, record.Note = Error, w.masker.Text(cause.Error())
+	case w.met != nil:
+		record.Verdict, record.Failure = Fail, slices.Index(w.result.Failures, w.met[0])+1
 	case w.finding != nil:
 		record.Note = "The last step did not fail again on the real clock."
 	}

@@ -49,7 +49,7 @@ func TestAStepThatCrashesAgainIsRed(t *testing.T) {
 		}
 	}
 	result, _ := v.Finish(nil)
-	if steps := result.Strings[1].Steps; len(result.Failures) != 1 || len(steps) != 3 || steps[1].OK || steps[1].Post[0].What != "server error" || !steps[2].OK {
+	if steps := result.Strings[1].Steps; len(result.Failures) != 1 || result.Strings[1].Failure != 1 || len(steps) != 3 || steps[1].OK || steps[1].Post[0].What != "server error" || !steps[2].OK {
 		t.Errorf("%d failures, and then %+v", len(result.Failures), steps)
 	}
 }

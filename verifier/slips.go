@@ -3,6 +3,7 @@ package verifier
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/guispec/guispec/spec"
 )
@@ -33,4 +34,18 @@ func (v *Verifier) isSlipsFault(cause error, slips spec.Problems) bool {
 			return slices.ContainsFunc(slips, func(slip *spec.Problem) bool { return v.spec.RestsOn(check, slip.Place) })
 		})
 	})
+}
+
+// Err returns why a merged run could not be finished, or nil. A slip that every shard met is the spec's fault.
+func (r *Result) Err() error {
+	if r.Verdict != Error {
+		return nil
+	}
+	err := errors.New(r.Error)
+	if slices.ContainsFunc(r.Untested, func(untested Untested) bool {
+		return untested.Kind == kindSelector && strings.HasSuffix(r.Error, untested.Reason)
+	}) {
+		return &InputError{err}
+	}
+	return err
 }
