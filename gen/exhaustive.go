@@ -37,6 +37,8 @@ type exhaustive struct {
 	done    bool
 	// refused is the start of a string that the app turned out not to allow.
 	refused []spec.Event
+	// guessed is an action whose domain was taken from the first snapshot after an event, which may have changed it.
+	guessed *spec.Action
 }
 
 // Bounds of a count. Past a number of strings that no run would finish, it gives up early.
@@ -163,10 +165,22 @@ func (e *exhaustive) advance() error {
 		if err != nil {
 			return ErrEnd
 		}
+		e.noteGuess(next)
 		e.cursors = append(e.cursors, &cursor{chooser: e.chooser, state: next})
 	}
 	e.done = true
 	return ErrEnd
+}
+
+func (e *exhaustive) noteGuess(state *spec.State) {
+	for _, action := range e.actions {
+		if !e.guarded || e.guessed != nil {
+			return
+		}
+		if open, _ := e.open(state, action); open && state.GuessesDomain(action) {
+			e.guessed = action
+		}
+	}
 }
 
 // prune leaves out the strings that start as one that the app did not allow, since they would only repeat its beginning.
@@ -178,6 +192,9 @@ func (e *exhaustive) prune() {
 
 func (e *exhaustive) Missed() []Missed {
 	if e.done || e.census.Strings == nil || e.census.Exact && e.census.Strings.Cmp(big.NewInt(int64(e.strings))) == 0 {
+		if e.guessed != nil {
+			return []Missed{{"search", "exhaustive", "took a domain of " + e.guessed.Name + " from the first snapshot, so values that appear later were not tried"}}
+		}
 		return nil
 	}
 	return []Missed{{"search", "exhaustive", fmt.Sprintf("ended after string %d, with more to come", e.strings)}}

@@ -120,3 +120,10 @@ func TestNoStrategyGoesPastAFinish(t *testing.T) {
 		}
 	}
 }
+
+func TestExhaustiveDoesNotClaimADomainThatItGuessed(t *testing.T) {
+	_, strategy, _ := generated(t, "list rows = listitem\naction Add\n do back\naction Pick(row in indices(rows))\n do click rows[row]", "exhaustive", 3)
+	if missed := strategy.(gen.Finite).Missed(); len(missed) != 1 || !strings.Contains(missed[0].Reason, "a domain of Pick") {
+		t.Errorf("got %v", missed)
+	}
+}

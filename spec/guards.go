@@ -77,20 +77,25 @@ func (s *State) NeedsApp() bool {
 			return false
 		}
 		// A domain that is unknown may be guessed to be empty, and then gives no candidate.
-		var arguments []any
-		for _, parameter := range action.Parameters {
-			domain, known, _ := s.domain(parameter, arguments)
-			if !known {
-				return true
-			}
-			if domain.Len() == 0 {
-				break
-			}
-			arguments, _ = s.reveal(action, append(arguments, domain.At(0)))
+		if s.GuessesDomain(action) {
+			return true
 		}
 		events, _ := s.Candidates(action, sampled)
 		return slices.ContainsFunc(events, s.Guesses)
 	})
+}
+
+// GuessesDomain reports whether one of the action's domains rests on a value that only the app could tell.
+func (s *State) GuessesDomain(action *Action) bool {
+	var arguments []any
+	for _, parameter := range action.Parameters {
+		domain, known, _ := s.domain(parameter, arguments)
+		if !known || domain.Len() == 0 {
+			return !known
+		}
+		arguments, _ = s.reveal(action, append(arguments, domain.At(0)))
+	}
+	return false
 }
 
 // Agrees reports whether another state, of any model of the spec, holds all that this one knows and later events may read.
