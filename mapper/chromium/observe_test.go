@@ -83,8 +83,8 @@ func TestLiveTreeLoadsBackTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ignoreHandles := cmp.FilterPath(func(path cmp.Path) bool { return path.Last().String() == ".Handle" }, cmp.Ignore())
-	if difference := cmp.Diff(s.Tree.Root, stored.Root, ignoreHandles); difference != "" {
+	ignoreUnstored := cmp.FilterPath(func(path cmp.Path) bool { return path.Last().String() == ".Handle" || path.Last().String() == ".Flat" }, cmp.Ignore())
+	if difference := cmp.Diff(s.Tree.Root, stored.Root, ignoreUnstored); difference != "" {
 		t.Error(difference)
 	}
 }

@@ -118,3 +118,25 @@ func TestOnlyABlockedFetchExcusesARejection(t *testing.T) {
 		t.Errorf("a blocked fetch gave %q", s.crashed())
 	}
 }
+
+func TestARestartedServiceWorkerRunsAndIsGuarded(t *testing.T) {
+	t.Parallel()
+	app, outside := newWitness(t, runnerRoutes()), newWitness(t, http.NotFoundHandler())
+	s := start(t, Options{URL: app.url, Origins: []string{"https://example.com"}})
+	s.run(fmt.Sprintf(inWorkers["service"], "onmessage = () => {};"+reach(outside.url, "service")))
+	starts := func() int { return strings.Count(fmt.Sprint(app.saw()), "/ended/service") }
+	s.lookUntil("the first start", func() bool { return starts() == 1 })
+	s.run(`navigator.serviceWorker.ready.then(({ active }) => (window.active = active, document.title = "ready"))`)
+	s.lookUntil("the worker's activation", func() bool { return s.Tree.Title == "ready" })
+	unlock := s.lock()
+	s.connection.send(s.page().session, "ServiceWorker.enable", nil)
+	err := s.connection.ask(t.Context(), s.page().session, "ServiceWorker.stopAllWorkers", nil, nil)
+	unlock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.run(`active.postMessage(1)`)
+	if s.lookUntil("the second start", func() bool { return starts() == 2 }); outside.saw() != nil {
+		t.Errorf("the outside saw %q", outside.saw())
+	}
+}

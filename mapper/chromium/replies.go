@@ -23,7 +23,8 @@ func (d *Device) follow(session, method string, e *event) {
 	// The page's clock follows its fetch and XMLHttpRequest, and a worker has no such clock.
 	ofWorker := d.workers[session] != "" && (made.Kind == "Fetch" || made.Kind == "XHR")
 	if ofWorker || slices.Contains([]string{"Ping", "Script", "Image", "Media", "Font", "EventSource"}, made.Kind) {
-		d.traffic.fresh = append(d.traffic.fresh, d.traffic.chains[e.RequestID])
+		made.chain.session = session
+		d.traffic.fresh = append(d.traffic.fresh, made.chain)
 	}
 }
 
@@ -36,7 +37,10 @@ func withoutQuery(address string) string {
 func (d *Device) awaitReplies(ctx context.Context, timeout time.Duration) error {
 	awaited := d.traffic.fresh
 	_, err := d.connection.until(ctx, timeout, func() bool {
-		awaited = slices.DeleteFunc(awaited, (*chain).isSettled)
+		// Nothing more is told by a worker that has ended, nor by a page that a dialog has stopped.
+		awaited = slices.DeleteFunc(awaited, func(c *chain) bool {
+			return c.isSettled() || d.sessions[c.session] == nil || d.sessions[c.session].isHalted()
+		})
 		return len(awaited) == 0
 	})
 	for _, c := range awaited {

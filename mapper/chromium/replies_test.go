@@ -142,3 +142,29 @@ func TestServerErrorsStayInTheirString(t *testing.T) {
 		t.Errorf("the next string has %q and %q", seen, s.crashed())
 	}
 }
+
+func TestNoStepWaitsForAReplyThatCannotBeTold(t *testing.T) {
+	t.Parallel()
+	routes := runnerRoutes()
+	routes.HandleFunc("/silent/", func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+	s := start(t, Options{URL: serve(t, routes)})
+	for _, code := range []string{
+		`add("img", {src: "/silent/image"}); setTimeout(() => location.reload())`,
+		`navigator.sendBeacon("/broken/leaving"); location.reload()`,
+		`onpagehide = () => navigator.sendBeacon("/broken/hiding"); location.reload()`,
+		`{ const frame = add("iframe"); frame.contentWindow.navigator.sendBeacon(origin + "/broken/framed"); frame.remove() }`,
+		`{ const worker = new Worker(script("onmessage = () => { fetch('/silent/worker'); postMessage(1) }")); worker.onmessage = () => worker.terminate(); worker.postMessage(1) }`,
+		`new Worker(script("1")).terminate()`,
+		`new SharedWorker(script("2"))`,
+		`new Audio("/broken/sound"); new Worker(script("3")); alert("Hi")`,
+	} {
+		s.run(code)
+		if strings.HasSuffix(code, "; location.reload()") && len(s.Crashes) != 1 {
+			t.Errorf("%s gave %q", code, s.crashed())
+		}
+		if len(s.unanswering) > 0 {
+			t.Errorf("%s waited in vain for %v", code, s.unanswering)
+			clear(s.unanswering)
+		}
+	}
+}

@@ -38,6 +38,8 @@ type chain struct {
 	wireStatus  int
 	// reported says that an observation has had its server error.
 	reported bool
+	// session is the one that tells of it, if a step awaits it.
+	session string
 }
 
 type exchange struct {

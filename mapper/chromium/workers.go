@@ -36,8 +36,9 @@ func (d *Device) guardWorker(session string) {
 }
 
 // workerRestarted lets a worker run that the browser had stopped while it was idle.
-func (d *Device) workerRestarted(_ *tab, session string, _ *event) {
-	if d.workers[session] != "" {
+func (d *Device) workerRestarted(owner *tab, session string, _ *event) {
+	if kind := d.workers[session]; kind == sharedWorker || kind == serviceWorker {
+		owner.crashed = false
 		d.guardWorker(session)
 		d.connection.send(session, "Runtime.runIfWaitingForDebugger", nil)
 	}
