@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -52,6 +54,30 @@ func endOneOfTwoSessions(t *testing.T, grid string) {
 	request, _ := http.NewRequest(http.MethodDelete, grid+"/session/"+ids[0], nil)
 	if response, err := http.DefaultClient.Do(request); err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusOK {
 		t.Errorf("the session was not ended: %v", err)
+	}
+}
+
+func TestDevicesGridRefusesWrongCapabilitiesAsInput(t *testing.T) {
+	grid := lab.Grid(t)
+	for _, capabilities := range []string{`{"nonsense": 1}`, `{"goog:chromeOptions": {"nonsense": 1}}`} {
+		path := filepath.Join(t.TempDir(), "capabilities.json")
+		if err := os.WriteFile(path, []byte(capabilities), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		flags := settings.New()
+		err := flags.Parse([]string{"--webdriver", grid, "--browser", "chrome", "--capabilities", path, "--out", t.TempDir()})
+		loaded, loadErr := Load("../../examples/calculator.spec", flags)
+		if err != nil || loadErr != nil {
+			t.Fatal(err, loadErr)
+		}
+		work, err := loaded.PrepareRun()
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = loaded.Do(t.Context(), work)
+		if !verifier.IsInputError(err) || !strings.Contains(err.Error(), "nonsense") {
+			t.Errorf("%s gives %v", capabilities, err)
+		}
 	}
 }
 

@@ -37,6 +37,10 @@ type bidi struct {
 	front *tab
 	// input is a command that a dialog holds up.
 	input *command
+	// unanswered are the requests that awaitReplies waits for.
+	unanswered map[string]bool
+	// paused are the intercepted requests, where the driver tells of them.
+	paused map[string]pausedRequest
 	// failure is why the browser last failed to fetch a page.
 	failure string
 	// died says that the process of some tab or frame has crashed.
@@ -222,4 +226,11 @@ func (b *bidi) picture(ctx context.Context, page *tab) (image.Image, error) {
 	return png.Decode(bytes.NewReader(captured.Data))
 }
 
-func (b *bidi) close() { b.socket.close() }
+// close first ends the app's tabs, which asks nothing. A server's Firefox would ask "Leave site?" as it quits, and wait for ever.
+func (b *bidi) close() {
+	if b.gecko == nil && b.firefox && b.userContext != "" {
+		sent := b.socket.send("browser.removeUserContext", fields{"userContext": b.userContext})
+		_, _ = b.socket.until(context.Background(), slowMargin, func() bool { return sent.done }) // The session is closed either way.
+	}
+	b.socket.close()
+}

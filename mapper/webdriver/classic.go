@@ -20,7 +20,7 @@ const classicWarning = "the WebDriver server offers no BiDi: the clock is not sk
 	"while a page loads, changes just before a dialog and questions before leaving a page cannot be seen"
 
 // The agent comes first, so that it keeps the page's real timers.
-var installScript = web.RemoteScript(false) + web.WatchScript(false) + "return '';"
+var installScript = web.RemoteScript(false) + web.WatchScript(false) + web.ReplyScript() + "return '';"
 
 // classic is the protocol of a session with no BiDi. It is told nothing, so it asks, and it serves one start.
 type classic struct {
@@ -329,5 +329,8 @@ func (c *classic) picture(ctx context.Context, page *tab) (image.Image, error) {
 	defer cancel()
 	return c.session.Screenshot(ctx)
 }
+
+// awaitReplies has nothing to wait for, since a page cannot see a request until it is answered.
+func (c *classic) awaitReplies(context.Context) error { return nil }
 
 func (c *classic) close() {}

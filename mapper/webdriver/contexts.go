@@ -20,9 +20,9 @@ func (d *Device) connectBiDi(ctx context.Context, address string) error {
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), d.alive(ctx), fmt.Errorf("cannot reach the session's WebDriver BiDi socket at %w%s", err, advice))
 	}
-	b := &bidi{Device: d, socket: connection}
+	b := &bidi{Device: d, socket: connection, unanswered: map[string]bool{}, paused: map[string]pausedRequest{}}
 	connection.onEvent, d.protocol = b.onEvent, b
-	events := []string{"browsingContext", "log.entryAdded", "network.beforeRequestSent", "network.responseCompleted", "network.fetchError"}
+	events := []string{"browsingContext", "log.entryAdded", "network.beforeRequestSent", "network.responseStarted", "network.responseCompleted", "network.fetchError"}
 	for _, sent := range []*command{
 		connection.send("session.subscribe", fields{"events": events}),
 		connection.send("script.addPreloadScript", fields{"functionDeclaration": watchFunction}),
@@ -35,7 +35,12 @@ func (d *Device) connectBiDi(ctx context.Context, address string) error {
 		}
 	}
 	if !d.firefox {
-		connection.send("session.subscribe", fields{"events": []string{crashEvent}})
+		connection.send("session.subscribe", fields{"events": []string{crashEvent, pauseEvent}})
+	}
+	if len(d.options.Origins) > 0 {
+		if err := b.guard(ctx); err != nil {
+			return err
+		}
 	}
 	if len(d.options.Origins) > 0 || len(d.options.Headers) > 0 {
 		option := map[bool]string{true: "origins", false: "headers"}[len(d.options.Origins) > 0]
@@ -65,8 +70,10 @@ func (b *bidi) clean(ctx context.Context) error {
 	}
 	earlier := b.userContext
 	b.userContext, b.contexts, b.input, b.failure, b.died = "", map[string]*browsingContext{}, nil, "", false
+	clear(b.unanswered)
+	clear(b.paused)
 	var made struct{ UserContext, Context string }
-	if err := b.socket.ask(ctx, "browser.createUserContext", fields{}, &made); err != nil {
+	if err := b.socket.ask(ctx, "browser.createUserContext", b.guardedContext(), &made); err != nil {
 		return err
 	}
 	b.userContext = made.UserContext

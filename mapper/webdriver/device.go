@@ -39,6 +39,8 @@ type protocol interface {
 	follow(ctx context.Context, timeout time.Duration) error
 	// pause lets time pass, or less of it once done, if not nil, holds.
 	pause(ctx context.Context, duration time.Duration, done func() bool) error
+	// awaitReplies gives the requests that settling does not wait for a moment to be answered.
+	awaitReplies(ctx context.Context) error
 	// call hands a request to the agent of a frame. The answer is empty if there is none, until install.
 	call(ctx context.Context, f *frame, request string, patience time.Duration) (string, error)
 	install(ctx context.Context, f *frame) error
@@ -66,6 +68,7 @@ type Device struct {
 	server   *w3c.Server
 	session  *w3c.Session
 	protocol protocol
+	dialect  dialect
 	// classic says that the server has no BiDi. spent says that the session cannot serve another start.
 	classic, spent, closed bool
 	// ready says that the tab is as clean left it.
@@ -94,6 +97,8 @@ type visit struct {
 	skipped  time.Duration
 	warnings []string
 	errors   pageErrors
+	// serverErrors are the failed replies since the last observation.
+	serverErrors []*mapper.Crash
 	// departures and openings count navigations and new tabs since the last observation.
 	departures, openings int
 	// blocked says that a request to another origin was stopped, and suspect that one to the app failed.
@@ -126,6 +131,9 @@ func Open(ctx context.Context, options Options) (mapper.Device, error) {
 	}
 	if err := options.checkCapabilities(); err != nil {
 		return nil, err
+	}
+	if w3c.Wanted(nil, options.Capabilities).AlwaysMatch["webSocketUrl"] == false {
+		d.dialect = beforeBiDi
 	}
 	if options.Server != "" {
 		if d.server, err = w3c.NewServer(options.Server); err != nil {
@@ -168,10 +176,10 @@ func (d *Device) connect(ctx context.Context) (err error) {
 		d.server = d.gecko.server
 	}
 	first := d.name == ""
-	d.session, err = d.server.Open(ctx, d.capabilities(d.classic))
-	if first && errors.Is(err, w3c.InvalidArgument) {
-		// A server from before BiDi refuses the capabilities that it brought.
-		d.session, err = d.server.Open(ctx, d.capabilities(true))
+	d.session, err = d.server.Open(ctx, d.capabilities())
+	for first && errors.Is(err, w3c.InvalidArgument) && d.dialect < beforeBiDi {
+		d.dialect++
+		d.session, err = d.server.Open(ctx, d.capabilities())
 	}
 	if err != nil {
 		return d.explain(err)
@@ -184,7 +192,7 @@ func (d *Device) connect(ctx context.Context) (err error) {
 	}
 	address, offered := d.session.Capabilities["webSocketUrl"].(string)
 	if d.classic = d.classic || first && !offered; d.classic {
-		d.protocol = &classic{Device: d}
+		d.protocol, d.dialect = &classic{Device: d}, beforeBiDi
 		return nil
 	}
 	if !offered {
@@ -257,16 +265,22 @@ func (d *Device) usable(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// Start implements mapper.Device. Each start has a user context of its own, or without BiDi a session.
-func (d *Device) Start(ctx context.Context) error {
+// Prepare does the part of Start that does not involve the app, and keeps its own time: a Grid may queue it for minutes.
+func (d *Device) Prepare(ctx context.Context) error {
 	if d.closed {
 		return errors.New("the device is closed")
 	}
 	d.timeout = d.options.Startup
-	if !d.ready || d.spent {
-		if err := d.prepare(ctx); err != nil {
-			return d.checked(ctx, err)
-		}
+	if d.ready && !d.spent {
+		return nil
+	}
+	return d.checked(ctx, d.prepare(ctx))
+}
+
+// Start implements mapper.Device. Each start has a user context of its own, or without BiDi a session.
+func (d *Device) Start(ctx context.Context) error {
+	if err := d.Prepare(ctx); err != nil {
+		return err
 	}
 	d.ready = false
 	return d.checked(ctx, d.load(ctx))

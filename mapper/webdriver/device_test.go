@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/w3c"
 )
 
 // fakeServer is a classic WebDriver server whose page is one button.
@@ -24,7 +25,9 @@ type fakeServer struct {
 	opened, closed int
 	inputs, reads  int
 	asked          string
-	dialog         bool
+	// refuses is a word for which a new session is refused, with the error in refusal.
+	refuses, refusal string
+	dialog           bool
 }
 
 func newFakeServer(t *testing.T) *fakeServer {
@@ -37,6 +40,9 @@ func newFakeServer(t *testing.T) *fakeServer {
 		code, value := f.failures[path], any(nil)
 		if delete(f.failures, path); path == "alert/text" && !f.dialog {
 			code = "no such alert"
+		}
+		if path == "/session" && f.refuses != "" && strings.Contains(string(body), f.refuses) {
+			code = f.refusal
 		}
 		if code == "" {
 			value = f.answer(request.Method, path, string(body))
@@ -112,13 +118,91 @@ func TestErrorsAreToldApart(t *testing.T) {
 
 func TestClassicServerHasNoClockAndSaysSo(t *testing.T) {
 	server := newFakeServer(t)
-	server.fail("/session", "invalid argument")
+	server.refuses, server.refusal = "webSocketUrl", "invalid argument"
 	u := open(t, server.options())
 	u.start()
 	if _, hasClock := u.device.(mapper.Clock); hasClock || strings.Contains(server.asked, "webSocketUrl") {
 		t.Errorf("it has a clock: %t, and asked for %s", hasClock, server.asked)
 	}
 	u.want("the warning", strings.Join(u.Warnings, ""), classicWarning)
+}
+
+func TestRefusedCapabilities(t *testing.T) {
+	const grid = "session not created: Could not start a new session. Error while creating session with the driver service. " +
+		"Stopping driver service: Could not start a new session. Response code "
+	for refusal, fault := range map[string]string{
+		"invalid argument: no":    "option",
+		grid + "400. Message: no": "option",
+		"unknown error: Illegal key values seen in w3c capabilities: [no]": "option",
+		grid + "500. Message: Chrome failed to start":                      "driver",
+	} {
+		for refused, want := range map[string]string{
+			`"file"`:       `"unhandledPromptBehavior":{"beforeUnload":"ignore","default":"ignore"},"webSocketUrl":true}`,
+			"webSocketUrl": `"unhandledPromptBehavior":"ignore"}`,
+			"user:wish":    "",
+		} {
+			server := newFakeServer(t)
+			server.refuses, server.refusal = refused, refusal
+			options := server.options()
+			options.Capabilities = fields{"user:wish": 1, "unhandledPromptBehavior": "ignore"}
+			device, err := Open(t.Context(), options)
+			if err == nil {
+				err = device.Close()
+			}
+			asked := strings.Replace(server.asked, `,"user:wish":1`, "", 1)
+			if want == "" || fault == "driver" {
+				if blame(err) != fault {
+					t.Errorf("%s for %s is the fault of %s: %v", refusal, refused, blame(err), err)
+				}
+			} else if err != nil || !strings.Contains(asked, want) {
+				t.Errorf("%s for %s gives %v, after asking for %s", refusal, refused, err, asked)
+			}
+		}
+	}
+}
+
+func TestStartTakesTheSessionThatWasPrepared(t *testing.T) {
+	server := newFakeServer(t)
+	u := open(t, server.options())
+	u.start()
+	u.must(u.device.(*Device).Prepare(t.Context()))
+	server.fail("/session", "session not created")
+	u.start()
+	u.want("the number of sessions", fmt.Sprint(server.opened), "2")
+}
+
+func TestServerErrorsCountOnceForEachOrigin(t *testing.T) {
+	var d Device
+	for _, address := range []string{"http://other/a", "http://app/a?1", "http://app/a?2", "http://app/favicon.ico?v=2"} {
+		d.noteReply(serverReply{http.MethodGet, address, http.StatusBadGateway})
+	}
+	if len(d.serverErrors) != 2 || d.serverErrors[1].Address != "http://app/a?1" {
+		t.Errorf("got %v", d.serverErrors)
+	}
+}
+
+func TestOriginsBecomeBypassRules(t *testing.T) {
+	for origin, want := range map[string]string{
+		"https://*.Example.com/": "https://*.example.com:443 wss://*.example.com:443",
+		"http://localhost:*":     "http://localhost ws://localhost",
+		"http://[::1]":           "http://[::1]:80 ws://[::1]:80",
+		"a.test:81":              "http://a.test:81 ws://a.test:81 https://a.test:81 wss://a.test:81",
+	} {
+		if got := strings.Join(bypassRules(origin), " "); got != want {
+			t.Errorf("%s gives %s", origin, got)
+		}
+	}
+}
+
+func TestOriginsDoNotReplaceAProxyInSilence(t *testing.T) {
+	for _, options := range []Options{{Capabilities: fields{"proxy": fields{"proxyType": "manual"}}}, {Flags: []string{"--proxy-server=127.0.0.1:0"}}} {
+		server, err := w3c.NewServer("127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		b := &bidi{Device: &Device{options: options, server: server}}
+		wantError(t, b.guard(t.Context()), "--origins cannot be used", "proxy")
+	}
 }
 
 func TestOptionsAreRefusedByName(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -52,6 +53,16 @@ func TestDevicesClassic(t *testing.T) {
 	runPages(t, withoutBiDi(chromedriver(t)))
 }
 
+func TestDevicesClassicFirefoxLeavesAPageThatAsks(t *testing.T) {
+	t.Parallel()
+	options := withoutBiDi(firefox())
+	options.URL = servePages(t).URL + "/home"
+	u := open(t, options)
+	u.start()
+	u.do("visit", "unsaved")
+	leavingUnasked(u)
+}
+
 func TestDevicesOptions(t *testing.T) {
 	t.Parallel()
 	for name, options := range map[string]Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
@@ -94,4 +105,47 @@ func TestDevicesHeadersStayWithTheApp(t *testing.T) {
 	u.want("what the app got", u.Tree.Root.Text(), "t de")
 	u.do("visit", "redirect?to="+servePages(t).URL+"/headers")
 	u.want("what another origin got", u.Tree.Root.Text(), "de")
+}
+
+// A server ends Firefox as a person would, so a page may ask first.
+func TestDevicesServerClosesFirefoxOnAPageThatAsks(t *testing.T) {
+	t.Parallel()
+	server, err := startGecko(t.Context(), firefox())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.stop() })
+	options := firefox()
+	options.Server, options.URL = server.server.String(), servePages(t).URL+"/unsaved"
+	for _, asked := range []bool{false, true} {
+		u := open(t, options)
+		u.start()
+		u.click("field")
+		if asked {
+			u.must(u.try(mapper.Input{Verb: "click", Answered: true}, usual, "script"))
+			u.want("the dialog", u.Tree.Dialog, "Leave site?")
+		}
+		u.must(u.device.Close())
+	}
+}
+
+func TestDevicesClassicSavesNoDownload(t *testing.T) {
+	for _, browser := range []string{"firefox", "chromedriver"} {
+		home := t.TempDir()
+		t.Setenv("HOME", home)
+		options := firefox()
+		if browser == "chromedriver" {
+			options = chromedriver(t)
+		}
+		options = withoutBiDi(options)
+		options.URL = servePages(t).URL + "/links"
+		u := open(t, options)
+		u.start()
+		u.click("download")
+		u.click("away")
+		u.must(u.device.Close())
+		if saved, _ := filepath.Glob(filepath.Join(home, "Downloads", "*")); saved != nil {
+			t.Errorf("%s saved %v", browser, saved)
+		}
+	}
 }

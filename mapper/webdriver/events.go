@@ -23,13 +23,18 @@ type event struct {
 	RedirectCount int
 	ErrorText     string
 	Request       struct {
-		Request, URL, Destination string
-		Headers                   []struct {
+		Request, URL, Method       string
+		Destination, InitiatorType string
+		Headers                    []struct {
 			Name  string
-			Value json.RawMessage
+			Value fields
 		}
 	}
 	Response struct{ Status int }
+
+	// Session and Params are those of an event of DevTools.
+	Session string
+	Params  struct{ URL, RequestID, NetworkID string }
 }
 
 // crashEvent is chromedriver's own, since BiDi has none for a crash.
@@ -45,10 +50,20 @@ func (b *bidi) onEvent(method string, parameters []byte) {
 		b.requestPaused(&e)
 	case method == crashEvent:
 		b.died = true
+	case method == pauseEvent:
+		b.paused[e.Params.NetworkID] = pausedRequest{e.Session, e.Params.RequestID}
+	case name == "responseCompleted" || name == "fetchError":
+		delete(b.paused, e.Request.Request)
+	case method == socketEvent:
+		b.socketCreated(e.Params.URL)
 	case name == "contextCreated" && b.contexts[e.Parent] != nil:
 		b.contexts[e.Context] = &browsingContext{tab: b.contexts[e.Parent].tab}
 	case name == "contextCreated" && e.Parent == "" && e.UserContext == b.userContext && b.userContext != "":
 		b.adopt(e.Context)
+	}
+	// A worker's requests may come with no context.
+	if module == "network" && (known != nil || e.Context == "") {
+		b.followReply(name, &e)
 	}
 	switch {
 	case known == nil:
@@ -83,7 +98,8 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 		}
 	case "navigationStarted":
 		// A new tab or frame may start out with a navigation to the blank page, and tell of no end to it.
-		if (!isBlank || known.documents > 0) && documentPattern.MatchString(e.URL) {
+		// Firefox tells no address for one that begins with a question before leaving the page.
+		if (!isBlank || known.documents > 0) && (e.URL == "" || documentPattern.MatchString(e.URL)) {
 			known.navigation = e.Navigation
 			b.departures++
 			page.empty = page.empty || isMain && page.fresh && known.documents == 0
@@ -149,12 +165,16 @@ func (b *bidi) logged(known *browsingContext, e *event) {
 	var report struct {
 		Thrown          *thrown
 		Document, Patch string
+		Blocked         string
 	}
 	if encoded, isReport := strings.CutPrefix(e.Text, web.ReportPrefix); !isReport || json.Unmarshal([]byte(encoded), &report) != nil {
 		return
 	}
 	if report.Thrown != nil {
 		b.errors.add(*report.Thrown)
+	}
+	if report.Blocked != "" {
+		b.noteBlocked(report.Blocked)
 	}
 	var patch web.Patch
 	f := known.tab.main.find(func(f *frame) bool { return f.context == e.Source.Context })
@@ -178,6 +198,9 @@ func (b *bidi) requestChanged(known *browsingContext, name string, e *event) {
 		}
 		return
 	}
+	if name == "responseStarted" {
+		return
+	}
 	delete(known.scripts, request.Request)
 	failed := name == "fetchError" && !isAbort(e.ErrorText)
 	b.suspect = b.suspect || failed && b.origins.Hold(request.URL)
@@ -190,48 +213,4 @@ func (b *bidi) requestChanged(known *browsingContext, name string, e *event) {
 	if failed && known.tab.id == e.Context {
 		b.failure = e.ErrorText
 	}
-}
-
-func (b *bidi) requestPaused(e *event) {
-	address, inside := e.Request.URL, b.origins.Hold(e.Request.URL)
-	answer := fields{"request": e.Request.Request}
-	switch {
-	case strings.HasSuffix(address, web.BlankPath):
-		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusOK, "OK", text(web.BlankPage)
-		answer["headers"] = []fields{{"name": "Content-Type", "value": text("text/html")}}
-		b.socket.send("network.provideResponse", answer)
-	case !inside && len(b.options.Origins) > 0 && strings.HasPrefix(address, "http"):
-		if b.contexts[e.Context] != nil {
-			b.blocked = true
-			b.warn(web.Blocked(address))
-		}
-		if e.Navigation == "" {
-			b.socket.send("network.failRequest", answer)
-			return
-		}
-		// An answer with no content leaves the page as it was, where a failure would show an error page.
-		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusNoContent, "No Content", text("")
-		b.socket.send("network.provideResponse", answer)
-	default:
-		// A redirect takes the headers of its request along, also to another origin.
-		if len(b.options.Headers) > 0 && (inside || e.RedirectCount > 0) {
-			answer["headers"] = b.headersFor(e, inside)
-		}
-		b.socket.send("network.continueRequest", answer)
-	}
-}
-
-func (b *bidi) headersFor(e *event, inside bool) []fields {
-	headers := []fields{}
-	for _, own := range e.Request.Headers {
-		if len(b.options.Headers.Values(own.Name)) == 0 {
-			headers = append(headers, fields{"name": own.Name, "value": own.Value})
-		}
-	}
-	for name, values := range b.options.Headers {
-		if inside {
-			headers = append(headers, fields{"name": name, "value": text(strings.Join(values, ", "))})
-		}
-	}
-	return headers
 }

@@ -120,6 +120,8 @@ func (d *Device) mirror(f *frame, token string) {
 type reply struct {
 	Document, Error string
 	Answer          json.RawMessage
+	// Replies are added by replies.js.
+	Replies []serverReply
 	// Gone says that the request was for an earlier document, and Parsing that this one cannot be read yet.
 	Gone, Parsing, Focused bool
 	News                   struct {
@@ -155,6 +157,11 @@ func (d *Device) request(ctx context.Context, f *frame, method string, options a
 		return nil, web.ErrInterrupted
 	case json.Unmarshal([]byte(text), &answer) != nil:
 		return nil, errors.New("cannot read the page: it has replaced a built-in function that guispec needs")
+	}
+	for _, failed := range answer.Replies {
+		d.noteReply(failed)
+	}
+	switch {
 	case answer.Error != "":
 		return nil, fmt.Errorf("cannot read the page: %s", answer.Error)
 	case answer.Gone && method != "observe":

@@ -24,6 +24,8 @@ var firefoxPreferences = fields{
 	// A mouse exists though the machine has none, and a page asks before it is left as it would a person.
 	"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6, "dom.disable_beforeunload": false,
 	"dom.confirm_repost.testing.always_accept": true, "browser.formfill.enable": false, "dom.security.https_first": false, "browser.link.open_newwindow.restriction": 0,
+	// A file chooser does not open, which Firefox does not take from the capabilities, and a page's icon is not fetched.
+	"remote.bidi.dismiss_file_pickers.enabled": true, "browser.chrome.site_icons": false,
 	// All pages share one process, so that a start does not pay for a new one. Storage is kept apart by user context all the same.
 	"fission.webContentIsolationStrategy": 0, "dom.ipc.processCount": 1, "dom.ipc.keepProcessesAlive.web": 1, "dom.ipc.processPrelaunch.enabled": false,
 	"browser.tabs.remote.separatePrivilegedContentProcess": false, "extensions.webextensions.remote": false,

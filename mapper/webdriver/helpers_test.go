@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -66,6 +67,10 @@ func servePages(t *testing.T) *httptest.Server {
 		case "/redirect":
 			http.Redirect(response, request, request.FormValue("to"), http.StatusFound)
 			return
+		case "/status", "/favicon.ico":
+			status, _ := strconv.Atoi(request.FormValue("is"))
+			http.Error(response, "<title>Failed</title>", cmp.Or(status, http.StatusInternalServerError))
+			return
 		case "/nothing":
 			response.WriteHeader(http.StatusNoContent)
 			return
@@ -81,6 +86,9 @@ func servePages(t *testing.T) *httptest.Server {
 			head, kind := `<!doctype html><link rel="icon" href="data:,"><script>const say = (text) => void (out.textContent = text)</script>`, "text/html"
 			if strings.HasSuffix(file.Name, ".js") {
 				head, kind = "", "text/javascript"
+			}
+			if strings.Contains(file.Name, "icon") {
+				head = "<!doctype html>"
 			}
 			response.Header().Set("Content-Type", kind+"; charset=utf-8")
 			_, _ = io.WriteString(response, head+strings.ReplaceAll(string(file.Data), "OTHER", "http://"+strings.Replace(request.Host, "127.0.0.1", "localhost", 1)))

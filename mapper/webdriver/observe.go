@@ -24,14 +24,17 @@ func (d *Device) Observe(ctx context.Context, how mapper.Look) (mapper.Observati
 
 func (d *Device) observation(ctx context.Context, look web.Look) (mapper.Observation, error) {
 	tree, err := d.observe(ctx, look)
+	if err == nil {
+		err = d.protocol.awaitReplies(ctx)
+	}
 	if err == nil && d.suspect && d.server.IsLocal() {
 		d.suspect, err = false, web.CheckServer(ctx, d.options.URL)
 	}
 	if err != nil {
 		return mapper.Observation{}, d.checked(ctx, err)
 	}
-	seen := mapper.Observation{Tree: tree, Crashes: d.takeCrashes()}
-	seen.Warnings, d.warnings = d.warnings, nil
+	seen := mapper.Observation{Tree: tree, Crashes: append(d.serverErrors, d.takeCrashes()...)}
+	seen.Warnings, d.warnings, d.serverErrors = d.warnings, nil, nil
 	return seen, nil
 }
 

@@ -3,6 +3,7 @@ package webdriver
 import (
 	"fmt"
 	"image"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -84,13 +85,26 @@ var chromiumFlags = []any{
 	"--disable-back-forward-cache", "--disable-smooth-scrolling", "--disable-features=DeferRendererTasksAfterInput,PaintHolding",
 }
 
-// capabilities returns what to ask for. A classic session asks for nothing that BiDi brought into the protocol.
-func (d *Device) capabilities(classic bool) w3c.Capabilities {
+// dialect is how much of the protocol a server takes in capabilities. Each is older than the one before.
+type dialect int
+
+const (
+	withFilePrompts dialect = iota
+	withBiDiPrompts
+	beforeBiDi
+)
+
+// promptBehaviours leave every dialog to the spec.
+var promptBehaviours = map[dialect]any{
+	withFilePrompts: fields{"default": "ignore", "beforeUnload": "ignore", "file": "dismiss"},
+	withBiDiPrompts: fields{"default": "ignore", "beforeUnload": "ignore"},
+	beforeBiDi:      "ignore",
+}
+
+// capabilities returns what to ask for in the device's dialect.
+func (d *Device) capabilities() w3c.Capabilities {
 	options := d.options
-	own := fields{"pageLoadStrategy": "eager", "unhandledPromptBehavior": "ignore"}
-	if !classic {
-		own["webSocketUrl"], own["unhandledPromptBehavior"] = true, fields{"default": "ignore", "beforeUnload": "ignore", "file": "dismiss"}
-	}
+	own := fields{"pageLoadStrategy": "eager", "webSocketUrl": true}
 	if options.Insecure {
 		own["acceptInsecureCerts"] = true
 	}
@@ -109,9 +123,14 @@ func (d *Device) capabilities(classic bool) w3c.Capabilities {
 		}
 	}
 	wanted := w3c.Wanted(own, options.Capabilities)
-	if classic {
-		delete(wanted.AlwaysMatch, "webSocketUrl")
+	for _, part := range append(wanted.FirstMatch, wanted.AlwaysMatch) {
+		delete(part, "unhandledPromptBehavior")
+		if d.dialect == beforeBiDi {
+			delete(part, "webSocketUrl")
+		}
 	}
+	// A user's plain "ignore" would have the server accept a question before leaving a page.
+	wanted.AlwaysMatch["unhandledPromptBehavior"] = promptBehaviours[d.dialect]
 	return wanted
 }
 
@@ -120,10 +139,12 @@ func (d *Device) browserOptions(vendor string) fields {
 	if !d.options.Headed {
 		arguments = append(arguments, "--headless")
 	}
-	if vendor == firefoxOptions {
-		settings["prefs"] = firefoxPreferences
-	} else if arguments = append(arguments, chromiumFlags...); os.Geteuid() == 0 && d.server.IsLocal() {
-		arguments = append(arguments, "--no-sandbox")
+	settings["prefs"] = d.preferences(vendor)
+	if vendor != firefoxOptions {
+		arguments = append(arguments, chromiumFlags...)
+		if os.Geteuid() == 0 && d.server.IsLocal() {
+			arguments = append(arguments, "--no-sandbox")
+		}
 	}
 	if d.gecko != nil {
 		settings["binary"] = d.gecko.firefox
@@ -133,6 +154,26 @@ func (d *Device) browserOptions(vendor string) fields {
 	}
 	settings["args"] = arguments
 	return settings
+}
+
+// preferences returns a browser's. Without BiDi they also keep downloads out of the user's folder, and Firefox from a question that nothing could answer.
+func (d *Device) preferences(vendor string) fields {
+	const blockAllDownloads, namedFolder = 3, 2
+	preferences := fields{}
+	if vendor == firefoxOptions {
+		maps.Copy(preferences, firefoxPreferences)
+	}
+	switch {
+	case d.dialect != beforeBiDi:
+	case vendor != firefoxOptions:
+		preferences["download_restrictions"] = blockAllDownloads
+	default:
+		preferences["dom.disable_beforeunload"] = true
+		if d.gecko != nil {
+			preferences["browser.download.folderList"], preferences["browser.download.dir"] = namedFolder, d.gecko.profile
+		}
+	}
+	return preferences
 }
 
 // checkCapabilities refuses those with which the device would misjudge an app.

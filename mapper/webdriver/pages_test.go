@@ -28,8 +28,9 @@ func runPages(t *testing.T, options Options) {
 		needBiDi bool
 	}{
 		{"home", history, false}, {"pointer", pointer, false}, {"forms", forms, false}, {"frames", frames, false}, {"links", links, false},
-		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"greeting", greeting, true}, {"late", settling, false}, {"late", skipping, true},
+		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"unsaved", leavingUnasked, false}, {"greeting", greeting, true}, {"late", settling, false}, {"late", skipping, true},
 		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, true}, {"second", crashing, true},
+		{"replies", serverErrors, false}, {"replies", unseenServerErrors, true},
 		{"state", cleaning, false}, {"state", keeping, true},
 	} {
 		if test.needBiDi && !hasBiDi {
@@ -141,23 +142,40 @@ func leaving(u *user) {
 	u.click("confirm")
 	u.wantText("out", "asking")
 	u.do("accept", "")
-	lost := false
-	for _, step := range [][2]string{{"dismiss", "Dialogs"}, {"accept", "Second"}, {"accept", "Second"}, {"accept", "Second"}} {
-		if u.Tree.Title != "Dialogs" {
-			u.do("visit", "dialogs")
+	for _, way := range [][4]string{
+		{"click", "", "link", "Second"}, {"click", "", "script", "Second"}, {"press", "Enter", "field", "Second"},
+		{"visit", "second?ms=1500", "", "Second"}, {"reload", "", "", "Fresh"}, {"back", "", "", "Home"},
+	} {
+		for _, answers := range [][]string{{"dismiss", "accept"}, nil} {
+			u.do("visit", "home")
+			u.do("visit", "unsaved")
+			u.click("field")
+			leave := mapper.Input{Verb: way[0], Text: way[1], HasText: way[1] != "", Answered: answers != nil}
+			for _, answer := range answers {
+				u.want("before "+answer+" the title", u.Tree.Title, "Unsaved")
+				u.must(u.try(leave, usual, strings.Fields(way[2])...))
+				u.want("the dialog", u.Tree.Dialog, "Leave site?")
+				u.do(answer, "")
+			}
+			if answers == nil {
+				u.must(u.try(leave, usual, strings.Fields(way[2])...))
+			}
+			u.want(fmt.Sprint("after ", way, answers, " the title"), u.Tree.Title, way[3])
 		}
-		u.must(u.try(mapper.Input{Verb: "click", Answered: true}, usual, "leave"))
-		u.want("the dialog", u.Tree.Dialog, "Leave site?")
-		err := u.try(mapper.Input{Verb: step[0]}, usual)
-		// On a busy machine Firefox now and then drops a command here. The session is then lost, as docs/webdriver.md says.
-		if step[0] == "accept" && blame(err) == "lost" && !lost {
-			lost = true
-			u.start()
-			continue
-		}
-		u.must(err)
-		u.want("the title", u.Tree.Title, step[1])
 	}
+}
+
+// leavingUnasked leaves a page that asks, with no answer from the spec, and ends a start on such a page.
+func leavingUnasked(u *user) {
+	for _, way := range [][3]string{{"click", "", "script"}, {"visit", "second", ""}} {
+		u.click("field")
+		u.do(way[0], way[1], strings.Fields(way[2])...)
+		u.want("after "+way[0]+" the title", u.Tree.Title, "Second")
+		u.do("visit", "unsaved")
+	}
+	u.click("field")
+	u.start()
+	u.wantText("out", "home")
 }
 
 func greeting(u *user) {
@@ -196,6 +214,34 @@ func unseenExceptions(u *user) {
 	}
 	u.do("visit", "broken")
 	u.want("the crash", u.crashes(), "uncaught exception: Error: at load")
+}
+
+func serverErrors(u *user) {
+	u.want("at load the crash", u.crashes(), "server error: GET /status was answered with 501")
+	for _, step := range [][4]string{
+		{"click", "", "post", "POST 500"}, {"click", "", "fine", ""}, {"click", "", "post", "POST 500"}, {"click", "", "put", "PUT 599"}, {"click", "", "early", "GET 504"},
+		{"click", "", "frame", "GET 503"}, {"click", "", "fine", ""}, {"click", "", "parting", "DELETE 500"},
+		{"visit", "status?is=502", "", "GET 502"}, {"visit", "no-icon", "", ""}, {"visit", "bad-icon", "", ""}, {"visit", "home", "", ""},
+	} {
+		u.do(step[0], step[1], strings.Fields(step[2])...)
+		u.wantServerError(step[1]+step[2], step[3])
+	}
+}
+
+func unseenServerErrors(u *user) {
+	for _, step := range [][2]string{{"picture", "GET 507"}, {"beacon", "POST 508"}, {"other", "GET 500"}, {"worker", "GET 509"}, {"submit", "POST 510"}} {
+		u.click(step[0])
+		u.wantServerError(step[0], step[1])
+	}
+}
+
+// wantServerError takes a method and a status, or nothing.
+func (u *user) wantServerError(after, want string) {
+	u.Helper()
+	if method, status, failed := strings.Cut(want, " "); failed {
+		want = "server error: " + method + " /status was answered with " + status
+	}
+	u.want("after "+after+" the crash", u.crashes(), want)
 }
 
 func crashing(u *user) {
@@ -239,15 +285,17 @@ func hanging(u *user) {
 	u.wantText("out", "home")
 }
 
-// awaitText reads again as the verifier would, since settling does not await indexedDB.databases().
-func (u *user) awaitText(id, want string) {
+// awaitText reads again as the verifier would, since settling does not await indexedDB.databases(). It returns the warnings on the way.
+func (u *user) awaitText(id, want string) (warnings []string) {
 	u.Helper()
-	for started := time.Now(); u.one("id "+strconv.Quote(id)).Text() != want && time.Since(started) < 10*time.Second; {
+	for started := time.Now(); u.one("id "+strconv.Quote(id)).Text() != want && time.Since(started) < 20*time.Second; {
 		var err error
 		u.Observation, err = u.device.Observe(u.Context(), mapper.Look{Timeout: usual.Timeout, Again: true})
 		u.must(err)
+		warnings = append(warnings, u.Warnings...)
 	}
 	u.wantText(id, want)
+	return warnings
 }
 
 func cleaning(u *user) {

@@ -33,6 +33,8 @@ type command struct {
 	done   bool
 	result json.RawMessage
 	err    error
+	// onError, if not nil, is called when it fails.
+	onError func()
 }
 
 // decode returns the command's error, or reads its result into a value that may be nil.
@@ -131,6 +133,9 @@ func (s *socket) handle(text []byte) {
 		sent.done, sent.result = true, message.Result
 		if message.Error != "" {
 			sent.err = &w3c.Error{Code: message.Error, Message: s.server.Conceal(message.Message)}
+		}
+		if sent.err != nil && sent.onError != nil {
+			sent.onError()
 		}
 	} else if message.Method != "" {
 		s.onEvent(message.Method, message.Params)

@@ -19,8 +19,8 @@ import (
 const (
 	// commandTime bounds a command whose context has no deadline.
 	commandTime = 2 * time.Minute
-	// sessionTime is long, since a Grid queues a request until it has a free slot.
-	sessionTime = 5 * time.Minute
+	// sessionTime outlasts the five minutes for which a Grid queues a request, so that the Grid's own answer arrives.
+	sessionTime = 6 * time.Minute
 	closeTime   = 20 * time.Second
 	mostBytes   = 256 << 20
 )

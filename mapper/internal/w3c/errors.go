@@ -1,7 +1,9 @@
 package w3c
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -38,9 +40,13 @@ type Error struct {
 	Message string `json:"message"`
 }
 
-// Error keeps to the message's first line, since servers append stack traces and their machine's details.
+// causePattern matches the start of a line in which chromedriver gives the cause of the line before.
+var causePattern = regexp.MustCompile(`\nfrom [a-z ]+: `)
+
+// Error keeps to the message's first line and its causes, since servers append stack traces and their machine's details.
 func (e *Error) Error() string {
-	line, _, _ := strings.Cut(strings.TrimSpace(e.Message), "\n")
+	line, _, _ := strings.Cut(causePattern.ReplaceAllString(strings.TrimSpace(e.Message), ": "), "\n")
+	line = strings.TrimSpace(line)
 	if strings.HasPrefix(line, string(e.Code)) {
 		return line
 	}
@@ -48,6 +54,23 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Code }
+
+// refusalPattern matches how a Grid passes on its driver's "invalid argument", of which it keeps only
+// the HTTP status, and how it refuses a capability's name itself.
+var refusalPattern = regexp.MustCompile(`(?s)Response code 400\. Message: (.*)|(Illegal key values seen in w3c capabilities.*)`)
+
+// refusal returns the InvalidArgument that a Grid has wrapped in another error, or else the error as it is.
+func refusal(err error) error {
+	reported, isReported := errors.AsType[*Error](err)
+	if !isReported {
+		return err
+	}
+	found := refusalPattern.FindStringSubmatch(reported.Message)
+	if found == nil {
+		return err
+	}
+	return &Error{Code: InvalidArgument, Message: found[1] + found[2]}
+}
 
 // Unreachable says that nothing answered at a server's address.
 type Unreachable struct {

@@ -30,6 +30,7 @@ type Session struct {
 }
 
 // Open starts a session. One that the server is about to grant when ctx ends is awaited and closed, since it would hold its slot.
+// Capabilities that are refused give an InvalidArgument, also through a Grid.
 func (s *Server) Open(ctx context.Context, capabilities Capabilities) (*Session, error) {
 	waiting, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), sessionTime, fmt.Errorf("%s gave no session in %s", s, sessionTime))
 	defer cancel()
@@ -46,7 +47,7 @@ func (s *Server) Open(ctx context.Context, capabilities Capabilities) (*Session,
 		return nil, context.Cause(ctx)
 	}
 	if err != nil {
-		return nil, err
+		return nil, refusal(err)
 	}
 	return session, nil
 }
