@@ -4,12 +4,14 @@
 package features
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
 	"github.com/cucumber/godog"
 
 	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/internal/steps"
 	"github.com/guispec/guispec/reports"
@@ -34,7 +36,8 @@ func Test(t testing.TB, spec, url string, flags ...string) {
 	if url != "" {
 		flags = append([]string{"--app", url}, flags...)
 	}
-	if err := given.Parse(append([]string{"--out", t.ArtifactDir()}, flags...)); err != nil {
+	flags = append([]string{"--out", t.ArtifactDir()}, flags...)
+	if err := cmp.Or(output.Withdraw(outOf(flags)), given.Parse(flags)); err != nil {
 		t.Fatal(err)
 	}
 	loaded, err := job.Load(spec, given)
@@ -46,8 +49,10 @@ func Test(t testing.TB, spec, url string, flags ...string) {
 		t.Fatal(err)
 	}
 	outcome, err := loaded.Do(t.Context(), work)
-	if err != nil {
+	if err != nil && (outcome.Result == nil || len(outcome.Result.Failures) == 0) {
 		t.Fatal(err)
+	} else if err != nil {
+		t.Error(err)
 	}
 	var summary strings.Builder
 	_ = reports.Terminal{Report: outcome.Report}.Write(&summary, outcome.Result) // A builder takes all that it is given.
@@ -56,4 +61,16 @@ func Test(t testing.TB, spec, url string, flags ...string) {
 	} else {
 		t.Errorf("the flag \"--seed=%d\" gives the same events again, and go test -artifacts keeps the report\n%s", outcome.Result.Seed, &summary)
 	}
+}
+
+// outOf returns the folder that the flags name, even where one of them is wrong.
+func outOf(flags []string) (out string) {
+	for index, flag := range flags {
+		if folder, found := strings.CutPrefix(flag, "--out="); found {
+			out = folder
+		} else if flag == "--out" && index+1 < len(flags) {
+			out = flags[index+1]
+		}
+	}
+	return out
 }

@@ -1,12 +1,11 @@
 package spec
 
 import (
-	"fmt"
+	"cmp"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/guispec/guispec/snapshot"
 )
@@ -17,75 +16,81 @@ type Masker struct {
 }
 
 type secretPatterns struct {
-	names []string
-	// pattern has one group for each name.
+	secrets []secretValue
+	// pattern has one group for each secret.
 	pattern *regexp.Regexp
 }
 
-// Masker returns a masker for the secrets as the environment has them now. It knows
-// each in any letter case, and with any of its characters escaped as URLs, HTML, JSON or Go do.
-func (s *Spec) Masker() Masker {
-	names := s.secretsByLength()
-	var groups []string
-	for _, name := range names {
-		groups = append(groups, "("+spellings(os.Getenv(name))+")")
+type secretValue struct{ name, value string }
+
+// Hide makes a secret of a value that no secret() reads, such as a header's. Maskers made from then on write its name instead.
+func (s *Spec) Hide(name, value string) {
+	// No environment variable has an equals sign in its name.
+	if given := name + "=" + value; value != "" && !slices.Contains(s.secrets, given) {
+		s.secrets = append(slices.Clip(s.secrets), given)
 	}
-	if groups == nil {
-		return Masker{}
-	}
-	return Masker{&secretPatterns{names, regexp.MustCompile("(?i)" + strings.Join(groups, "|"))}}
 }
 
-var namedEscapes = map[rune]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\'': `&apos;|'\\''`, ' ': `\+`, '\n': `\\n`, '\t': `\\t`, '\r': `\\r`}
-
-func spellings(secret string) string {
-	var pattern strings.Builder
-	// A text's white space may have been trimmed or collapsed.
-	if trimmed := strings.TrimSpace(secret); trimmed != "" {
-		secret = trimmed
+// Masker returns a masker for the secrets as the environment has them now. It knows each in any letter case,
+// with its characters escaped as URLs, HTML, JSON or Go do, in hexadecimal and base32, and anywhere within base64.
+func (s *Spec) Masker() Masker {
+	var secrets []secretValue
+	for _, name := range s.secretsByLength() {
+		secrets = append(secrets, secretValue{name, os.Getenv(name)})
 	}
-	inSpace := false
-	for _, character := range secret {
-		literal := regexp.QuoteMeta(string(character))
-		if character <= unicode.MaxASCII && (unicode.IsLetter(character) || unicode.IsDigit(character)) {
-			pattern.WriteString(literal)
-			inSpace = false
-			continue
+	for _, given := range s.secrets {
+		if name, value, _ := strings.Cut(given, "="); value != "" {
+			secrets = append(secrets, secretValue{name, value})
 		}
-		var encoded strings.Builder
-		for _, unit := range []byte(string(character)) {
-			fmt.Fprintf(&encoded, "%%(?:25)?%02x", unit)
-		}
-		forms := fmt.Sprintf(`%s|&#%d;|&#x%[2]x;|\\u%04[2]x|\\U%08[2]x|\\*%s`, &encoded, character, literal)
-		if named := namedEscapes[character]; named != "" {
-			forms = named + "|" + forms
-		}
-		switch isSpace := unicode.IsSpace(character); {
-		case isSpace && inSpace:
-			fmt.Fprintf(&pattern, `(?:%s)?`, forms)
-		case isSpace:
-			fmt.Fprintf(&pattern, `(?:%s| )`, forms)
-		default:
-			fmt.Fprintf(&pattern, `(?:%s)`, forms)
-		}
-		inSpace = unicode.IsSpace(character)
 	}
-	return pattern.String()
+	if secrets == nil {
+		return Masker{}
+	}
+	// One that holds another is replaced whole.
+	slices.SortStableFunc(secrets, func(a, b secretValue) int { return cmp.Compare(len(b.value), len(a.value)) })
+	var groups []string
+	for _, secret := range secrets {
+		groups = append(groups, "("+spellings(secret.value)+")")
+	}
+	return Masker{&secretPatterns{secrets, regexp.MustCompile("(?i)" + strings.Join(groups, "|"))}}
 }
 
 func (p *secretPatterns) replace(text string) string {
 	// A message may have cut a text short in the middle of a secret.
 	const shortestStart = 4
-	for _, name := range p.names {
-		secret := os.Getenv(name)
-		for length := len(secret) - 1; length >= shortestStart && strings.Contains(text, "…"); length-- {
-			text = strings.ReplaceAll(text, secret[:length]+"…", secret+"…")
+	for _, secret := range p.secrets {
+		for length := len(secret.value) - 1; length >= shortestStart && strings.Contains(text, "…"); length-- {
+			text = strings.ReplaceAll(text, secret.value[:length]+"…", secret.value+"…")
 		}
 	}
-	return p.pattern.ReplaceAllStringFunc(text, func(match string) string {
-		groups := p.pattern.FindStringSubmatch(match)[1:]
-		return "«" + p.names[max(slices.Index(groups, match), 0)] + "»"
-	})
+	var masked strings.Builder
+	end := 0
+	for _, match := range p.pattern.FindAllStringSubmatchIndex(text, -1) {
+		group := slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 }) / 2
+		masked.WriteString(text[end:match[0]] + "«" + p.secrets[group].name + "»")
+		end = match[1]
+	}
+	return masked.String() + text[end:]
+}
+
+var stringLiteral = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"`)
+
+// EventsMask returns what masks the strings in written events, where a text that the app showed can be an argument.
+// It leaves the rest, and the strings that the spec itself holds, so that the events can still be run.
+func (s *Spec) EventsMask() func(string) string {
+	masker := s.Masker()
+	return func(text string) string {
+		if masker.replacer == nil {
+			return text
+		}
+		return stringLiteral.ReplaceAllStringFunc(text, func(literal string) string {
+			masked := `"` + masker.Text(literal[1:len(literal)-1]) + `"`
+			if masked != literal && slices.ContainsFunc(s.Files, func(file *File) bool { return strings.Contains(file.Text, literal) }) {
+				return literal
+			}
+			return masked
+		})
+	}
 }
 
 // Text returns the text with each secret replaced by its name in «».

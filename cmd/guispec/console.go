@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -69,15 +67,4 @@ func summarize(to io.Writer, outcome job.Outcome, err error) error {
 		return errDeparts
 	}
 	return err
-}
-
-// writeTo writes to the file, or to standard output if there is none.
-func writeTo(path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
-		return write(os.Stdout)
-	}
-	if strings.HasSuffix(path, ".spec") {
-		return wrongCall("-o %s would put something other than a spec in a .spec file; choose another name", path)
-	}
-	return output.WriteFile(path, write)
 }

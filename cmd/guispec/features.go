@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/internal/phrases"
 	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/internal/steps"
@@ -46,7 +48,19 @@ func featuresCommand() *cobra.Command {
 			if options.Format == "" || !slices.ContainsFunc(strings.Split(options.Format, ","), func(format string) bool { return !strings.Contains(format, ":") }) {
 				summary, options.Ended = os.Stdout, scenarioLister()
 			}
-			outcome, err := steps.Run(command.Context(), options, flags)
+			var outcome job.Outcome
+			var err error
+			unwritten := withFormatFiles(options.Format, func(formats string) {
+				options.Format = formats
+				outcome, err = steps.Run(command.Context(), options, flags)
+			})
+			if unwritten != nil && err == nil {
+				// The reports must not say that a command which fails has passed.
+				if outcome.Result != nil && outcome.Result.Verdict == verifier.Pass {
+					outcome.Result, unwritten = nil, errors.Join(unwritten, output.Withdraw(flags.Out))
+				}
+				err = unwritten
+			}
 			if outcome.Result != nil && outcome.Result.Steps > 0 {
 				fmt.Fprintf(summary, "\nseed %d\n\n", outcome.Result.Seed)
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 )
@@ -113,37 +114,10 @@ func (f *formatter) format(path string) error {
 	case f.check:
 		f.foundUntidy = true
 	default:
-		if err := rewrite(path, laidOut); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
+		if err := output.WriteFile(path, output.Text(string(laidOut))); err != nil {
+			return err
 		}
 	}
 	fmt.Println(reports.Harmless(name))
 	return nil
-}
-
-// rewrite replaces a file whole or not at all. Unlike output.WriteFile it keeps the mode, and respects a read-only file.
-func rewrite(path string, content []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Mode().Perm()&0o222 == 0 {
-		return errors.New("the file is read-only")
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".guispec-*.tmp")
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(content)
-	if err = cmp.Or(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name()) // The first error is the one to tell.
-	}
-	return err
 }

@@ -20,7 +20,8 @@ import (
 var graphWriters = map[string]func(*flow.Graph, io.Writer) error{"json": (*flow.Graph).WriteJSON, "dot": (*flow.Graph).WriteDOT}
 
 func graphCommand() *cobra.Command {
-	var file, format string
+	var file destination
+	var format string
 	command := &cobra.Command{
 		Use:   "graph FILE",
 		Short: "Build the flow graph of an Android app, or convert a stored one",
@@ -31,12 +32,12 @@ a summary is printed.`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeFiles("apk", "json"),
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			write, err := graphWriter(file, format)
+			write, err := graphWriter(file.path, format)
 			if err != nil {
 				return err
 			}
-			if isSameFile(arguments[0], file) {
-				return wrongCall("-o %s would replace the file that is read; choose another name", file)
+			if err := file.check(arguments[0]); err != nil {
+				return err
 			}
 			graph, app, err := readGraph(arguments[0])
 			if err != nil {
@@ -44,10 +45,10 @@ a summary is printed.`,
 			}
 			summary := os.Stdout
 			if write != nil {
-				if err := writeTo(file, func(output io.Writer) error { return write(graph, output) }); err != nil {
+				if err := file.write(func(output io.Writer) error { return write(graph, output) }); err != nil {
 					return err
 				}
-				if file == "" || file == "-" {
+				if file.path == "" || file.path == "-" {
 					summary = os.Stderr
 				}
 			}
@@ -55,7 +56,7 @@ a summary is printed.`,
 			return nil
 		},
 	}
-	command.Flags().StringVarP(&file, "output", "o", "", "the `file` to write the graph to, or - for standard output")
+	file.offer(command, "the `file` to write the graph to, or - for standard output")
 	command.Flags().StringVar(&format, "format", "", "`json` or dot (default: by the ending of -o)")
 	return command
 }
@@ -78,12 +79,6 @@ func graphWriter(file, format string) (func(*flow.Graph, io.Writer) error, error
 		return nil, wrongCall("--format is json or dot, not %q", format)
 	}
 	return graphWriters[format], nil
-}
-
-func isSameFile(one, other string) bool {
-	first, firstErr := os.Stat(one)
-	second, secondErr := os.Stat(other)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // readGraph returns an app as well if the file is an APK.

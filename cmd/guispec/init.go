@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,7 +33,7 @@ func initCommand() *cobra.Command {
 			if path == "" {
 				path = specNameFor(flags.App)
 			}
-			if err := checkFree(path, setupPath, force); err != nil {
+			if err := cmp.Or(checkUnread(path, flags.App), checkFree(path, setupPath, force)); err != nil {
 				return err
 			}
 			progress := reports.NewProgress(os.Stderr, isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "")
@@ -56,7 +56,7 @@ func initCommand() *cobra.Command {
 				fmt.Fprintln(summary, strings.TrimRight("  "+reports.Harmless(line), " "))
 			}
 			if path != "-" {
-				fmt.Println("  Then:", flags.Command(func(word string) string { return word }, []string{"run", path}, settings.DeviceFlags))
+				fmt.Println("  Then:", flags.Line(func(word string) string { return word }, []string{"run", path}, settings.DeviceFlags))
 			}
 			return nil
 		},
@@ -109,8 +109,5 @@ func save(path, text string, force bool) error {
 	if err := checkFree(path, "", force); err != nil {
 		return err
 	}
-	return output.WriteFile(path, func(file io.Writer) error {
-		_, err := io.WriteString(file, text)
-		return err
-	})
+	return output.WriteFile(path, output.Text(text))
 }

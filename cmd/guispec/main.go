@@ -44,9 +44,14 @@ file is wrong; 3 the run could not be finished.`,
 		PersistentPreRun: func(*cobra.Command, []string) { begun = true },
 	}
 	root.SetArgs(arguments)
-	root.AddCommand(initCommand(), runCommand(), replayCommand(), featuresCommand(), exploreCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand())
+	root.AddCommand(offerRanIn(runCommand(), replayCommand(), featuresCommand(), exploreCommand())...)
+	root.AddCommand(initCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand())
 	refuseUnknownTopics(root)
 	root.SetFlagErrorFunc(suggestFlag)
+	if err := begin(root, arguments); err != nil {
+		fmt.Fprintln(os.Stderr, "guispec: "+reports.Harmless(err.Error()))
+		return exitUnfinished
+	}
 	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil && len(arguments) == 0:
@@ -70,8 +75,13 @@ file is wrong; 3 the run could not be finished.`,
 	return exitUnfinished
 }
 
-// suggestFlag adds the flag that a mistyped one is closest to.
+// suggestFlag adds the flag that a mistyped one is closest to. It does not repeat what may be a credential.
 func suggestFlag(command *cobra.Command, err error) error {
+	if invalid, isInvalid := errors.AsType[*pflag.InvalidValueError](err); isInvalid {
+		if name := invalid.GetFlag().Name; name == "headers" || name == "cookies" {
+			return fmt.Errorf("--%s: %w", name, invalid.Unwrap())
+		}
+	}
 	var unknown *pflag.NotExistError
 	if !errors.As(err, &unknown) || unknown.GetSpecifiedShortnames() != "" {
 		return err

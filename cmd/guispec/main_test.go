@@ -68,15 +68,20 @@ func exits(script *testscript.TestScript, _ bool, arguments []string) {
 	}
 }
 
-// repeat CODE runs the repeat command that the last command printed.
+// repeat CODE runs the repeat command that the last command printed, and repeat CODE FILE FIELD one that a result.json holds.
 func repeat(script *testscript.TestScript, _ bool, arguments []string) {
-	match := regexp.MustCompile(`(?m)^  repeat +(.*)$`).FindStringSubmatch(script.ReadFile("stdout"))
+	var match []string
+	if len(arguments) == 1 {
+		match = regexp.MustCompile(`(?m)^  repeat +(.*)$`).FindStringSubmatch(script.ReadFile("stdout"))
+	} else if match = regexp.MustCompile(`"` + arguments[2] + `": (".*")`).FindStringSubmatch(script.ReadFile(arguments[1])); match != nil {
+		script.Check(json.Unmarshal([]byte(match[1]), &match[1]))
+	}
 	if match == nil {
 		script.Fatalf("no repeat command was printed")
 	}
 	words, err := shlex.Split(match[1])
 	script.Check(err)
-	exits(script, false, append(arguments, words...))
+	exits(script, false, append(arguments[:1], words...))
 }
 
 // result PATH JSON wants that value in guispec-out/result.json. A path such as failures.0.events may end in "length".

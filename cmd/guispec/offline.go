@@ -21,7 +21,8 @@ import (
 
 func snapshotCommand() *cobra.Command {
 	flags := settings.New()
-	var file, specPath string
+	var file destination
+	var specPath string
 	command := &cobra.Command{
 		Use:   "snapshot APP",
 		Short: "Write the app's widget tree as XML",
@@ -35,6 +36,9 @@ func snapshotCommand() *cobra.Command {
 			return takes(1, 1)(command, arguments)
 		},
 		RunE: func(command *cobra.Command, arguments []string) error {
+			if err := file.check(append(arguments, specPath)...); err != nil {
+				return err
+			}
 			loaded, err := spec.Parse("", "")
 			if specPath != "" {
 				loaded, err = spec.Load(specPath)
@@ -47,7 +51,7 @@ func snapshotCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return writeTo(file, loaded.Masker().Tree(tree).WriteXML)
+				return file.write(loaded.Masker().Tree(tree).WriteXML)
 			}
 			session, err := job.New(loaded, flags)
 			if err != nil {
@@ -60,10 +64,10 @@ func snapshotCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeTo(file, loaded.Masker().Tree(tree).WriteXML)
+			return file.write(loaded.Masker().Tree(tree).WriteXML)
 		},
 	}
-	command.Flags().StringVarP(&file, "output", "o", "", "the `file` to write (default: standard output)")
+	file.offer(command, "the `file` to write (default: standard output)")
 	command.Flags().StringVar(&specPath, "spec", "", "start the app as this `spec` does, with its options, setup and ready")
 	offer(command, flags, settings.DeviceFlags)
 	return command
@@ -71,7 +75,8 @@ func snapshotCommand() *cobra.Command {
 
 func genCommand() *cobra.Command {
 	flags := settings.New()
-	var file, stored string
+	var file destination
+	var stored string
 	command := &cobra.Command{
 		Use:               "gen SPEC",
 		Short:             "Write strings with their expected states",
@@ -79,6 +84,9 @@ func genCommand() *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: completeFiles("spec"),
 		RunE: func(command *cobra.Command, arguments []string) error {
+			if err := file.check(arguments[0], stored, flags.App); err != nil {
+				return err
+			}
 			loaded, err := job.Load(arguments[0], flags)
 			if err != nil {
 				return err
@@ -95,7 +103,7 @@ func genCommand() *cobra.Command {
 				fmt.Fprintln(os.Stderr, reports.Census(census, loaded.Settings.Search.Length))
 			}
 			if err == nil {
-				err = writeTo(file, func(output io.Writer) (err error) {
+				err = file.write(func(output io.Writer) (err error) {
 					summary, missed, err = loaded.Generate(command.Context(), output, tree)
 					return err
 				})
@@ -110,7 +118,7 @@ func genCommand() *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVarP(&file, "output", "o", "", "the `file` to write (default: standard output)")
+	file.offer(command, "the `file` to write (default: standard output)")
 	command.Flags().StringVar(&stored, "snapshot", "", "start the model from this stored `file` (default: from the app)")
 	offer(command, flags, []string{"app"}, settings.SearchFlags, settings.DeviceFlags)
 	return command

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/internal/rank"
 	"github.com/guispec/guispec/reports"
 )
@@ -25,9 +24,6 @@ tools' logs, saved as TOOL/PACKAGE.logcat or TOOL/PACKAGE/RUN.logcat.`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			ranking, err := rank.Load(command.Context(), paths, options)
 			if err != nil {
-				return err
-			}
-			if _, err := output.NewFolder(out); err != nil {
 				return err
 			}
 			page, err := ranking.Write(out)

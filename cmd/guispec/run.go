@@ -53,18 +53,24 @@ func offer(command *cobra.Command, flags *settings.Settings, groups ...[]string)
 
 func replayCommand() *cobra.Command {
 	flags := settings.New()
-	var typed, adbFile string
+	var typed []string
+	var adbFile string
 	var update bool
 	command := &cobra.Command{
-		Use:               "replay [SPEC] [FILE|DIR...]",
-		Short:             "Rerun recorded or typed strings",
-		Example:           "  guispec replay todomvc.spec guispec-out/failures\n  guispec replay calculator.spec --events 'Digit(1) Equals'",
-		Args:              takes(1, math.MaxInt),
+		Use:     "replay [SPEC] [FILE|DIR...]",
+		Short:   "Rerun recorded or typed strings",
+		Example: "  guispec replay todomvc.spec guispec-out/failures\n  guispec replay calculator.spec --events 'Digit(1) Equals'",
+		Args: func(command *cobra.Command, arguments []string) error {
+			if typed != nil {
+				return nil
+			}
+			return takes(1, math.MaxInt)(command, arguments)
+		},
 		ValidArgsFunction: completeFiles("spec", "events"),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			specPath, paths := arguments[0], arguments[1:]
-			if info, err := os.Stat(specPath); strings.EqualFold(filepath.Ext(specPath), ".events") || err == nil && info.IsDir() {
-				specPath, paths = "", arguments
+			specPath, paths := "", arguments
+			if len(arguments) > 0 && !holdsEvents(arguments[0]) {
+				specPath, paths = arguments[0], arguments[1:]
 			}
 			if index := slices.IndexFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".spec") }); index >= 0 {
 				return wrongCall("%s is a second spec: replay takes one spec, and then .events files or folders", paths[index])
@@ -72,7 +78,7 @@ func replayCommand() *cobra.Command {
 			if update && len(paths) == 0 {
 				return wrongCall("--update rewrites files: name an .events file or a folder")
 			}
-			recordings, err := recordingsOf(paths, typed, command.Flags().Changed("events"))
+			recordings, err := recordingsOf(paths, typed)
 			if err != nil {
 				return err
 			}
@@ -90,7 +96,7 @@ func replayCommand() *cobra.Command {
 			return perform(command.Context(), loaded, work)
 		},
 	}
-	command.Flags().StringVar(&typed, "events", "", "the `events` to run, set apart by spaces")
+	command.Flags().StringArrayVar(&typed, "events", nil, "the `events` to run, set apart by spaces; each use is one line of an .events file")
 	command.Flags().BoolVar(&update, "update", false, "rewrite each file's expected lines as the spec now has them")
 	command.Flags().StringVar(&adbFile, "adb", "", "write an Android app's strings to this `file` as adb commands")
 	offer(command, flags, settings.VerifyFlags, settings.SplitFlags, settings.SensorFlags, settings.DeviceFlags)
@@ -102,13 +108,18 @@ func replayCommand() *cobra.Command {
 	return command
 }
 
+func holdsEvents(path string) bool {
+	info, err := os.Stat(path)
+	return strings.EqualFold(filepath.Ext(path), ".events") || err == nil && info.IsDir()
+}
+
 // replayer loads the spec, or does without one for files that name their app.
 func replayer(command *cobra.Command, specPath string, recordings []job.Recording, flags *settings.Settings) (*job.Job, error) {
 	app, madeUnder, err := job.RawApp(recordings)
 	switch {
 	case app == "" && specPath == "":
 		index := slices.IndexFunc(recordings, func(recording job.Recording) bool { return recording.Cases[0].App == "" })
-		return nil, wrongCall("these events need their spec: guispec replay SPEC %s", recordings[index].File)
+		return nil, wrongCall("these events need their spec: guispec replay SPEC %s", cmp.Or(recordings[index].File, "--events EVENTS"))
 	case app == "":
 		return job.Load(specPath, flags)
 	case !command.Flags().Changed("app"):
@@ -119,13 +130,13 @@ func replayer(command *cobra.Command, specPath string, recordings []job.Recordin
 	return job.Bare(cmp.Or(specPath, madeUnder), flags)
 }
 
-func recordingsOf(paths []string, typed string, hasTyped bool) ([]job.Recording, error) {
+func recordingsOf(paths []string, typed []string) ([]job.Recording, error) {
 	recordings, err := job.ReadRecordings(paths...)
 	switch {
 	case err != nil:
 		return nil, err
-	case hasTyped:
-		cases, err := gen.Parse("--events", typed)
+	case typed != nil:
+		cases, err := gen.Parse("--events", strings.Join(typed, "\n"))
 		return append(recordings, job.Recording{Cases: cases}), err
 	case len(paths) == 0:
 		return nil, wrongCall("there is nothing to replay: name an .events file or a folder, or give --events")

@@ -162,7 +162,7 @@ func (m *model) findActions(s *survey, lists []*widget) {
 
 func (m *model) addAction(s *survey, own *choice) bool {
 	first := own.controls[0]
-	made, words := &action{verb: "click"}, locate.Words(first.Widget)
+	made, words := &action{verb: "click"}, locate.Words(locate.Public(first.Node, m.mask))
 	name := locate.Capitalized(words...)
 	if len(words) == 1 && first.Name == strings.ToUpper(name) && len(name) <= 3 {
 		name = first.Name
@@ -174,7 +174,7 @@ func (m *model) addAction(s *survey, own *choice) bool {
 		name = m.addTyping(s, made, first) + name
 	case first.Tag == "select":
 		made.verb, made.parameter, name = "select", "option", "Choose"+name
-		made.values = spread(optionsOf(first.Node), 5)
+		made.values = spread(slices.DeleteFunc(optionsOf(first.Node), func(label any) bool { return m.mask(label.(string)) != label }), 5)
 	case first.Role == "checkbox" || first.Role == "switch":
 		name = "Toggle" + strings.TrimPrefix(name, "Toggle")
 	case locate.Attribute(first.Node, "target") == "_blank" && !m.addCloseTab(s, first):
@@ -209,7 +209,7 @@ func (m *model) widgetFor(found snapshot.Widget, selector string) *widget {
 	if index := slices.IndexFunc(m.widgets, func(known *widget) bool { return known.selector == selector && known.list == nil && !known.isList }); index >= 0 {
 		return m.widgets[index]
 	}
-	name := locate.Name(found)
+	name := locate.Name(locate.Public(found.Node, m.mask))
 	return m.declare(&widget{name: m.claim(name, name+locate.Capitalized(strings.Replace(found.Role, "generic", "text", 1))), selector: selector})
 }
 
@@ -265,7 +265,7 @@ func (m *model) addFamily(made *action, own *choice) (name string) {
 	}
 	made.memory = m.claim(map[bool]string{true: "showing", false: "chosen"}[first.Role == "link" || first.Role == "tab"])
 	if first.Role == "button" && own.parameter != "entry" {
-		return locate.Capitalized(locate.Words(first.Widget)[0])
+		return locate.Capitalized(locate.Words(locate.Public(first.Node, m.mask))[0])
 	}
 	return map[bool]string{true: "Show", false: "Choose"}[first.Role == "link" || first.Role == "tab"]
 }

@@ -71,7 +71,7 @@ func Make(ctx context.Context, options Options) (*Draft, error) {
 	if err := r.run(ctx, r.hasPassed); err != nil {
 		return nil, err
 	}
-	text, err := spec.Layout(options.Path, r.text)
+	text, err := spec.Layout(options.Path, r.finalText())
 	return &Draft{Text: text, Summary: r.summary(text)}, err
 }
 

@@ -17,7 +17,8 @@ import (
 
 var spaces = regexp.MustCompile(` +`)
 
-// check drafts a spec of a page, and wants some lines in it and others not. The draft must pass on the page, and fail on the page's fault.
+// check drafts a spec of a page, and wants some lines in it and others not. The draft must fail on the page's crashes,
+// pass once it ignores those, and then fail on the page's fault.
 func check(t *testing.T, page string, wanted, unwanted []string) {
 	t.Helper()
 	t.Parallel()
@@ -27,11 +28,16 @@ func check(t *testing.T, page string, wanted, unwanted []string) {
 		t.Fatal(err)
 	}
 	made, err := job.Draft(t.Context(), path, flags, nil)
-	if err == nil {
-		err = os.WriteFile(path, []byte(made.Text), 0o666)
-	}
 	if err != nil {
 		t.Fatal(err)
+	}
+	verdictOf := func(text, fault string, want verifier.Verdict) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if result := jobtest.Run(t, path, "--app", app+fault, "--seed", "2", "--cases", "4", "--no-shrink", "--timeout", "500ms"); result.Verdict != want {
+			t.Errorf("on %s the verdict is %s: %+v", page+fault, result.Verdict, result.Failures)
+		}
 	}
 	said := spaces.ReplaceAllString(made.Text+strings.Join(made.Summary, "\n"), " ")
 	for _, line := range wanted {
@@ -44,11 +50,12 @@ func check(t *testing.T, page string, wanted, unwanted []string) {
 			t.Errorf("it has %q", line)
 		}
 	}
-	for fault, want := range map[string]verifier.Verdict{"": verifier.Pass, "?fault": verifier.Fail} {
-		if result := jobtest.Run(t, path, "--app", app+fault, "--seed", "2", "--cases", "4", "--no-shrink", "--timeout", "500ms"); result.Verdict != want {
-			t.Errorf("on %s the verdict is %s: %+v", page+fault, result.Verdict, result.Failures)
-		}
+	tolerant := strings.ReplaceAll(made.Text, "\n// ignore ", "\nignore ")
+	if tolerant != made.Text {
+		verdictOf(made.Text, "", verifier.Fail)
 	}
+	verdictOf(tolerant, "", verifier.Pass)
+	verdictOf(tolerant, "?fault", verifier.Fail)
 	if t.Failed() {
 		t.Log(said)
 	}
@@ -66,7 +73,7 @@ func TestDraftOfRowsCountersAndWhatChangesByItself(t *testing.T) {
 func TestDraftOfScreensDialogsAndFaults(t *testing.T) {
 	check(t, "office.html", []string{
 		`screen Lobby = heading "Lobby"`, "action Desk on Lobby", "goto Desk", "define idle = !sure.visible", "pre idle", "post sure.visible = true", "post lamp.checked = !lamp.checked",
-		`action Digit(digit in 1..2) on Desk`, `post dialled.text = dialled.text + string(digit)`, `ignore "Error: paper jam [0-9]+"`,
+		`action Digit(digit in 1..2) on Desk`, `post dialled.text = dialled.text + string(digit)`, `// ignore "Error: paper jam [0-9]+"`, "a run of the draft fails on this",
 	}, []string{"Quit"})
 }
 

@@ -138,7 +138,7 @@ func (s *survey) listSelector(own *repetition) (string, bool) {
 	for _, rows := range own.rows {
 		rowsIn[rows[0].tree] = rows
 	}
-	for _, candidate := range candidates {
+	for _, candidate := range slices.DeleteFunc(candidates, s.showsSecret) {
 		parsed, err := snapshot.ParseSelector(candidate)
 		if err == nil && candidate != "generic" && !slices.ContainsFunc(s.trees, func(tree *snapshot.Tree) bool {
 			return !slices.EqualFunc(tree.Select(parsed), rowsIn[tree], func(found snapshot.Widget, row place) bool { return found == row.Widget })
@@ -157,7 +157,7 @@ func (m *model) findLists(s *survey) (lists []*widget) {
 		}
 		if selector, found := s.listSelector(own); found {
 			parent, _ := own.rows[0][0].Parent()
-			list := m.declare(&widget{name: m.claim("rows", locate.Name(parent)+"Rows"), selector: selector, isList: true})
+			list := m.declare(&widget{name: m.claim("rows", locate.Name(locate.Public(parent.Node, m.mask))+"Rows"), selector: selector, isList: true})
 			m.findParts(s, list, own)
 			lists = append(lists, list)
 		}
@@ -203,7 +203,7 @@ func partsOf(rows []place) (parts []*part) {
 func (s *survey) partSelector(own *part, rows []place) (string, bool) {
 	first := own.places[0]
 	candidates := s.candidatesOf(first.Widget, first.Role == "button")
-	if verb, _, hasMore := strings.Cut(first.Name, " "); hasMore && first.Role == "button" && wordOnly.MatchString(verb) {
+	if verb, _, hasMore := strings.Cut(locate.Public(first.Node, s.mask).Name, " "); hasMore && first.Role == "button" && wordOnly.MatchString(verb) {
 		candidates = append(candidates, "button /^"+verb+" /")
 	}
 	for _, candidate := range candidates {
@@ -233,7 +233,7 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 		if !isSelectable || isField || isText && (texts == mostTexts || 2*len(found.rows) < len(rows)) {
 			continue
 		}
-		words := partWords(found, texts)
+		words := s.partWords(found, texts)
 		name := words[0] + locate.Capitalized(words[1:]...)
 		if stateKinds[name] != 0 || locate.IsReserved(name) || slices.Contains([]string{"text", "value", "name", "role", "enabled", "selected", "focused"}, name) {
 			name += "Part"
@@ -263,8 +263,8 @@ func (s *survey) mayUse(own *part) bool {
 }
 
 // partWords names a part by what all rows have in common.
-func partWords(own *part, texts int) []string {
-	first := *own.places[0].Node
+func (s *survey) partWords(own *part, texts int) []string {
+	first := *locate.Public(own.places[0].Node, s.mask).Node
 	if slices.ContainsFunc(own.places, func(at place) bool { return at.Name != first.Name }) || !first.IsControl() {
 		verb, _, _ := strings.Cut(first.Name, " ")
 		if first.Name = ""; !slices.ContainsFunc(own.places, func(at place) bool { return !strings.HasPrefix(at.Name, verb+" ") }) {

@@ -19,7 +19,7 @@ type model struct {
 	screen  *property
 	// title and dialog are the page's.
 	title, dialog *property
-	// ignored are the messages of the exceptions that the app raised.
+	// ignored are the masked messages of the crashes that the app survived. Rehearsals pass over them, and the finished draft does not.
 	ignored []string
 	// taken are the names in use. mask hides the secrets of the spec that sets the app up.
 	taken map[string]bool

@@ -160,7 +160,7 @@ func (m *model) findScreens(s *survey) {
 			m.screens = nil
 			return
 		}
-		m.screens = append(m.screens, m.declare(&widget{name: m.claim(locate.Name(marker.Widget) + "Heading"), selector: selector}))
+		m.screens = append(m.screens, m.declare(&widget{name: m.claim(locate.Name(locate.Public(marker.Node, m.mask)) + "Heading"), selector: selector}))
 	}
 	m.screen = m.track(nil, "screen", answered)
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/explore"
-	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -26,8 +25,8 @@ type rehearsal struct {
 	// pause is how long the app is left alone, and deadline when the phase under way should end.
 	pause    time.Duration
 	deadline time.Time
-	// crashes are those that ended the app.
-	crashes []string
+	// fatal are the crashes that the draft could not go on after.
+	fatal []fatalCrash
 
 	text       string
 	parsed     *spec.Spec
@@ -327,17 +326,6 @@ func (r *rehearsal) strike(p *property, failing *action) {
 }
 
 func (r *rehearsal) isOvertime() bool { return r.isSettled && time.Now().After(r.deadline) }
-
-func (r *rehearsal) mendCrash(crash *mapper.Crash, failing *action) {
-	message, _, _ := strings.Cut(crash.Message, "\n")
-	isSurvivable := (crash.Kind == mapper.Exception || crash.Kind == mapper.Rejection) && r.Exploration.Package == ""
-	const mostIgnored = 5
-	if isSurvivable && message != "" && r.mask(message) == message && len(r.ignored) < mostIgnored && !slices.Contains(r.ignored, message) {
-		r.ignored = append(r.ignored, message)
-	} else if failing != nil {
-		r.crashes = append(r.crashes, failing.name+" ends in "+r.mask(crash.Error()))
-	}
-}
 
 // mendRefusal finds why an action's widget could not be used: it was absent, under a layer, or in a state that a condition tells.
 func (r *rehearsal) mendRefusal(a *action) {

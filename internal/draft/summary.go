@@ -53,13 +53,16 @@ func (r *rehearsal) summary(text string) []string {
 	for _, group := range []struct {
 		title string
 		items []string
-	}{{"left open", open}, {"left out", slices.Compact(restless)}, {"ignores", r.ignored}, {"avoids", r.crashes}} {
+	}{{"left open", open}, {"left out", slices.Compact(restless)}, {"crashes", r.crashes()}} {
 		for _, item := range group.items {
-			note := map[string]string{"left out": ", which changes by itself", "ignores": ", which the app raises: `guispec explore` shows how"}[group.title]
+			note := map[string]string{"left out": ", which changes by itself"}[group.title]
 			lines = append(lines, fmt.Sprintf("%-10s %s%s", group.title, item, note))
 		}
 	}
 	passed := "passed     " + reports.Count(r.passed, "event") + " in a row"
+	if r.crashes() != nil {
+		passed += ", apart from those crashes"
+	}
 	if !r.isWellTried() {
 		passed += ", which is few for so many actions: more --time makes the draft surer"
 	}

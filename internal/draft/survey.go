@@ -95,7 +95,7 @@ func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates
 		text, _ := strconv.Unquote(quoted)
 		isContent := strings.HasPrefix(candidate, "text ") || candidate == named && found.Name == found.Text()
 		switch {
-		case s.mask(text) != text || isContent && !byContent || candidate == "generic" || candidate == "none":
+		case s.showsSecret(candidate) || isContent && !byContent || candidate == "generic" || candidate == "none":
 		case candidate == named && isContent && len(text) > 1 && numberPattern.MatchString(text) && numberPattern.FindString(text) != text:
 			pattern := strings.ReplaceAll(numberPattern.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`), "/", `\/`)
 			candidates = append(candidates, found.Role+" /^"+pattern+"$/", candidate)
@@ -104,6 +104,13 @@ func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates
 		}
 	}
 	return candidates
+}
+
+// showsSecret reports whether a selector is made of a secret.
+func (s *survey) showsSecret(selector string) bool {
+	_, quoted, _ := strings.Cut(selector, " ")
+	text, _ := strconv.Unquote(quoted)
+	return s.mask(text) != text
 }
 
 // sturdiest returns the first selector that finds the widget in each place where it was seen, and never finds several.

@@ -237,8 +237,7 @@ func (m *model) body() (lines []string) {
 		variables = append(variables, "define idle = "+strings.Join(m.idle(), " && "))
 	}
 	for _, message := range m.ignored {
-		pattern := numberPattern.ReplaceAllLiteralString(regexp.QuoteMeta(message), "[0-9]+")
-		lines = append(lines, "ignore "+spec.Format(pattern)+" // the app raises this today: a fault to mend")
+		lines = append(lines, ignoreLine(message))
 	}
 	var screens []string
 	for index := 0; m.hasScreens() && index < len(m.screens); index++ {

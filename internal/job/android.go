@@ -67,13 +67,15 @@ func (j *Job) readGraph(path string, options *explore.Options) error {
 	return nil
 }
 
+const adbRemedy = "move it away, or name another file with --adb"
+
 // ExportADB has the run's strings written to a file as adb commands.
 func (j *Job) ExportADB(path string) error {
 	if j.androidPackage() == "" {
 		return &verifier.InputError{Err: errors.New("--adb is for one android: app")}
 	}
 	j.adbFile = path
-	return nil
+	return output.CheckFree(path, adbRemedy)
 }
 
 // writeADB writes each failure of an Android app as a script, and all strings where that was asked for.
@@ -81,7 +83,8 @@ func (j *Job) writeADB(folder *output.Folder, result *verifier.Result) (err erro
 	for _, failure := range result.Failures {
 		if j.androidPackage() != "" && failure.File != "" {
 			file := filepath.Join("adb", strings.TrimSuffix(filepath.Base(failure.File), ".events")+".sh")
-			err = cmp.Or(err, folder.WriteFile(file, func(script io.Writer) error { return reports.Script(script, failure.Steps) }))
+			_, unwritten := folder.WriteBeside(file, func(script io.Writer) error { return reports.Script(script, failure.Steps) })
+			err = cmp.Or(err, unwritten)
 		}
 	}
 	if j.adbFile == "" || len(result.Strings) == 0 {
@@ -91,5 +94,5 @@ func (j *Job) writeADB(folder *output.Folder, result *verifier.Result) (err erro
 	for _, ran := range result.Strings {
 		all = append(all, ran.Steps)
 	}
-	return cmp.Or(err, output.WriteFile(j.adbFile, func(script io.Writer) error { return reports.Script(script, all...) }))
+	return cmp.Or(err, output.Replace(j.adbFile, adbRemedy, func(script io.Writer) error { return reports.Script(script, all...) }))
 }

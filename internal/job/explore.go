@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -69,7 +70,10 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 		options.Until = func() bool { return own.Until(options.Record) }
 	}
 	j.Settings.Strategy, j.run.Strategy, j.Settings.Device.Coverage = name, name, true
-	j.run.Command = j.exploreCommand(own)
+	j.run.Command, j.files = j.exploreCommand(own), []string{reach.FileName, output.GraphName, output.CoverageName}
+	if output.IsSameFile(own.Graph, filepath.Join(j.Settings.Out, output.GraphName)) {
+		return nil, &verifier.InputError{Err: errors.New("the run would replace " + own.Graph + ", which guides it; choose another --out")}
+	}
 	return func(ctx context.Context) error {
 		options.Verifier, options.Device = j.Verifier, j.targets[0].Device
 		options.Record.App = cmp.Or(own.Name, options.Package, rankedName(j.run.App))
@@ -79,9 +83,9 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 		}
 		j.finish = func(folder *output.Folder, result *verifier.Result) error {
 			exploration.Summarize(result)
-			err := cmp.Or(folder.WriteFile(reach.FileName, options.Record.Write), folder.WriteFile("graph.json", options.Graph.WriteJSON))
+			err := cmp.Or(folder.WriteFile(reach.FileName, options.Record.Write), folder.WriteFile(output.GraphName, options.Graph.WriteJSON))
 			if exploration.HasCode() {
-				err = cmp.Or(err, folder.WriteFile("coverage.lcov", exploration.WriteLCOV))
+				err = cmp.Or(err, folder.WriteFile(output.CoverageName, exploration.WriteLCOV))
 			}
 			return err
 		}
@@ -91,7 +95,7 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 
 func (j *Job) exploreCommand(own Exploring) string {
 	words := []string{"explore", "--seed", strconv.FormatUint(j.Settings.Search.Seed, 10)}
-	for _, flag := range [][2]string{{"--spec", j.run.Spec}, {"--graph", own.Graph}, {"--libraries", own.Libraries}} {
+	for _, flag := range [][2]string{{"--spec", j.run.Spec}, {"--graph", own.Graph}, {"--libraries", own.Libraries}, {"--name", own.Name}} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}

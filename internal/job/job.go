@@ -35,6 +35,8 @@ type Job struct {
 	targets []*target.Target
 	run     verifier.Run
 	adbFile string
+	// files are those that finish writes.
+	files []string
 	// finish, if not nil, adds to the result and to the folder before the reports are written.
 	finish func(*output.Folder, *verifier.Result) error
 }
@@ -57,7 +59,9 @@ func New(loaded *spec.Spec, flags *settings.Settings) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Job{Spec: loaded, Settings: merged, flags: flags, run: verifier.Run{Spec: loaded.Files[0].Path, Version: Version(), Started: time.Now()}}, nil
+	j := &Job{Spec: loaded, Settings: merged, flags: flags, run: verifier.Run{Spec: loaded.Files[0].Path, Version: Version(), Started: time.Now()}}
+	j.hideCredentials()
+	return j, nil
 }
 
 // Version returns the version of the module that this program was built from.
@@ -72,20 +76,15 @@ func Version() string {
 	return "devel"
 }
 
-// RepeatCommand gives the command that replays a file against the same app.
-func (j *Job) RepeatCommand(file string) string {
-	words, app := []string{"replay", j.run.Spec, file}, []string{"app"}
-	if j.run.Spec == "" {
-		words = []string{"replay", file}
-	}
-	if j.run.Raw {
-		app = nil // The file names it.
-	}
-	return j.Settings.Command(j.Spec.Masker().Text, words, app, settings.SensorFlags, settings.DeviceFlags)
-}
-
 // Open starts the sensors, and a device for each worker. The folder, which may be nil, gets the failures and the trace.
 func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
+	// A caller may have named another app since New.
+	j.hideCredentials()
+	if folder != nil {
+		if err := cmp.Or(folder.ClearTrace(), folder.Clear(j.files...)); err != nil {
+			return err
+		}
+	}
 	options := j.Settings.Verify
 	if options.Measuring, err = j.openSensors(ctx, true); err == nil {
 		err = j.openTargets(ctx)
@@ -97,7 +96,8 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 	j.run.App, j.run.Device = j.Spec.Masker().Text(first.Label), first.Device.Name()
 	options.Startup, options.Reset, options.Progress, options.Announce = j.Settings.Device.Startup, first.Reset, j.Progress, j.Announce
 	if options.Address, options.Lists = first.Address(), j.Settings.Device.Lists(); folder != nil {
-		options.Store, options.Trace = folder.Store(j.run.Spec, output.Telling{Repeat: j.RepeatCommand, App: j.appFor, Feature: j.feature}), folder.Trace()
+		telling := output.Telling{Repeat: j.repeatFile, Portable: j.repeatEvents, Mask: j.Spec.EventsMask(), App: j.appFor, Feature: j.feature}
+		options.Store, options.Trace = folder.Store(j.run.Spec, telling), folder.Trace()
 	}
 	j.Verifier, err = verifier.New(j.Spec, first.Device, options)
 	for _, other := range j.targets[1:] {
@@ -160,7 +160,9 @@ func Publish(folder *output.Folder, result *verifier.Result, cause error) (Outco
 			err = errors.Join(cause, err)
 		}
 		result.Verdict, result.Error = verifier.Error, err.Error()
-		_ = folder.Write(result) // It fails again, but no report that can be written still says that the run passed.
+		// Both may fail again, but no report still says that the run passed.
+		_ = folder.Withdraw()
+		_ = folder.Write(result)
 		return Outcome{Result: result}, err
 	}
 	return Outcome{result, folder.Report()}, cause

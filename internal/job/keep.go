@@ -3,9 +3,9 @@ package job
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/guispec/guispec/gen"
@@ -45,32 +45,42 @@ func keep(recording Recording, specPath string) (string, error) {
 	if err := gen.Check(loaded, recording.Cases); err != nil {
 		return "", err
 	}
-	name := strings.TrimSuffix(filepath.Base(recording.File), filepath.Ext(recording.File))
-	to, exists := output.FreeName(RegressionsFolder(specPath), name, recording.Cases, "")
-	if sameFile(to, recording.File) {
-		return to, nil
+	folder := RegressionsFolder(specPath)
+	if output.IsSameFile(filepath.Dir(recording.File), folder) {
+		return recording.File, nil
 	}
+	name := strings.TrimSuffix(filepath.Base(recording.File), filepath.Ext(recording.File))
+	if app, _, _ := RawApp([]Recording{recording}); app != "" {
+		recording.Cases[0].App = appFrom(folder, app)
+	}
+	recording.Cases[0] = output.WithSpec(filepath.Join(folder, name), recording.Cases[0], specPath)
+	// The file is removed, so only one that has all of it will do: its comments, and the note of its spec.
+	to, exists := output.FreeName(folder, name, "", func(saved []gen.Case) bool { return essence(saved) == essence(recording.Cases) })
 	if !exists {
-		if app, _, _ := RawApp([]Recording{recording}); app != "" {
-			recording.Cases[0].App = appFrom(filepath.Dir(to), app)
-		}
-		recording.Cases[0] = output.WithSpec(to, recording.Cases[0], specPath)
-		if err := output.WriteFile(to, func(file io.Writer) error { return gen.Write(file, recording.Cases...) }); err != nil {
+		if err := output.WriteFile(to, output.Text(written(recording.Cases))); err != nil {
 			return "", err
 		}
 	}
+	if output.IsSameFile(to, recording.File) {
+		return to, nil
+	}
 	return to, os.Remove(recording.File)
 }
+
+func written(cases []gen.Case) string {
+	var text strings.Builder
+	_ = gen.Write(&text, cases...) // A builder takes all that it is given.
+	return text.String()
+}
+
+// derivedLine matches what a run writes anew each time: a title with its seed, and the lines under an event.
+var derivedLine = regexp.MustCompile(`(?m)^(case "seed \d+, .*|  .*)\n`)
+
+func essence(cases []gen.Case) string { return derivedLine.ReplaceAllString(written(cases), "") }
 
 func onlySpecHere() string {
 	if specs, _ := filepath.Glob("*.spec"); len(specs) == 1 {
 		return specs[0]
 	}
 	return ""
-}
-
-func sameFile(a, b string) bool {
-	left, err := os.Stat(a)
-	right, otherErr := os.Stat(b)
-	return err == nil && otherErr == nil && os.SameFile(left, right)
 }

@@ -70,7 +70,7 @@ func (j *Job) checkCalibration() error {
 // CheckTrace judges the spec's properties on a saved trace. It writes reports only if --out was given.
 func (j *Job) CheckTrace(ctx context.Context, path string) (Outcome, error) {
 	if isFolder(path) {
-		path += string(os.PathSeparator) + "trace.jsonl"
+		path += string(os.PathSeparator) + output.TraceName
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -94,7 +94,7 @@ func (j *Job) CheckTrace(ctx context.Context, path string) (Outcome, error) {
 	}
 	folder, failure := output.NewFolder(j.Settings.Out)
 	if failure != nil {
-		return Outcome{}, failure
+		return Outcome{Result: result}, failure
 	}
 	return Publish(folder, result, err)
 }

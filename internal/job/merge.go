@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -41,7 +42,7 @@ func ReadResult(path string) (*verifier.Result, error) {
 	return &result, nil
 }
 
-// Merge writes one set of reports for the results in several folders, with a copy of each recorded failure.
+// Merge writes one set of reports for the results in several folders, with their traces and a copy of each recorded failure.
 func Merge(paths []string, out string) (Outcome, error) {
 	var results []*verifier.Result
 	for index, path := range paths {
@@ -49,9 +50,9 @@ func Merge(paths []string, out string) (Outcome, error) {
 		switch {
 		case err != nil:
 			return Outcome{}, err
-		case slices.ContainsFunc(paths[:index], func(earlier string) bool { return sameFile(earlier, path) }):
+		case slices.ContainsFunc(paths[:index], func(earlier string) bool { return output.IsSameFile(earlier, path) }):
 			return Outcome{}, &verifier.InputError{Err: fmt.Errorf("%s is named twice", path)}
-		case len(paths) > 1 && sameFile(folderOf(path), out):
+		case len(paths) > 1 && output.IsSameFile(folderOf(path), out):
 			return Outcome{}, &verifier.InputError{Err: fmt.Errorf("the merged report would replace the result in %s; choose another --out", out)}
 		}
 		results = append(results, result)
@@ -60,7 +61,7 @@ func Merge(paths []string, out string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, &verifier.InputError{Err: err}
 	}
-	folder, err := output.NewFolder(out)
+	folder, err := gather(paths, results, out)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -72,6 +73,7 @@ func Merge(paths []string, out string) (Outcome, error) {
 		}
 	}
 	merged := verifier.Combine(results)
+	merged.Command = settings.Sparing(merged.Command, out)
 	if missing != nil {
 		merged.Verdict, merged.Error = verifier.Error, "there is no result of shard "+strings.Join(missing, ", nor of ")
 	}
@@ -79,6 +81,13 @@ func Merge(paths []string, out string) (Outcome, error) {
 		err = errors.New(merged.Error)
 	}
 	return Publish(folder, merged, err)
+}
+
+// HoldsResult reports whether one of the results that the paths name is the folder's own.
+func HoldsResult(folder string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return output.IsSameFile(path, folder) || output.IsSameFile(path, filepath.Join(folder, "result.json"))
+	})
 }
 
 func folderOf(path string) string {

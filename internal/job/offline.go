@@ -107,7 +107,7 @@ func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tre
 	if !finishes && most == math.MaxInt {
 		most = settings.DefaultCases
 	}
-	strings, events, err := gen.Generate(ctx, output, strategy, start, most, func(number int) string { return verifier.Title(seed, number) })
+	strings, events, err := gen.Generate(ctx, &maskedLines{to: output, mask: j.Spec.EventsMask()}, strategy, start, most, func(number int) string { return verifier.Title(seed, number) })
 	if errors.Is(err, gen.ErrStuck) {
 		err = verifier.Stuck(start, strategy.Actions())
 	}
@@ -115,4 +115,19 @@ func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tre
 		missed = finite.Missed()
 	}
 	return fmt.Sprintf("%s in %s, seed %d", reports.Count(events, "event"), reports.Count(strings, "string"), seed), missed, cmp.Or(offline(err), context.Cause(ctx))
+}
+
+// maskedLines passes on whole lines, masked.
+type maskedLines struct {
+	to   io.Writer
+	mask func(string) string
+	rest []byte
+}
+
+func (m *maskedLines) Write(text []byte) (int, error) {
+	m.rest = append(m.rest, text...)
+	end := bytes.LastIndexByte(m.rest, '\n') + 1
+	_, err := io.WriteString(m.to, m.mask(string(m.rest[:end])))
+	m.rest = append(m.rest[:0], m.rest[end:]...)
+	return len(text), err
 }

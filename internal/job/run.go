@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -93,7 +92,7 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 		var tasks []func() error
 		for _, recording := range regressions {
 			// Specs in one folder share its regressions, and each runs only its own.
-			if owner := output.SpecOf(recording.File, recording.Cases[0]); owner != "" && !sameFile(owner, j.run.Spec) && sameFile(filepath.Dir(owner), filepath.Dir(j.run.Spec)) {
+			if owner := output.SpecOf(recording.File, recording.Cases[0]); owner != "" && !output.IsSameFile(owner, j.run.Spec) && output.IsSameFile(filepath.Dir(owner), filepath.Dir(j.run.Spec)) {
 				continue
 			}
 			for _, recorded := range recording.Cases {
@@ -127,8 +126,12 @@ func isFolder(path string) bool {
 // them all. With update, each file gets the lines that the spec now gives under its events.
 func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.Context) error, error) {
 	var errs []error
+	asRead := map[string]string{}
 	for _, recording := range recordings {
 		errs = append(errs, gen.Check(j.Spec, recording.Cases))
+		if update {
+			asRead[recording.File] = written(recording.Cases)
+		}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -144,15 +147,24 @@ func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.C
 			return err
 		}
 		for _, recording := range recordings {
-			if recording.File == "" {
-				continue
-			}
-			if err := output.WriteFile(recording.File, func(file io.Writer) error { return gen.Write(file, recording.Cases...) }); err != nil {
+			if err := recording.update(asRead[recording.File]); err != nil {
 				return err
 			}
 		}
 		return nil
 	}, nil
+}
+
+// update rewrites the file if its lines are outdated, and nobody has changed it since it was read.
+func (r Recording) update(asRead string) error {
+	current := written(r.Cases)
+	if r.File == "" || current == asRead {
+		return nil
+	}
+	if saved, err := gen.ReadFile(r.File); err != nil || written(saved) != asRead && written(saved) != current {
+		return &verifier.InputError{Err: fmt.Errorf("%s is not updated: it has changed during the replay", r.File)}
+	}
+	return output.WriteFile(r.File, output.Text(current))
 }
 
 // replay runs one of a recording's cases, and brings its lines up to date.

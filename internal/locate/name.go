@@ -24,6 +24,26 @@ var (
 		app option use widget list state define expect invariant setup reset ready avoid ignore action screen property goto enter leave finish do pre post check say weight within case format`)
 )
 
+// Masked matches what a mask has put in the place of a secret.
+var Masked = regexp.MustCompile(`«[^»]*»`)
+
+// Public returns a copy of a node to make names of, with what the mask hides cut out of its name and its attributes.
+// A name has the words in a spelling of its own, which no mask would know afterwards.
+func Public(node *snapshot.Node, mask func(string) string) snapshot.Widget {
+	cut := func(text string) string {
+		if masked := mask(text); masked != text {
+			return strings.TrimSpace(Masked.ReplaceAllString(masked, " "))
+		}
+		return text
+	}
+	public := *node
+	public.Name, public.Attributes = cut(node.Name), nil
+	for _, attribute := range node.Attributes {
+		public.Attributes = append(public.Attributes, snapshot.Attribute{Name: attribute.Name, Value: cut(attribute.Value)})
+	}
+	return snapshot.Widget{Node: &public}
+}
+
 // Words returns up to three words that say what a widget is, in lower case.
 func Words(widget snapshot.Widget) []string {
 	const most = 3

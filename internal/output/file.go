@@ -1,4 +1,4 @@
-// Package output writes a run's files, each whole or not at all.
+// Package output writes a run's files, each whole or not at all, and never over a user's own.
 package output
 
 import (
@@ -10,22 +10,53 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
-// WriteFile replaces the file with what write produces, or leaves it as it was. It makes the folders on the way.
+// WriteFile replaces the file with what write produces, whoever wrote it, or leaves it as it was.
+// It keeps the file's mode, respects a read-only one, and makes the folders on the way.
 func WriteFile(path string, write func(io.Writer) error) error {
+	return writeFile(path, write, func() error { return nil })
+}
+
+// Text returns what writes the text.
+func Text(text string) func(io.Writer) error {
+	return func(file io.Writer) error {
+		_, err := io.WriteString(file, text)
+		return err
+	}
+}
+
+// IsSameFile reports whether two paths lead to one file or folder.
+func IsSameFile(one, other string) bool {
+	first, firstErr := os.Stat(one)
+	second, secondErr := os.Stat(other)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// writeFile calls approve when the new content is whole, and has not yet taken the place of the old.
+func writeFile(path string, write func(io.Writer) error, approve func() error) error {
+	if isStream(path) {
+		return describe(path, writeTo(path, os.O_WRONLY|os.O_APPEND, write))
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		// A device or a pipe, such as /dev/stdout, must not be renamed over.
-		return describe(path, writeTo(path, os.O_WRONLY, write))
+	before, missing := os.Stat(path)
+	if missing == nil && before.Mode().Perm()&0o222 == 0 {
+		return fmt.Errorf("cannot write %s: the file is read-only", path)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return describe(path, err)
 	}
-	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".guispec-%x.tmp", rand.Uint64()))
+	draft := draftIn(filepath.Dir(path))
 	err := writeTo(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, write)
+	if err == nil && missing == nil {
+		err = os.Chmod(draft, before.Mode())
+	}
+	if err == nil {
+		err = approve()
+	}
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
@@ -33,6 +64,18 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		_ = os.Remove(draft) // It may never have been made.
 	}
 	return describe(path, err)
+}
+
+var descriptorPath = regexp.MustCompile(`^/dev/(stdout|stderr|fd/\d+)$`)
+
+// isStream reports whether a path must not be renamed over: a device, a pipe, or whatever a shell has opened as /dev/stdout.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir() || descriptorPath.MatchString(path)
+}
+
+func draftIn(folder string) string {
+	return filepath.Join(folder, fmt.Sprintf(".guispec-%x.tmp", rand.Uint64()))
 }
 
 func writeTo(path string, flags int, write func(io.Writer) error) error {
@@ -43,6 +86,10 @@ func writeTo(path string, flags int, write func(io.Writer) error) error {
 	buffered := bufio.NewWriter(file)
 	if err = write(buffered); err == nil {
 		err = buffered.Flush()
+	}
+	// A draft must be on the disk before it takes the place of a whole file.
+	if err == nil && flags&os.O_EXCL != 0 {
+		err = file.Sync()
 	}
 	if closeErr := file.Close(); err == nil {
 		err = closeErr

@@ -13,6 +13,8 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
+var plainTelling = Telling{Repeat: strings.Clone, Mask: strings.Clone, Portable: func(gen.Case) string { return "portable" }}
+
 func wantFiles(t *testing.T, folder string, want ...string) {
 	t.Helper()
 	entries, err := os.ReadDir(folder)
@@ -45,9 +47,9 @@ func TestStoreReplacesAndRemovesOnlyItsOwnFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	failures := filepath.Join(folder.path, "failures")
+	failures := folder.Path("failures")
 	open := func() verifier.Store {
-		return folder.Store("a.spec", Telling{Repeat: func(file string) string { return file }})
+		return folder.Store("a.spec", plainTelling)
 	}
 	save := func(store verifier.Store, failure *verifier.Failure, events string) {
 		cases, err := gen.Parse("test", events)

@@ -3,7 +3,6 @@ package output
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,23 +10,26 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
 
 // store never changes or removes a failure that it did not write itself.
 type store struct {
-	path, specPath string
+	folder   *Folder
+	specPath string
 	Telling
-	// own are the files that this run wrote, by failure.
-	own map[*verifier.Failure]string
+	// own are the files that this run wrote, by failure, and scenarios the names of their features in the folder.
+	own, scenarios map[*verifier.Failure]string
 }
 
 // Telling says how a failure is told to the one who will repeat it.
 type Telling struct {
-	// Repeat gives the command that replays a file.
-	Repeat func(file string) string
+	// Repeat gives the command that replays a file, and Portable one that needs no file, or "".
+	Repeat   func(file string) string
+	Portable func(gen.Case) string
+	// Mask takes secrets out of the text of an .events file.
+	Mask func(string) string
 	// App names the app as a file of raw events in the folder must.
 	App func(folder string) string
 	// Feature, if not nil, gives the failure as a scenario, and as a whole feature for a file in the folder.
@@ -36,17 +38,33 @@ type Telling struct {
 
 // Store returns the keeper of one spec's failures.
 func (f *Folder) Store(specPath string, telling Telling) verifier.Store {
-	return &store{path: filepath.Join(f.path, "failures"), specPath: specPath, Telling: telling, own: map[*verifier.Failure]string{}}
+	return &store{folder: f, specPath: specPath, Telling: telling, own: map[*verifier.Failure]string{}, scenarios: map[*verifier.Failure]string{}}
 }
 
-// Save implements verifier.Store. A string that is already on disk is not written twice.
+// Save implements verifier.Store. A failure that cannot be saved is still shrunk and told, so the error waits for the folder's Write.
 func (f *store) Save(failure *verifier.Failure) error {
-	if failure.Raw {
-		failure.Case.App = f.App(f.path)
+	portable := f.Portable(failure.Case)
+	f.folder.portable[failure] = portable
+	failure.File, failure.Feature, failure.Repeat = "", "", portable
+	err := f.saveEvents(failure)
+	if err == nil && f.Feature != nil && !failure.Raw {
+		err = f.saveFeature(failure)
 	}
-	path, exists := FreeName(f.path, fileName(failure), []gen.Case{failure.Case}, f.own[failure])
+	f.folder.unsaved = cmp.Or(f.folder.unsaved, err)
+	return nil
+}
+
+// saveEvents does not write a string that is already on disk.
+func (f *store) saveEvents(failure *verifier.Failure) error {
+	folder := f.folder.Path("failures")
+	if failure.Raw {
+		failure.Case.App = f.App(folder)
+	}
+	path, exists := FreeName(folder, fileName(failure), f.own[failure], hasEventsOf(failure.Case))
 	if !exists {
-		if err := WriteFile(path, func(output io.Writer) error { return gen.Write(output, WithSpec(path, failure.Case, f.specPath)) }); err != nil {
+		var text strings.Builder
+		_ = gen.Write(&text, WithSpec(path, failure.Case, f.specPath)) // A builder takes all that it is given.
+		if err := WriteFile(path, Text(f.Mask(text.String()))); err != nil {
 			return err
 		}
 	}
@@ -59,36 +77,36 @@ func (f *store) Save(failure *verifier.Failure) error {
 		f.own[failure] = path
 	}
 	failure.File, failure.Repeat = path, f.Repeat(path)
-	if f.Feature == nil || failure.Raw {
-		return nil
-	}
-	var feature string
-	failure.Feature = featureOf(path)
-	failure.Scenario, feature = f.Feature(failure, filepath.Dir(failure.Feature))
-	return WriteFile(failure.Feature, func(output io.Writer) error {
-		_, err := io.WriteString(output, feature)
-		return err
-	})
+	return nil
 }
 
-// featureOf returns where the scenario of a recorded failure goes.
-func featureOf(events string) string {
-	return filepath.Join(filepath.Dir(events), "..", "scenarios", strings.TrimSuffix(filepath.Base(events), ".events")+".feature")
+func (f *store) saveFeature(failure *verifier.Failure) error {
+	var feature string
+	failure.Scenario, feature = f.Feature(failure, f.folder.Path("scenarios"))
+	name, err := f.folder.WriteBeside(filepath.Join("scenarios", strings.TrimSuffix(filepath.Base(failure.File), ".events")+".feature"), Text(feature))
+	if err == nil {
+		failure.Feature, f.scenarios[failure] = f.folder.Path(name), name
+	}
+	return err
 }
 
 // Discard implements verifier.Store.
 func (f *store) Discard(failure *verifier.Failure) error {
-	path := f.own[failure]
-	if delete(f.own, failure); path == "" {
+	path, scenario := f.own[failure], f.scenarios[failure]
+	delete(f.own, failure)
+	delete(f.scenarios, failure)
+	if path == "" {
 		return nil
 	}
-	_ = os.Remove(featureOf(path)) // There may be none.
-	return os.Remove(path)
+	if scenario == "" {
+		return erase(path)
+	}
+	return cmp.Or(f.folder.sums.remove(scenario), erase(path))
 }
 
-// FreeName returns a path in the folder for the cases: one that is not taken, the
-// caller's own, or one that already holds the same events, which it then reports.
-func FreeName(folder, name string, cases []gen.Case, own string) (path string, exists bool) {
+// FreeName returns a path in the folder for an .events file: one that is not taken, the
+// caller's own, or one whose cases serve as well, which it then reports.
+func FreeName(folder, name, own string, serves func([]gen.Case) bool) (path string, exists bool) {
 	for number := 1; ; number++ {
 		if path = filepath.Join(folder, name+".events"); number > 1 {
 			path = filepath.Join(folder, fmt.Sprintf("%s-%d.events", name, number))
@@ -96,12 +114,15 @@ func FreeName(folder, name string, cases []gen.Case, own string) (path string, e
 		if _, err := os.Lstat(path); err != nil || path == own {
 			return path, false
 		}
-		saved, _ := gen.ReadFile(path)
-		if slices.EqualFunc(saved, cases, func(a, b gen.Case) bool {
-			return a.App == b.App && slices.EqualFunc(a.Events(), b.Events(), spec.Event.Equal)
-		}) {
+		if saved, err := gen.ReadFile(path); err == nil && serves(saved) {
 			return path, true
 		}
+	}
+}
+
+func hasEventsOf(recorded gen.Case) func([]gen.Case) bool {
+	return func(saved []gen.Case) bool {
+		return len(saved) == 1 && saved[0].App == recorded.App && slices.EqualFunc(saved[0].Events(), recorded.Events(), spec.Event.Equal)
 	}
 }
 
@@ -125,20 +146,4 @@ func fileName(failure *verifier.Failure) string {
 	words := wordPattern.FindAllString(action+" "+operandPattern.ReplaceAllString(failure.Checks[0].What, " "), 7)
 	name := []rune(strings.ToLower(strings.Join(words, "-")))
 	return cmp.Or(string(name[:min(len(name), 60)]), "failure")
-}
-
-// Import copies a failure's files from another run's folder, where they are, and points the failure at the copies.
-func (f *Folder) Import(failure *verifier.Failure, from, specPath string) error {
-	name := failure.File[strings.LastIndexAny(failure.File, `/\`)+1:]
-	original := filepath.Join(from, "failures", name)
-	cases, err := gen.ReadFile(original)
-	if err != nil || len(cases) != 1 {
-		return nil //nolint:nilerr // A CI job may have kept only the result, which has the events too.
-	}
-	copied, exists := FreeName(filepath.Join(f.path, "failures"), strings.TrimSuffix(name, ".events"), cases, "")
-	failure.Repeat, failure.File, failure.Feature = strings.Replace(failure.Repeat, settings.Quote(failure.File), settings.Quote(copied), 1), copied, ""
-	if exists {
-		return nil
-	}
-	return WriteFile(copied, func(output io.Writer) error { return gen.Write(output, WithSpec(copied, cases[0], specPath)) })
 }

@@ -3,11 +3,8 @@ package output
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 
 	"github.com/guispec/guispec/verifier/trace"
 )
@@ -19,13 +16,21 @@ type tracing struct {
 	err    error
 }
 
+// ClearTrace makes room for the run's trace, and removes that of the run before.
+func (f *Folder) ClearTrace() error {
+	if f.tracing != nil {
+		return nil
+	}
+	return f.Clear(TraceName, harName)
+}
+
 // Trace returns the keeper of the run's strings. Write puts them in place, and reports what went wrong on the way.
 func (f *Folder) Trace() func(trace.String) {
 	if f.tracing == nil {
 		f.tracing = &tracing{}
 	}
 	return func(traced trace.String) {
-		if t := f.tracing; t.open(f.path) {
+		if t := f.tracing; t.open(f.sums.folder) {
 			t.err = trace.Write(t.writer, traced)
 		}
 	}
@@ -33,7 +38,7 @@ func (f *Folder) Trace() func(trace.String) {
 
 func (t *tracing) open(folder string) bool {
 	if t.draft == nil && t.err == nil {
-		if t.draft, t.err = os.OpenFile(filepath.Join(folder, fmt.Sprintf(".guispec-%x.tmp", rand.Uint64())), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); t.err == nil {
+		if t.draft, t.err = os.OpenFile(draftIn(folder), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); t.err == nil {
 			// Where the system allows it, a run that is killed then leaves nothing behind.
 			_ = os.Remove(t.draft.Name())
 			t.writer = bufio.NewWriter(t.draft)
@@ -44,11 +49,11 @@ func (t *tracing) open(folder string) bool {
 }
 
 func (f *Folder) writeTrace(version string) error {
-	t, path := f.tracing, filepath.Join(f.path, "trace.jsonl")
+	t, path := f.tracing, f.Path(TraceName)
 	if f.tracing = nil; t == nil {
 		return nil
 	}
-	if t.open(f.path) {
+	if t.open(f.sums.folder) {
 		t.err = t.writer.Flush()
 	}
 	if t.draft != nil {
@@ -60,10 +65,10 @@ func (f *Folder) writeTrace(version string) error {
 	}
 	whole := func() io.Reader { return io.NewSectionReader(t.draft, 0, 1<<62) }
 	return cmp.Or(
-		WriteFile(path, func(output io.Writer) error {
+		f.WriteFile(TraceName, func(output io.Writer) error {
 			_, err := io.Copy(output, whole())
 			return err
 		}),
-		WriteFile(filepath.Join(f.path, "requests.har"), func(output io.Writer) error { return trace.WriteHAR(output, version, trace.Read(path, whole())) }),
+		f.WriteFile(harName, func(output io.Writer) error { return trace.WriteHAR(output, version, trace.Read(path, whole())) }),
 	)
 }

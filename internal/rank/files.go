@@ -4,26 +4,35 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"path/filepath"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/guispec/guispec/internal/output"
 )
 
-// Write writes the page and the CSV files into a folder, and returns the page's path.
-func (r *Ranking) Write(folder string) (string, error) {
-	for _, sheet := range []struct {
-		name string
-		fill func(addRow)
-	}{{"scores", r.scoreRows}, {"runs", r.runRows}, {"pairs", r.pairRows}, {"curves", r.curveRows}, {"crashes", r.crashRows}} {
-		err := output.WriteFile(filepath.Join(folder, "rank-"+sheet.name+".csv"), func(file io.Writer) error { return writeCSV(file, sheet.fill) })
-		if err != nil {
+// Write writes the page and the CSV files into a folder, and returns the page's path. It writes none if a user's file is in the way of one.
+func (r *Ranking) Write(path string) (string, error) {
+	const page = "rank.html"
+	files := map[string]func(io.Writer) error{page: r.writePage}
+	for name, fill := range map[string]func(addRow){"scores": r.scoreRows, "runs": r.runRows, "pairs": r.pairRows, "curves": r.curveRows, "crashes": r.crashRows} {
+		files["rank-"+name+".csv"] = func(file io.Writer) error { return writeCSV(file, fill) }
+	}
+	names := slices.Sorted(maps.Keys(files))
+	folder, err := output.OpenFolder(path)
+	if err == nil {
+		err = folder.Reserve(names...)
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, name := range names {
+		if err := folder.WriteFile(name, files[name]); err != nil {
 			return "", err
 		}
 	}
-	path := filepath.Join(folder, "rank.html")
-	return path, output.WriteFile(path, r.writePage)
+	return folder.Path(page), nil
 }
 
 // addRow takes texts and numbers, and nil for an empty cell.

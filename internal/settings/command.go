@@ -10,6 +10,7 @@ import (
 var (
 	shellWord         = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
 	serverCredentials = regexp.MustCompile(`^(\w+://)?.*(@)|\?.*`)
+	passwordInText    = regexp.MustCompile(`(\w://[^\s/:]*:)[^\s/]+@`)
 )
 
 // Quote makes a text one word of a POSIX shell.
@@ -20,19 +21,19 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// Command writes a guispec command with the words, and those of the given flags that
+// Line writes a guispec command with the words, and those of the given flags that
 // are in the groups. The values of headers, cookies and passwords are left out, since reports are passed around.
 // Each word is masked before it is quoted, since quoting can change how a secret is spelt.
-func (s *Settings) Command(mask func(string) string, words []string, groups ...[]string) string {
+func (s *Settings) Line(mask func(string) string, words []string, groups ...[]string) string {
 	command, offered := []string{"guispec"}, slices.Concat(groups...)
 	for _, word := range words {
-		command = append(command, Quote(mask(word)))
+		command = append(command, Quote(mask(fromHere(word))))
 	}
 	for _, given := range s.given {
 		if !slices.Contains(offered, given.name) {
 			continue
 		}
-		switch flag, text := "--"+given.name, mask(withoutCredentials(given)); {
+		switch flag, text := "--"+given.name, mask(fromHere(withoutCredentials(given))); {
 		case s.flags.Lookup(given.name).NoOptDefVal == text:
 			command = append(command, flag)
 		case s.flags.Lookup(given.name).NoOptDefVal != "" || strings.HasPrefix(text, "-"):
@@ -53,7 +54,7 @@ func withoutCredentials(given givenFlag) string {
 		name, _, _ := strings.Cut(given.text, "=")
 		return name + "=…"
 	}
-	if given.name == "webdriver" {
+	if given.name == "webdriver" || given.name == "attach" {
 		// A server's key may be the user's name alone, or stand in the query.
 		return serverCredentials.ReplaceAllString(given.text, "$1…$2")
 	}
@@ -63,5 +64,5 @@ func withoutCredentials(given givenFlag) string {
 	if address, err := url.Parse(given.text); err == nil && address.User != nil {
 		return address.Redacted()
 	}
-	return given.text
+	return passwordInText.ReplaceAllString(given.text, "${1}xxxxx@")
 }

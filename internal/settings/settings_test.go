@@ -48,7 +48,7 @@ func TestWrongValuesAreInputErrors(t *testing.T) {
 
 func TestCommandQuotesWordsAndLeavesOutCredentials(t *testing.T) {
 	s := parsed(t, "--app", "http://ada:pw@localhost/?key=it's", "--seed", "1", "--headed", "--browser-flags=--lang=de", "--headers", "Token: pw", "--cookies", "id=pw")
-	got := s.Command(strings.NewReplacer("it's", "«KEY»").Replace, []string{"replay", "Ada's.spec"}, []string{"app"}, DeviceFlags)
+	got := s.Line(strings.NewReplacer("it's", "«KEY»").Replace, []string{"replay", "Ada's.spec"}, []string{"app"}, DeviceFlags)
 	want := `guispec replay 'Ada'\''s.spec' --app 'http://ada:xxxxx@localhost/?key=«KEY»' --headed --browser-flags=--lang=de --headers 'Token: …' --cookies 'id=…'`
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -122,16 +121,8 @@ func replace(path, text string) error {
 	if old, err := os.ReadFile(path); err == nil && strings.Contains(string(old), "\r\n") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	before, missing := os.Stat(path)
-	if missing == nil && before.Mode().Perm()&0o200 == 0 {
+	if before, err := os.Stat(path); err == nil && before.Mode().Perm()&0o200 == 0 {
 		return wrong("%s is read-only", path)
 	}
-	err := output.WriteFile(path, func(output io.Writer) error {
-		_, err := io.WriteString(output, text)
-		return err
-	})
-	if err == nil && missing == nil {
-		err = os.Chmod(path, before.Mode().Perm())
-	}
-	return err
+	return output.WriteFile(path, output.Text(text))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/output"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -141,6 +142,9 @@ func (s *Server) run(asked running) (status, error) {
 	case disk.Version != asked.Version:
 		return status{}, &conflict{disk}
 	}
+	if err := s.withdraw(); err != nil {
+		return status{}, err
+	}
 	loaded, err := spec.Parse(disk.Path, disk.Text)
 	if err != nil {
 		return status{}, err
@@ -166,6 +170,16 @@ func (s *Server) run(asked running) (status, error) {
 		})
 		return err
 	})
+}
+
+// withdraw takes the last run's verdict off the disk, so that it cannot stand for one that fails to start.
+func (s *Server) withdraw() error {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.task != nil && s.task.Running {
+		return nil
+	}
+	return output.Withdraw(s.options.Flags.Out)
 }
 
 func (s *Server) prepare(loaded *spec.Spec, asked running) (prepared *job.Job, work func(context.Context) error, title string, err error) {

@@ -52,7 +52,7 @@ func TestRunTakesItsSettingsFromThePage(t *testing.T) {
 	if ended.Error != "" || result.Verdict != verifier.Pass || ended.Run.Passed != 6 || len(ended.Run.Strings) != 3 || len(ended.Run.Steps) != 2 {
 		t.Fatalf("the run ended as %+v: %+v", ended, ended.Run)
 	}
-	if want := "guispec run counter.spec --seed 5 --strategy random --cases 3 --length 2 --only plus"; result.Command != want {
+	if want := "guispec run counter.spec --seed 5 --strategy random --cases 3 --length 2 --only plus --out guispec-repeat --ran-in "; !strings.HasPrefix(result.Command, want) {
 		t.Errorf("the command is %s", result.Command)
 	}
 	response, report := w.get("report.html")

@@ -159,12 +159,8 @@ func (s *Server) widget(asked pointing) (details, error) {
 		return result, nil
 	}
 	selector, place := locate.Selector(widgets[index], own.app.Tree)
-	result.Selector, result.Index, result.Name = shown.masker.Text(selector), place, locate.Name(widgets[index])
-	// A name is made of the widget's words, in a spelling that no mask would know.
-	words := own.Name + "\n" + own.Text() + "\n" + fmt.Sprint(own.Attributes)
-	if result.Secret = result.Selector != selector; shown.masker.Text(words) != words {
-		result.Name = own.Role
-	}
+	result.Selector, result.Index, result.Name = shown.masker.Text(selector), place, locate.Name(locate.Public(own.Node, shown.masker.Text))
+	result.Secret = result.Selector != selector
 	if own.States.Has(snapshot.Field) {
 		result.Verb = "fill"
 	} else if own.IsControl() {

@@ -16,6 +16,9 @@ var (
 	queryParameter  = regexp.MustCompile(`([?&#])([^=&#?]+)=[^&#]*`)
 )
 
+// IsCredential reports whether the name of a header, a cookie or a query parameter suggests a credential.
+func IsCredential(name string) bool { return credentialName.MatchString(name) }
+
 // Masked returns a request without its credentials: cookies, authorization, a URL's user and password, the headers
 // that are named, and headers and query parameters whose names suggest one. All other text goes through mask.
 func Masked(request mapper.Request, headers []string, mask func(string) string) mapper.Request {
