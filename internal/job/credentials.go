@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier/trace"
 )
@@ -19,10 +20,19 @@ const (
 
 var passwordInURL = regexp.MustCompile(`\w://[^\s/?#":]*:([^\s/?#"]+)@`)
 
+// Masker returns what hides the secrets of a spec and the credentials in the flags, for one who does not run that spec.
+func Masker(loaded *spec.Spec, flags *settings.Settings) spec.Masker {
+	if merged, err := flags.For(loaded); err == nil {
+		flags = merged
+	}
+	(&Job{Spec: loaded, Settings: flags}).hideCredentials()
+	return loaded.Masker()
+}
+
 // hideCredentials has the spec mask the values of headers and cookies and the passwords in URLs, which an app may show or throw.
 func (j *Job) hideCredentials() {
 	device := j.Settings.Device
-	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.WebDriver, device.Attach}), j.run.Spec
+	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.WebDriver, device.Attach}), j.Spec.Files[0].Path
 	apps, _ := j.apps(j.Spec.NewModel(spec.Environment{})) // Open reports what is wrong with them.
 	for _, app := range apps {
 		if address, err := url.Parse(app.Address); err == nil {

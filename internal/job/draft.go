@@ -22,7 +22,36 @@ const draftTime = 30 * time.Second
 
 // Draft writes a spec of the app that the flags name, for saving at specPath. It writes no file.
 func Draft(ctx context.Context, specPath string, flags *settings.Settings, progress func(verifier.Progress)) (*draft.Draft, error) {
-	return DraftUnder(ctx, "", specPath, flags, progress)
+	return DraftAvoiding(ctx, nil, specPath, flags, progress)
+}
+
+// DraftAvoiding is Draft under the avoid lines of an earlier spec, which may be nil. The draft gets them too.
+func DraftAvoiding(ctx context.Context, earlier *spec.Spec, specPath string, flags *settings.Settings, progress func(verifier.Progress)) (*draft.Draft, error) {
+	lines := avoidLines(earlier)
+	avoiding, err := spec.Parse("", strings.Join(lines, "\n"))
+	if err != nil {
+		return nil, err
+	}
+	j, err := New(avoiding, flags)
+	if err != nil {
+		return nil, err
+	}
+	j.makeBare()
+	return j.draft(ctx, "", specPath, lines, progress)
+}
+
+func avoidLines(loaded *spec.Spec) (lines []string) {
+	if loaded == nil {
+		return nil
+	}
+	for _, file := range loaded.Files {
+		for _, statement := range loaded.Statements() {
+			if statement.Keyword == "avoid" && statement.Place.File == file.Path {
+				lines = append(lines, strings.Split(file.Text, "\n")[statement.Place.Line-1:statement.LastLine]...)
+			}
+		}
+	}
+	return lines
 }
 
 // DraftUnder is Draft for an app that another spec sets up. The draft uses that spec.
@@ -31,6 +60,11 @@ func DraftUnder(ctx context.Context, setupPath, specPath string, flags *settings
 	if err != nil {
 		return nil, err
 	}
+	return j.draft(ctx, setupPath, specPath, nil, progress)
+}
+
+// draft puts the head lines under the one that names the app.
+func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []string, progress func(verifier.Progress)) (made *draft.Draft, err error) {
 	if !j.HasApp() {
 		return nil, &verifier.InputError{Err: errors.New("there is no app to draft a spec of: guispec init APP")}
 	}
@@ -47,7 +81,6 @@ func DraftUnder(ctx context.Context, setupPath, specPath string, flags *settings
 	}
 	// A page's listeners tell which of its plain elements are controls.
 	j.Settings.Device.Listeners = true
-	var made *draft.Draft
 	if options.Taken, err = namesOf(setupPath); err != nil {
 		return nil, err
 	}
@@ -55,9 +88,9 @@ func DraftUnder(ctx context.Context, setupPath, specPath string, flags *settings
 		folder := filepath.Dir(specPath)
 		app := j.appFor(folder)
 		if filepath.IsAbs(j.Settings.App) {
-			app = j.Settings.App
+			app = j.Spec.Masker().Text(j.Settings.App)
 		}
-		if options.Head = []string{"", "app " + spec.Format(app)}; setupPath != "" {
+		if options.Head = append([]string{"", "app " + spec.Format(app)}, head...); setupPath != "" {
 			options.Head = append(options.Head, "use "+spec.Format(relative(folder, setupPath)))
 		}
 		options.Exploration.Verifier, options.Exploration.Device = j.Verifier, j.targets[0].Device

@@ -34,8 +34,12 @@ func Bare(path string, flags *settings.Settings) (j *Job, err error) {
 	if len(j.Spec.AppNames()) > 1 {
 		return nil, &verifier.InputError{Err: errors.New(path + " has several apps, and raw events go to one")}
 	}
-	j.Spec, j.run.Raw, j.Settings.Workers, j.Settings.Sensors = j.Spec.Bare(), true, 1, settings.Sensors{}
+	j.makeBare()
 	return j, nil
+}
+
+func (j *Job) makeBare() {
+	j.Spec, j.run.Raw, j.Settings.Workers, j.Settings.Sensors = j.Spec.Bare(), true, 1, settings.Sensors{}
 }
 
 // Exploring is what explore's own flags say.

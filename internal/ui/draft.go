@@ -18,7 +18,7 @@ type drafted struct {
 	Summary []string `json:"summary"`
 }
 
-// draft does what guispec init does, and writes no file. It takes nothing from the spec but its app and its secrets.
+// draft does what guispec init does, and writes no file. It takes nothing from the spec but its app, its secrets and its avoid lines.
 func (s *Server) draft(asked drafting) (status, error) {
 	path, err := s.allowSpec(asked.Path)
 	if err != nil {
@@ -29,7 +29,8 @@ func (s *Server) draft(asked drafting) (status, error) {
 		return status{}, err
 	}
 	var masker spec.Masker
-	if loaded, err := s.parse(asked.editing); err == nil {
+	loaded, _ := s.parse(asked.editing) // A draft may be wanted because the spec has errors.
+	if loaded != nil {
 		if masker = loaded.Masker(); asked.App == "" && appOf(loaded) != "" {
 			if err := flags.Parse([]string{"--app=" + appOf(loaded)}); err != nil {
 				return status{}, err
@@ -40,7 +41,7 @@ func (s *Server) draft(asked drafting) (status, error) {
 		return status{}, wrong("there is no app to draft a spec of: name one in step 1")
 	}
 	return s.begin(status{Kind: "draft"}, func(ctx context.Context, own *task) error {
-		made, err := job.Draft(ctx, path, flags, s.progressOf(own))
+		made, err := job.DraftAvoiding(ctx, loaded, path, flags, s.progressOf(own))
 		if err != nil {
 			return masker.Error(err)
 		}

@@ -74,10 +74,8 @@ type looking struct {
 
 func (s *Server) takeSnapshot(asked looking) (status, error) {
 	loaded, err := s.parse(asked.editing)
-	var masker spec.Masker
-	if err == nil {
-		masker = loaded.Masker()
-	} else if !asked.Bare {
+	edited := loaded
+	if err != nil && !asked.Bare {
 		return status{}, wrong("the spec has errors, so it cannot start the app; mend them, or take the snapshot without the spec\n%w", err)
 	}
 	flags, err := s.flags(asked.App)
@@ -92,6 +90,7 @@ func (s *Server) takeSnapshot(asked looking) (status, error) {
 			return status{}, err
 		}
 	}
+	masker := job.Masker(cmp.Or(edited, loaded), flags)
 	events, err := parseEvents(loaded, asked.Events)
 	if err != nil {
 		return status{}, err
