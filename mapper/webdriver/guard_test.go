@@ -46,7 +46,7 @@ func TestDevicesOriginsHoldForSocketsAndWorkers(t *testing.T) {
 			u := open(t, options)
 			u.start()
 			warnings := u.Warnings
-			warnings = append(warnings, u.awaitText("out", "done")...)
+			warnings = append(warnings, u.awaitOutput("done")...)
 			u.want("what the other origin got", askedOfOther(), "")
 			u.want("what the allowed origin got", askedOfAllowed(), "blob-fetch blob-socket frame-fetch frame-socket page-fetch page-socket "+
 				"service-fetch service-socket shared-fetch shared-socket worker-fetch worker-socket")

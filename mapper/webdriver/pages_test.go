@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -285,26 +284,26 @@ func hanging(u *user) {
 	u.wantText("out", "home")
 }
 
-// awaitText reads again as the verifier would, since settling does not await indexedDB.databases(). It returns the warnings on the way.
-func (u *user) awaitText(id, want string) (warnings []string) {
+// awaitOutput reads again as the verifier would, since settling does not await indexedDB.databases(). It returns the warnings on the way.
+func (u *user) awaitOutput(want string) (warnings []string) {
 	u.Helper()
-	for started := time.Now(); u.one("id "+strconv.Quote(id)).Text() != want && time.Since(started) < 20*time.Second; {
+	for started := time.Now(); u.one(`id "out"`).Text() != want && time.Since(started) < 20*time.Second; {
 		var err error
 		u.Observation, err = u.device.Observe(u.Context(), mapper.Look{Timeout: usual.Timeout, Again: true})
 		u.must(err)
 		warnings = append(warnings, u.Warnings...)
 	}
-	u.wantText(id, want)
+	u.wantText("out", want)
 	return warnings
 }
 
 func cleaning(u *user) {
 	u.click("store")
 	u.click("read")
-	u.awaitText("out", "x|x|c=x|x|1")
+	u.awaitOutput("x|x|c=x|x|1")
 	u.start()
 	u.do("visit", "state")
-	u.awaitText("out", "||||0")
+	u.awaitOutput("||||0")
 }
 
 func keeping(u *user) {
@@ -314,5 +313,5 @@ func keeping(u *user) {
 	u.do("back", "")
 	u.wantText("out", "home")
 	u.do("visit", "state")
-	u.awaitText("out", "x|x|c=x||1")
+	u.awaitOutput("x|x|c=x||1")
 }
