@@ -26,17 +26,19 @@ func (m *Meter) Unreached(file *File, most int) (listed []Code, more int) {
 		isWhole  bool
 	}
 	var all []missed
-	wholeLines := map[int]bool{}
+	// A short line is listed once.
+	taken := map[int]bool{}
 	for _, own := range file.functions {
-		if own.count == 0 {
+		// A callback inside a function that never ran says no more than its lines do.
+		if own.count == 0 && (own.name != "" || own.outer.count > 0 || own.outer.outer == nil) {
 			all = append(all, missed{own.spot, cmp.Or(own.name, "(anonymous)"), len(own.text) <= longestCode})
-			wholeLines[own.line] = len(own.text) <= longestCode
+			taken[own.line] = len(own.text) <= longestCode
 		}
 	}
 	for _, own := range file.missed {
-		if !wholeLines[own.line] {
-			wholeLines[own.line] = file.lines[own.line] == 0 && len(own.text) <= longestCode
-			all = append(all, missed{own.spot, "", wholeLines[own.line]})
+		if !taken[own.line] {
+			taken[own.line] = len(own.text) <= longestCode
+			all = append(all, missed{own.spot, "", taken[own.line] && file.lines[own.line] == 0})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b missed) int { return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.column, b.column)) })
