@@ -1,6 +1,7 @@
 package features_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http/httptest"
@@ -85,5 +86,24 @@ func TestASpecFromAGoTest(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(t.ArtifactDir(), "report.html")); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAReportDoesNotPassWhenTheSuitesOwnStepFails(t *testing.T) {
+	out, text := t.TempDir(), "Feature: F\nScenario: S\n* the spec \"counter.spec\"\n* I ask for more\n* I ask twice\n* the shop is empty"
+	server := httptest.NewServer(counter(new(1), new(-1)))
+	defer server.Close()
+	options := godog.Options{FeatureContents: []godog.Feature{{Name: "typed.feature", Contents: []byte(text)}}, Format: "progress", Output: io.Discard, Strict: true}
+	code := godog.TestSuite{Options: &options, ScenarioInitializer: func(scenario *godog.ScenarioContext) {
+		scenario.Step(`^I ask twice$`, func() godog.Steps { return godog.Steps{"I ask for more", "I ask for more"} })
+		scenario.Step(`^the shop is empty$`, func() error { return errors.New("it has pears") })
+		features.Register(scenario, "--app", server.URL, "--out", out)
+	}}.Run()
+	found, _ := filepath.Glob(filepath.Join(out, "*", "junit.xml"))
+	if code != 1 || len(found) != 1 {
+		t.Fatalf("godog ends with %d, and the reports are %q", code, found)
+	}
+	if junit, _ := os.ReadFile(found[0]); !strings.Contains(string(junit), `<error message="it has pears"`) {
+		t.Errorf("the report is:\n%s", junit)
 	}
 }

@@ -49,9 +49,12 @@ type runner struct {
 func Run(ctx context.Context, options Options, flags *settings.Settings) (job.Outcome, error) {
 	r := &runner{stage: stage{flags: flags, defaultSpec: options.Spec}, Options: options}
 	suite := godog.Options{Paths: options.Paths, Tags: options.Tags, FS: decodedFiles{}, Strict: true, NoColors: !options.Color, Format: options.Format, Output: options.Output}
-	var err error
-	if r.scripts, err = readScripts(suite); err == nil {
-		err = cmp.Or(r.rehearse(), checkFormat(options.Format))
+	err := prepareFormat(options.Format)
+	if err == nil {
+		r.scripts, err = readScripts(suite)
+	}
+	if err == nil {
+		err = r.rehearse()
 	}
 	if err != nil {
 		return job.Outcome{}, wrong(err)
@@ -126,7 +129,12 @@ func (r *runner) rehearse() error {
 	return problems
 }
 
-func checkFormat(formats string) error {
+// sourceTypes are those of the files that a run reads, which no formatter may replace.
+var sourceTypes = []string{".feature", ".spec", ".events", ".html", ".htm", ".js", ".mjs", ".ts", ".css", ".go"}
+
+// prepareFormat checks the formatters, and empties their files, so that a run which stops early leaves no earlier pass there.
+func prepareFormat(formats string) error {
+	var files []string
 	known := slices.Sorted(maps.Keys(godog.AvailableFormatters()))
 	for format := range strings.SplitSeq(formats, ",") {
 		name, file, hasFile := strings.Cut(format, ":")
@@ -136,10 +144,18 @@ func checkFormat(formats string) error {
 		if !hasFile {
 			continue
 		}
-		if file == "" || filepath.Ext(file) == ".feature" || filepath.Ext(file) == ".spec" {
+		if file == "" || slices.Contains(sourceTypes, strings.ToLower(filepath.Ext(file))) {
 			return fmt.Errorf("--format: %s needs a file of its own after the colon", name)
 		}
 		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return fmt.Errorf("--format: %w", err)
+		}
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			files = append(files, file)
+		}
+	}
+	for _, file := range files {
+		if err := os.Truncate(file, 0); err != nil {
 			return fmt.Errorf("--format: %w", err)
 		}
 	}
