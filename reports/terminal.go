@@ -131,9 +131,10 @@ func (t Terminal) measured(text *strings.Builder, result *verifier.Result) {
 // Verdict writes a verdict in capitals, and in its colour.
 func (t Terminal) Verdict(verdict verifier.Verdict) string {
 	color := red
-	if verdict == verifier.Pass {
+	switch verdict {
+	case verifier.Pass:
 		color = green
-	} else if verdict == verifier.Skipped {
+	case verifier.Skipped:
 		color = amber
 	}
 	return t.paint(color, strings.ToUpper(string(verdict)))

@@ -122,3 +122,16 @@ func TestABackslashInAPathIsNoEscape(t *testing.T) {
 		t.Errorf("got %q and %v", meaning.App, err)
 	}
 }
+
+func TestAStepThatGherkinWouldSwallowIsRefused(t *testing.T) {
+	for line, isRefused := range map[string]bool{"Then\u00a0x is 1": true, "\u00a0 Then x is 1": true, "Then\tx is 1": true, "Whenever\u00a0it rains": false} {
+		path := filepath.Join(t.TempDir(), "a.feature")
+		if err := os.WriteFile(path, []byte("Feature: F\nWhen prose\nScenario: S\n"+line+"\nWhen I do Add\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := readScripts(godog.Options{Paths: []string{path}, FS: decodedFiles{}})
+		if (err != nil) != isRefused || isRefused && !strings.Contains(err.Error(), "a.feature:4:1: this step would never run") {
+			t.Errorf("%q gives %v", line, err)
+		}
+	}
+}

@@ -82,6 +82,12 @@ func parse(options godog.Options) ([]*script, error) {
 	var scripts []*script
 	for _, feature := range features {
 		lines := strings.Split(string(feature.Content), "\n")
+		if feature.Feature == nil {
+			continue
+		}
+		if err := refuseSwallowed(fileOf(feature.Uri), feature.Feature, lines); err != nil {
+			return nil, err
+		}
 		for _, pickle := range feature.Pickles {
 			written := &script{Scenario: pickle, file: fileOf(pickle.Uri), title: pickle.Name}
 			written.group = cmp.Or(feature.Feature.Name, filepath.Base(written.file))
