@@ -132,10 +132,10 @@ func TestOnlyTheAppsOwnCrashesFail(t *testing.T) {
 	for _, failure := range result.Failures {
 		found = append(found, fmt.Sprint(failure.Checks[0].What, " ", len(failure.Events)))
 	}
-	if slices.Sort(found); !slices.Equal(found, []string{"uncaught exception 2", "unhandled rejection 3"}) || result.Verdict != verifier.Fail || result.Steps != 60 {
+	if slices.Sort(found); !slices.Equal(found, []string{"server error 1", "uncaught exception 2", "unhandled rejection 3"}) || result.Verdict != verifier.Fail || result.Steps != 60 {
 		t.Errorf("%s after %d events: %q", result.Verdict, result.Steps, found)
 	}
-	for _, text := range []string{"which is not the app's, raised an uncaught exception: Error: advert", "console error: sad", "/broken answered 502", "kept from going to " + other} {
+	for _, text := range []string{"which is not the app's, raised an uncaught exception: Error: advert", "console error: sad", "kept from going to " + other} {
 		if !warned(result, text) {
 			t.Errorf("no warning says %q: %v", text, result.Warnings)
 		}
@@ -164,8 +164,9 @@ func TestASpecSetsUpAvoidsAndIgnores(t *testing.T) {
 	for _, name := range []string{"guided", "monkey"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if result := run(t, spec, page, "--strategy", name, "--length", "80"); result.Verdict != verifier.Pass || !warned(result, "ignored uncaught exception: Error: known noise") {
-				t.Errorf("%s: %+v, %v", result.Verdict, result.Failures, result.Warnings)
+			result := run(t, spec, page, "--strategy", name, "--length", "80")
+			if result.Verdict != verifier.Pass || len(result.Ignored) != 1 || result.Ignored[0].Message != "uncaught exception: Error: known noise" {
+				t.Errorf("%s: %+v, %v", result.Verdict, result.Failures, result.Ignored)
 			}
 		})
 	}
