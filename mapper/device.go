@@ -35,6 +35,12 @@ type Device interface {
 // ErrLost says that the device's session was ended from outside. The next Start opens a new one.
 var ErrLost = errors.New("the session was lost")
 
+// Preparer is a device whose Start may first have to wait for a session.
+type Preparer interface {
+	// Prepare does that part of the next Start. It keeps its own time, so it needs no deadline.
+	Prepare(ctx context.Context) error
+}
+
 // Clock is a device that can move the app's time forward instead of waiting.
 type Clock interface {
 	// SkipTime chooses between skipping and the real clock. A device starts on the real clock.

@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/guispec/guispec/snapshot"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/language"
@@ -36,6 +37,9 @@ func spellings(secret string) string {
 		}
 	}
 	add(escaped(secret), escaped(norm.NFC.String(secret)), escaped(norm.NFD.String(secret)))
+	if shown := snapshot.Collapse(secret); shown != "" {
+		add(escaped(shown))
+	}
 	if upper := cases.Upper(language.Und).String(secret); !strings.EqualFold(upper, secret) {
 		add(escaped(upper))
 	}

@@ -81,6 +81,13 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 	if err := w.reset(ctx); err != nil {
 		return err
 	}
+	if preparer, prepares := w.device.(mapper.Preparer); prepares {
+		var err error
+		w.aside(func() { err = preparer.Prepare(ctx) })
+		if err != nil {
+			return err
+		}
+	}
 	loaded, err := w.persist(ctx, "", 0, func() ([]spec.Check, bool, error) {
 		return nil, true, w.call(ctx, w.options.Startup, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
 			if err := w.device.Start(ctx); err != nil {

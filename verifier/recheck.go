@@ -66,7 +66,7 @@ func (v *Verifier) recheck(ctx context.Context, traced trace.String) error {
 	if err != nil {
 		return err
 	}
-	w := &walk{Verifier: v, worker: &worker{}, manner: manner{counted: true}, spec: v.spec, title: traced.Title, watch: v.spec.NewWatch(), model: v.spec.NewModel(spec.Environment{})}
+	w := &walk{Verifier: v, worker: &worker{}, manner: manner{counted: true}, spec: v.spec, title: traced.Title, watch: v.spec.NewWatch(), model: v.spec.NewModel(spec.Environment{Locale: v.options.Locale})}
 	record := &String{Title: traced.Title, Verdict: Pass}
 	v.result.StringCount++
 	for _, step := range traced.Steps {

@@ -2,6 +2,7 @@ package verifier_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -199,5 +200,29 @@ func TestAnotherFailureOnTheRealClockIsNotLost(t *testing.T) {
 	}}
 	if result, _ := replay(t, listSpec, app, verifier.Options{}, "Idle"); result.Verdict != verifier.Fail || describe(result) != "Idle: uncaught exception: Error: slow" {
 		t.Errorf("%s: %s", result.Verdict, describe(result))
+	}
+}
+
+// queuedApp waits for a session before each start.
+type queuedApp struct {
+	listApp
+	prepared int
+}
+
+func (a *queuedApp) Prepare(ctx context.Context) error {
+	if _, has := ctx.Deadline(); !has {
+		a.prepared++
+	}
+	return nil
+}
+
+func TestTheWaitForASessionHasNoDeadlineOfTheStep(t *testing.T) {
+	app := &queuedApp{}
+	v, err := verifier.New(parse(t, listSpec), app, verifier.Options{})
+	if err == nil {
+		_, err = v.Snapshot(t.Context())
+	}
+	if err != nil || app.prepared != 1 {
+		t.Errorf("%v, and %d waits", err, app.prepared)
 	}
 }

@@ -42,7 +42,7 @@ func (s set) size() (size int) {
 
 // stays reports whether a step agrees with an action that does not mention the property.
 func (m *model) stays(p *property, s *step) bool {
-	return same(s.before.of(p), s.after.of(p)) || p.owner != nil && p != p.owner.shown && s.before.of(p.owner.shown) != s.after.of(p.owner.shown)
+	return same(s.before.of(p), s.after.of(p)) || p.owner != nil && p != p.owner.shown && s.before.of(p.owner.shown) != s.after.of(p.owner.shown) && !slices.Contains(s.inView, p.owner)
 }
 
 // fit is a rule with the steps that it predicts.
@@ -148,7 +148,7 @@ func (m *model) learnPosts(p *property, a *action) []outcome {
 }
 
 // keepsOrEmpties reports whether all steps kept a column as it was, or else all emptied it, and enough had rows to show that.
-// Either needs a post of its own, since a prediction takes the app's value when the last row goes.
+// Either needs a post of its own, since a prediction takes the app's value when the list goes out of view with its last row.
 func keepsOrEmpties(p *property, steps []*step, keeps bool) bool {
 	filled := 0
 	for _, own := range steps {

@@ -143,6 +143,8 @@ type state struct {
 type step struct {
 	before, after *state
 	argument      any
+	// inView are the widgets that came or went only by being filled or emptied, so that their predictions do not give way.
+	inView []*widget
 }
 
 // claim returns a name that is not taken, and takes it.
@@ -228,6 +230,23 @@ func (m *model) readState(tree *snapshot.Tree, remembered map[*action]any) *stat
 		}
 	}
 	return read
+}
+
+// staysInView reports whether a widget that shows in one tree and not in another is merely empty there, as package spec has it.
+func (w *widget) staysInView(with, without *snapshot.Tree) bool {
+	var rows []snapshot.Widget
+	if w.list != nil || w.isList {
+		if rows = w.rows().find(with, nil); len(w.rows().find(without, nil)) == 0 {
+			return without.KeepsPlaceOf(rows)
+		}
+	}
+	return slices.ContainsFunc(w.find(with, rows), func(shown snapshot.Widget) bool {
+		if shown.Node == nil {
+			return false
+		}
+		_, isEmptied := without.Emptied(shown)
+		return isEmptied
+	})
 }
 
 // screenOf is the one screen whose widget shows, or "" if none or several do.

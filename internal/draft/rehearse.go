@@ -34,8 +34,9 @@ type rehearsal struct {
 	// events counts all that ran, passed those since the draft last changed, and pauses the waits for what changes by itself.
 	events, passed, strings, pauses int
 
-	// current is the state of the string under way. pending is the action in progress, and previous the one before it.
+	// current is the state of the string under way, and tree what it shows. pending is the action in progress, and previous the one before it.
 	current           *state
+	tree              *snapshot.Tree
 	pending, previous *action
 	argument          any
 	isPausing         bool
@@ -231,15 +232,26 @@ func (r *rehearsal) take(tree *snapshot.Tree) {
 		}
 	}
 	if r.pending != nil {
-		r.pending.steps = append(r.pending.steps, &step{r.current, next, r.argument})
+		r.pending.steps = append(r.pending.steps, r.stepTo(next, tree))
 		r.previous = r.pending
 	} else if r.current != nil {
-		r.noteIdleChanges(&step{before: r.current, after: next})
+		r.noteIdleChanges(r.stepTo(next, tree))
 	}
 	if r.screen != nil && (next.of(r.screen) == "" || r.screen.isRestless || slices.ContainsFunc(r.screens, func(marker *widget) bool { return marker.isAmbiguous })) {
 		r.screen.role, r.screen.isRestless, r.screen, r.isStale = read, true, nil, true
 	}
-	r.current, r.pending, r.states = next, nil, append(r.states, next)
+	r.current, r.tree, r.pending, r.states = next, tree, nil, append(r.states, next)
+}
+
+func (r *rehearsal) stepTo(next *state, tree *snapshot.Tree) *step {
+	made := &step{before: r.current, after: next, argument: r.argument}
+	for _, own := range r.widgets {
+		was, is := own.showsIn(r.current), own.showsIn(next)
+		if was && !is && own.staysInView(r.tree, tree) || is && !was && own.staysInView(tree, r.tree) {
+			made.inView = append(made.inView, own)
+		}
+	}
+	return made
 }
 
 // noteIdleChanges takes in what changed with no event.

@@ -95,7 +95,8 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 	first := j.targets[0]
 	j.run.App, j.run.Device = j.Spec.Masker().Text(first.Label), first.Device.Name()
 	options.Startup, options.Reset, options.Progress, options.Announce = j.Settings.Device.Startup, first.Reset, j.Progress, j.Announce
-	if options.Address, options.Lists = first.Address(), j.Settings.Device.Lists(); folder != nil {
+	options.Address, options.Lists, options.Locale = first.Address(), j.Settings.Device.Lists(), j.Settings.Device.Locale
+	if folder != nil {
 		telling := output.Telling{Repeat: j.repeatFile, Portable: j.repeatEvents, Mask: j.Spec.EventsMask(), App: j.appFor, Feature: j.feature}
 		options.Store, options.Trace = folder.Store(j.run.Spec, telling), folder.Trace()
 	}

@@ -79,6 +79,7 @@ func (j *Job) CheckTrace(ctx context.Context, path string) (Outcome, error) {
 	defer file.Close()
 	defer j.closeSensors()
 	options := j.Settings.Verify
+	options.Locale = j.Settings.Device.Locale
 	if options.Measuring, err = j.openSensors(ctx, false); err == nil {
 		err = j.checkCalibration()
 	}

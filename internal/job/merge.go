@@ -77,10 +77,7 @@ func Merge(paths []string, out string) (Outcome, error) {
 	if missing != nil {
 		merged.Verdict, merged.Error = verifier.Error, "there is no result of shard "+strings.Join(missing, ", nor of ")
 	}
-	if merged.Verdict == verifier.Error {
-		err = errors.New(merged.Error)
-	}
-	return Publish(folder, merged, err)
+	return Publish(folder, merged, merged.Err())
 }
 
 // HoldsResult reports whether one of the results that the paths name is the folder's own.

@@ -67,8 +67,16 @@ func look[Seen any](ctx context.Context, j *Job, see func() (*Seen, error)) (*Se
 
 // Start returns the model's first state on a snapshot, or with all that the app would show unknown if tree is nil.
 func (j *Job) Start(tree *snapshot.Tree) (*spec.State, []spec.Check, error) {
-	state, checks, err := j.Spec.NewModel(spec.Environment{Unique: "u0unique00"}).Start(tree)
+	state, checks, err := j.Spec.NewModel(spec.Environment{Unique: "u0unique00", Locale: j.locale()}).Start(tree)
 	return state, checks, offline(err)
+}
+
+// locale is "" for a job that only checks its spec, and whose options could not be read.
+func (j *Job) locale() string {
+	if j.Settings == nil {
+		return ""
+	}
+	return j.Settings.Device.Locale
 }
 
 // offline makes a value of the snapshot that the spec cannot use the fault of the input, since no app is being tested.

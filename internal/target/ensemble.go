@@ -90,6 +90,18 @@ func (m Member) crash(crash *mapper.Crash) *mapper.Crash {
 	return &named
 }
 
+// Prepare implements mapper.Preparer.
+func (e *ensemble) Prepare(ctx context.Context) error {
+	for _, member := range e.members {
+		if preparer, prepares := member.Device.(mapper.Preparer); prepares {
+			if err := preparer.Prepare(ctx); err != nil {
+				return member.named(err)
+			}
+		}
+	}
+	return nil
+}
+
 // Start goes in the spec's order, since an app may depend on who was there first.
 func (e *ensemble) Start(ctx context.Context) error {
 	for _, member := range e.members {

@@ -208,6 +208,7 @@ func (s *Server) search(asked searching) (matches, error) {
 				selected[widget.Node] = true
 			}
 		}
+		err = selector.Err()
 	}
 	words := strings.Fields(strings.ToLower(asked.Query))
 	for index, own := range shown.entries {

@@ -191,7 +191,7 @@ func (d bidiDevice) Keep(ctx context.Context) error {
 		err = d.ask(ctx, page.main, "saveStorage", nil, &kept.storage)
 	}
 	if err != nil {
-		return d.checked(ctx, fmt.Errorf("cannot keep the storage: %w", err))
+		return d.checked(ctx, web.KeepError(err))
 	}
 	for _, cookie := range kept.cookies {
 		delete(cookie, "size")

@@ -109,9 +109,10 @@ type visit struct {
 type bidiDevice struct{ *Device }
 
 var (
-	_ mapper.Device = (*Device)(nil)
-	_ mapper.Clock  = bidiDevice{}
-	_ mapper.Keeper = bidiDevice{}
+	_ mapper.Device   = (*Device)(nil)
+	_ mapper.Preparer = (*Device)(nil)
+	_ mapper.Clock    = bidiDevice{}
+	_ mapper.Keeper   = bidiDevice{}
 )
 
 // SkipTime implements mapper.Clock.
