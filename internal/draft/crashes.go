@@ -71,3 +71,13 @@ func (r *rehearsal) crashes() (lines []string) {
 	}
 	return slices.Compact(lines)
 }
+
+// Mention adds a crash that exploration met to the summary, unless that tells of it already.
+func (d *Draft) Mention(message string) {
+	const closingLines = 3
+	message, _, _ = strings.Cut(message, "\n")
+	plain := func(text string) string { return numberPattern.ReplaceAllString(text, "") }
+	if !strings.Contains(plain(strings.Join(d.Summary, "\n")), plain(message)) {
+		d.Summary = slices.Insert(d.Summary, len(d.Summary)-closingLines, "crashes    "+message+"; the draft did not meet this, and `guispec explore` shows how")
+	}
+}

@@ -96,8 +96,12 @@ func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []stri
 		options.Exploration.Verifier, options.Exploration.Device = j.Verifier, j.targets[0].Device
 		made, err = draft.Make(ctx, options)
 	}
-	if _, err = j.Close(ctx, err); err != nil {
+	explored, err := j.Close(ctx, err)
+	if err != nil {
 		return nil, err
+	}
+	for _, failure := range explored.Failures {
+		made.Mention(fmt.Sprint(failure.Checks[0].Actual))
 	}
 	return made, nil
 }
