@@ -50,7 +50,7 @@ type Spec struct {
 	avoid      []*avoidance
 	ignore     []ignoring
 	statements []*Statement
-	// secrets are the names of the environment variables that secret() reads.
+	// secrets are the names of the environment variables that secret() reads, and NAME=VALUE for each value that Hide was given.
 	secrets []string
 	// compared are the widgets that some line holds the app to.
 	compared []*widget

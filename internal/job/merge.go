@@ -73,6 +73,12 @@ func Merge(paths []string, out string) (Outcome, error) {
 		}
 	}
 	merged := verifier.Combine(results)
+	if merged.Exploration != nil {
+		merged.Exploration.LCOV = ""
+		if _, err := os.Stat(folder.Path(output.CoverageName)); err == nil {
+			merged.Exploration.LCOV = output.CoverageName
+		}
+	}
 	merged.Command = settings.Sparing(merged.Command, out)
 	if missing != nil {
 		merged.Verdict, merged.Error = verifier.Error, "there is no result of shard "+strings.Join(missing, ", nor of ")
