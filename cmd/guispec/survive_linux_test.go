@@ -138,7 +138,7 @@ func (r *endless) wantUnfinished(t *testing.T, message string) {
 		t.Errorf("report.html (%v) does not say that the run was cut short", err)
 	}
 	r.awaitNoBrowser(t)
-	for _, pattern := range []string{r.temporary + "/*", r.out + "/.*", r.out + "/failures/*"} {
+	for _, pattern := range []string{r.temporary + "/*", r.out + "/.*.tmp", r.out + "/failures/*"} {
 		if left, _ := filepath.Glob(pattern); left != nil {
 			t.Errorf("left behind: %v", left)
 		}

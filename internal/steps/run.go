@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +47,7 @@ type runner struct {
 func Run(ctx context.Context, options Options, flags *settings.Settings) (job.Outcome, error) {
 	r := &runner{stage: stage{flags: flags, defaultSpec: options.Spec}, Options: options}
 	suite := godog.Options{Paths: options.Paths, Tags: options.Tags, FS: decodedFiles{}, Strict: true, NoColors: !options.Color, Format: options.Format, Output: options.Output}
-	err := prepareFormat(options.Format)
+	err := checkFormat(options.Format)
 	if err == nil {
 		r.scripts, err = readScripts(suite)
 	}
@@ -129,34 +127,15 @@ func (r *runner) rehearse() error {
 	return problems
 }
 
-// sourceTypes are those of the files that a run reads, which no formatter may replace.
-var sourceTypes = []string{".feature", ".spec", ".events", ".html", ".htm", ".js", ".mjs", ".ts", ".css", ".go"}
-
-// prepareFormat checks the formatters, and empties their files, so that a run which stops early leaves no earlier pass there.
-func prepareFormat(formats string) error {
-	var files []string
+func checkFormat(formats string) error {
 	known := slices.Sorted(maps.Keys(godog.AvailableFormatters()))
 	for format := range strings.SplitSeq(formats, ",") {
 		name, file, hasFile := strings.Cut(format, ":")
 		if formats != "" && !slices.Contains(known, name) {
 			return fmt.Errorf("--format: %q is not one of %s%s", name, strings.Join(known, ", "), snapshot.DidYouMean(name, known))
 		}
-		if !hasFile {
-			continue
-		}
-		if file == "" || slices.Contains(sourceTypes, strings.ToLower(filepath.Ext(file))) {
+		if hasFile && file == "" {
 			return fmt.Errorf("--format: %s needs a file of its own after the colon", name)
-		}
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return fmt.Errorf("--format: %w", err)
-		}
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			files = append(files, file)
-		}
-	}
-	for _, file := range files {
-		if err := os.Truncate(file, 0); err != nil {
-			return fmt.Errorf("--format: %w", err)
 		}
 	}
 	return nil
