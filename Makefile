@@ -28,12 +28,12 @@ test: setup
 
 # Drafts whole specs, and follows the tutorial. Each draft takes thousands of events.
 test-drafts: setup
-	go test -tags drafts -run '^(TestDraftOf|TestTutorial)' ./internal/draft ./cmd/guispec
+	go test -tags drafts -run '^(TestDraftOf|TestTutorial)' ./internal/authoring/draft ./cmd/guispec
 
 # Compares trees, roles and names with Chromium's own, and an APK's counts with dexdump's, on real apps, which it fetches from npm.
 test-apps: setup
 	scripts/devices/dexdump
-	go test -tags realapps -run TestRealApps ./mapper/chromium ./internal/apk
+	go test -tags realapps -run TestRealApps ./mapper/chromium ./internal/explore/apk
 
 # The devices that need Firefox, Selenium Grid, Appium, GTK 4 or the right to capture packets. The tests start their servers on loopback.
 test-devices: setup

@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { linterOptions: { reportUnusedDisableDirectives: "error" } },
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["examples/chat/*.js", "examples/player/*.js", "internal/ui/page/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["examples/chat/*.js", "examples/player/*.js", "internal/authoring/ui/page/*.js"], languageOptions: { sourceType: "module" } },
   // A Node script that drives a browser also holds functions that run in the page.
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

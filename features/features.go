@@ -10,10 +10,10 @@ import (
 
 	"github.com/cucumber/godog"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/output"
-	"github.com/guispec/guispec/internal/settings"
-	"github.com/guispec/guispec/internal/steps"
+	"github.com/guispec/guispec/features/steps"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/output"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/verifier"
 )

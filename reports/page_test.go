@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/verifier"
 )

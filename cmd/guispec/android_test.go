@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/guispec/guispec/internal/appiumtest"
+	"github.com/guispec/guispec/mapper/android/appiumtest"
 )
 
 // TestAndroid runs scripts with a fake Appium server at $PHONE, one with a faulty app at $FAULTY, and one with a phone and an emulator at $SEVERAL.

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/output"
 )
 
 // call is a command line as far as it can be read, whatever is wrong with it.

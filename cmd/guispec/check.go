@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/reports"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"

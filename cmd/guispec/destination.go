@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/command/output"
 )
 
 // destination is what -o and --force say. An empty path, or "-", is standard output.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/explore"
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/settings"
 )
 
 func exploreCommand() *cobra.Command {

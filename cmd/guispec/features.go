@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/output"
-	"github.com/guispec/guispec/internal/phrases"
-	"github.com/guispec/guispec/internal/settings"
-	"github.com/guispec/guispec/internal/steps"
+	"github.com/guispec/guispec/features/phrases"
+	"github.com/guispec/guispec/features/steps"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/output"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 )

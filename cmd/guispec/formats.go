@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/guispec/guispec/internal/output"
+	"github.com/guispec/guispec/internal/command/output"
 )
 
 const formatRemedy = "move it away, or name another file in --format"

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/guispec/guispec/gen/flow"
-	"github.com/guispec/guispec/internal/apk"
+	"github.com/guispec/guispec/internal/explore/apk"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/verifier"
 )

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/output"
-	"github.com/guispec/guispec/internal/settings"
-	"github.com/guispec/guispec/internal/target"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/output"
+	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/reports"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/settings"
-	"github.com/guispec/guispec/internal/target"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"

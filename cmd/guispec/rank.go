@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/rank"
+	"github.com/guispec/guispec/internal/explore/rank"
 	"github.com/guispec/guispec/reports"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/settings"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
 )
 
 func reportCommand() *cobra.Command {

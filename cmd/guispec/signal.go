@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/guispec/guispec/internal/target"
+	"github.com/guispec/guispec/internal/command/target"
 )
 
 // cleanUpTime bounds the end of an interrupted command, also one that is blocked on a pipe or a stalled disk.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/guispec/guispec/internal/settings"
-	"github.com/guispec/guispec/internal/ui"
+	"github.com/guispec/guispec/internal/authoring/ui"
+	"github.com/guispec/guispec/internal/command/settings"
 )
 
 func uiCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/guispec/guispec/internal/job/jobtest"
+	"github.com/guispec/guispec/internal/command/job/jobtest"
 	"github.com/guispec/guispec/verifier"
 )
 

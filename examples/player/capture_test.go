@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/job/jobtest"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/job/jobtest"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/trace"
 )

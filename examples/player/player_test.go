@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/guispec/guispec/internal/job/jobtest"
+	"github.com/guispec/guispec/internal/command/job/jobtest"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/trace"

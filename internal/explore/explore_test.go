@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/job/jobtest"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/explore"
-	"github.com/guispec/guispec/internal/job"
-	"github.com/guispec/guispec/internal/job/jobtest"
-	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/verifier"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/gen/flow"
-	"github.com/guispec/guispec/internal/reach"
-	"github.com/guispec/guispec/internal/webcode"
+	"github.com/guispec/guispec/internal/explore/reach"
+	"github.com/guispec/guispec/internal/explore/webcode"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/verifier"

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/guispec/guispec/internal/locate"
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/snapshot/locate"
 )
 
 // namer names screens and controls so that data does not make them new.

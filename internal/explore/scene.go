@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/internal/locate"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/snapshot/locate"
 )
 
 // scene is what the app shows, as a strategy sees it.

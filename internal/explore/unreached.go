@@ -2,7 +2,7 @@ package explore
 
 import (
 	"github.com/guispec/guispec/gen/flow"
-	"github.com/guispec/guispec/internal/reach"
+	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/verifier"
 )
 

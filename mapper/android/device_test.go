@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/guispec/guispec/internal/appiumtest"
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/android/appiumtest"
 	"github.com/guispec/guispec/mapper/internal/devicetest"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/guispec/guispec/internal/appiumtest"
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/android/appiumtest"
 )
 
 func TestLogThatCannotBeTrusted(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/guispec/guispec/internal/appiumtest"
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/android/appiumtest"
 	"github.com/guispec/guispec/snapshot"
 )
 

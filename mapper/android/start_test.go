@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/guispec/guispec/internal/appiumtest"
+	"github.com/guispec/guispec/mapper/android/appiumtest"
 )
 
 const serial = "R58M12ABCDE"

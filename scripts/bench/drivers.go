@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/lab"
-	"github.com/guispec/guispec/internal/settings"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )

@@ -17,11 +17,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/explore"
-	"github.com/guispec/guispec/internal/job"
+	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/internal/lab"
-	"github.com/guispec/guispec/internal/reach"
-	"github.com/guispec/guispec/internal/settings"
 )
 
 const length, long = 50, 500

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/internal/explore/rank"
+	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/internal/lab"
-	"github.com/guispec/guispec/internal/rank"
-	"github.com/guispec/guispec/internal/reach"
 )
 
 var columns = []string{"monkey", "random", "frequency", "dfs", "gain", "guided"}

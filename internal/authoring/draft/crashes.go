@@ -1,0 +1,83 @@
+package draft
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot/locate"
+	"github.com/guispec/guispec/spec"
+)
+
+// fatalCrash is one that ended a string.
+type fatalCrash struct {
+	action  *action
+	message string
+}
+
+// ignoreLine matches a masked message, whatever its numbers and its secrets are.
+func ignoreLine(message string) string {
+	pattern := locate.Masked.ReplaceAllLiteralString(regexp.QuoteMeta(message), ".*")
+	return "ignore " + spec.Format(numberPattern.ReplaceAllLiteralString(pattern, "[0-9]+"))
+}
+
+// mendCrash lets the rehearsals go past a crash that the app survives.
+func (r *rehearsal) mendCrash(crash *mapper.Crash, failing *action) {
+	const mostIgnored = 20
+	message, _, _ := strings.Cut(r.mask(crash.Message), "\n")
+	isSurvivable := slices.Contains([]mapper.CrashKind{mapper.Exception, mapper.Rejection, mapper.ServerError}, crash.Kind) && r.Exploration.Package == ""
+	if isSurvivable && message != "" && len(r.ignored) < mostIgnored && !slices.Contains(r.ignored, message) {
+		r.ignored = append(r.ignored, message)
+	} else if failing != nil {
+		message, _, _ = strings.Cut(r.mask(crash.Error()), "\n")
+		r.fatal = append(r.fatal, fatalCrash{failing, message})
+	}
+}
+
+// finalText is the draft as it was rehearsed, but one that fails on the app's crashes:
+// its ignore lines are comments, and it has the actions back that never did anything but crash.
+func (r *rehearsal) finalText() string {
+	for _, crash := range r.fatal {
+		crash.action.isDropped = crash.action.isDropped && len(crash.action.steps) > 0
+	}
+	lines := r.body()
+	if r.ignored != nil {
+		for index := range r.ignored {
+			lines[index] = "// " + lines[index]
+		}
+		lines = slices.Insert(lines, 0, "", "// The app crashes today, and a run fails on that. Mend the app, or take the slashes off a line to let its crash pass.")
+	}
+	for _, crash := range r.fatal {
+		if !slices.Contains(r.liveActions(), crash.action) {
+			lines = slices.Insert(lines, 0, "", "// A fault to mend: "+crash.action.name+" is left out, since it can end in "+crash.message)
+		}
+	}
+	return strings.Join(slices.Concat(r.Head, lines), "\n") + "\n"
+}
+
+// crashes tells of each crash, and what the draft does about it.
+func (r *rehearsal) crashes() (lines []string) {
+	const fails = "; a run of the draft fails on this"
+	for _, message := range r.ignored {
+		lines = append(lines, message+fails+", since its ignore line is a comment")
+	}
+	for _, crash := range r.fatal {
+		outcome := "; the draft leaves that action out"
+		if slices.Contains(r.liveActions(), crash.action) {
+			outcome = fails
+		}
+		lines = append(lines, crash.action.name+" ends in "+crash.message+outcome)
+	}
+	return slices.Compact(lines)
+}
+
+// Mention adds a crash that exploration met to the summary, unless that tells of it already.
+func (d *Draft) Mention(message string) {
+	const closingLines = 3
+	message, _, _ = strings.Cut(message, "\n")
+	plain := func(text string) string { return numberPattern.ReplaceAllString(text, "") }
+	if !strings.Contains(plain(strings.Join(d.Summary, "\n")), plain(message)) {
+		d.Summary = slices.Insert(d.Summary, len(d.Summary)-closingLines, "crashes    "+message+"; the draft did not meet this, and `guispec explore` shows how")
+	}
+}

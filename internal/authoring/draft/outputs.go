@@ -1,0 +1,213 @@
+package draft
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/snapshot/locate"
+)
+
+// findTexts tracks the texts that change, and the messages that come and go.
+func (m *model) findTexts(s *survey, lists []*widget) {
+	const mostTexts = 8
+	isOutput := func(found snapshot.Widget) bool {
+		_, isReadOnly := found.Attribute("readonly")
+		// A program's display is often a field that takes no focus.
+		return found.Role == "status" || found.Role == "alert" || found.States.Has(snapshot.Field) && (isReadOnly || found.States.Has(snapshot.Disabled)) ||
+			!inControl(found) && found.Tag != "label" && (hasOwnText(found.Node) || len(found.Children) == 0 && locate.ID(found.Node) != "")
+	}
+	type output struct {
+		places []place
+		texts  int
+	}
+	var outputs []output
+	for _, places := range s.identities(isOutput) {
+		texts := map[string]bool{}
+		for _, at := range places {
+			texts[at.Text()] = true
+		}
+		first := places[0]
+		isMessage := len(places) < len(s.trees) && first.Text() != "" && (first.Role == "status" || first.Role == "alert" || locate.ID(first.Node) != "")
+		if (len(texts) > 1 || isMessage || first.Role == "status") && !inList(lists, first) && !holdsControl(first.Node) && !isProse(texts) {
+			outputs = append(outputs, output{places, len(texts)})
+		}
+	}
+	slices.SortStableFunc(outputs, func(a, b output) int { return cmp.Compare(min(b.texts, 3), min(a.texts, 3)) })
+	for _, own := range outputs[:min(len(outputs), mostTexts)] {
+		selector, found := s.sturdiest(own.places, false)
+		if !found {
+			continue
+		}
+		// A name that is the text would be true of one moment only.
+		unnamed := *own.places[0].Node
+		if unnamed.Name == unnamed.Text() {
+			unnamed.Name = ""
+		}
+		if parent, has := own.places[0].Parent(); has && unnamed.Name+locate.ID(&unnamed)+locate.Class(&unnamed) == "" && locate.ID(parent.Node)+locate.Class(parent.Node) != "" {
+			unnamed.Name, unnamed.Attributes = "", parent.Attributes
+		}
+		made := m.widgetFor(snapshot.Widget{Node: &unnamed}, selector)
+		if own.texts > 1 || unnamed.Role == "status" {
+			m.track(made, "text", answered)
+		} else {
+			m.track(made, "visible", answered)
+		}
+	}
+}
+
+// isProse reports whether a widget's texts are mostly too long to predict. A few may only echo a long value that was typed.
+func isProse(texts map[string]bool) bool {
+	const longest = 200
+	long := 0
+	for text := range texts {
+		if len(text) > longest {
+			long++
+		}
+	}
+	return 2*long >= len(texts)
+}
+
+// holdsControl reports whether a widget's text would take in the labels of controls.
+func holdsControl(node *snapshot.Node) bool {
+	return node.Role != "status" && node.Role != "alert" && slices.ContainsFunc(node.Children, func(child *snapshot.Node) bool { return child.Role == "button" || holdsControl(child) })
+}
+
+var layerRoles = []string{"dialog", "alertdialog", "menu", "listbox"}
+
+// findLayers declares what a control brought on screen and might cover others: the root of each new part of the tree that holds a control.
+func (m *model) findLayers(s *survey, lists []*widget) {
+	const mostLayers = 25
+	roots := map[string]bool{}
+	for index, seen := range s.sightings {
+		if seen.Used == "" || seen.Tree.Root == nil || seen.Strays {
+			continue
+		}
+		before := map[string]bool{}
+		for _, found := range s.sightings[index-1].Tree.Widgets() {
+			before[identityOf(found)] = true
+		}
+		for _, shown := range seen.Controls {
+			root := ""
+			for outer, has := shown.Widget, true; has && !before[identityOf(outer)]; outer, has = outer.Parent() {
+				if root = identityOf(outer); slices.Contains(layerRoles, outer.Role) || outer.States.Has(snapshot.Modal) {
+					break
+				}
+			}
+			roots[root] = true
+		}
+	}
+	for _, places := range s.identities(func(found snapshot.Widget) bool { return !found.IsControl() || found.Role == "listbox" }) {
+		first := places[0]
+		if !roots[identityOf(first.Widget)] || len(places) == len(s.trees) || len(m.layers) == mostLayers || inList(lists, first) {
+			continue
+		}
+		blocks := slices.Contains(layerRoles, first.Role) || first.States.Has(snapshot.Modal)
+		if selector, found := s.layerSelector(places); found {
+			made := m.widgetFor(first.Widget, selector)
+			if !slices.ContainsFunc(m.layers, func(known *layer) bool { return known.widget == made }) {
+				if m.layers = append(m.layers, &layer{made, blocks}); blocks {
+					m.track(made, "visible", answered)
+				}
+			}
+		}
+	}
+}
+
+// layerSelector wants one that finds nothing as the app starts, or the draft could do nothing at all.
+func (s *survey) layerSelector(places []place) (string, bool) {
+	selector, found := s.sturdiest(places, false)
+	if !found {
+		return "", false
+	}
+	parsed, _ := snapshot.ParseSelector(selector)
+	return selector, places[0].tree == s.trees[0] || len(s.trees[0].Select(parsed)) == 0
+}
+
+// findScreens looks for headings of which each tree shows exactly one.
+func (m *model) findScreens(s *survey) {
+	const mostScreens = 8
+	headings := func(tree *snapshot.Tree) []snapshot.Widget {
+		return slices.DeleteFunc(tree.Widgets(), func(found snapshot.Widget) bool { return found.Role != "heading" || found.Name == "" })
+	}
+	counts := map[string]int{}
+	for _, tree := range s.trees {
+		for _, heading := range headings(tree) {
+			counts[heading.Name]++
+		}
+	}
+	var markers []place
+	isMarker := func(found snapshot.Widget) bool {
+		return slices.ContainsFunc(markers, func(marker place) bool { return marker.Name == found.Name })
+	}
+	for _, tree := range s.trees {
+		shown := slices.DeleteFunc(headings(tree), func(found snapshot.Widget) bool { return counts[found.Name] >= len(s.trees) })
+		if len(shown) == 0 || len(markers) > mostScreens {
+			return
+		}
+		if !slices.ContainsFunc(shown, isMarker) {
+			markers = append(markers, place{shown[0], tree})
+		}
+	}
+	for _, tree := range s.trees {
+		if len(slices.DeleteFunc(headings(tree), func(found snapshot.Widget) bool { return !isMarker(found) })) != 1 {
+			return
+		}
+	}
+	for _, marker := range markers {
+		selector, found := s.sturdiest([]place{marker}, true)
+		if !found || m.mask(marker.Name) != marker.Name {
+			m.screens = nil
+			return
+		}
+		m.screens = append(m.screens, m.declare(&widget{name: m.claim(locate.Name(locate.Public(marker.Node, m.mask)) + "Heading"), selector: selector}))
+	}
+	m.screen = m.track(nil, "screen", answered)
+}
+
+// findFixtures marks the widgets of the first screen that only controls with no action were seen to take away.
+func (m *model) findFixtures(s *survey, lists []*widget) {
+	for _, own := range m.widgets {
+		own.isFixture = own.showsIn(m.surveyed[0]) && !slices.ContainsFunc(s.controls, func(c *control) bool {
+			return slices.ContainsFunc(c.uses, func(index int) bool { return own.showsIn(m.surveyed[index-1]) && !own.showsIn(m.surveyed[index]) }) &&
+				(c.hasAction || inList(lists, c.places[0]))
+		})
+	}
+}
+
+// newModel works out a draft's widgets and actions. It predicts nothing yet.
+func newModel(s *survey, taken, verbs []string) *model {
+	m := &model{taken: map[string]bool{}, mask: s.mask}
+	for _, name := range append(taken, "idle", "row", "text", "name", "option", "digit", "sign", "entry", "label") {
+		m.taken[name] = true
+	}
+	m.title, m.dialog = m.track(nil, "title", answered), m.track(nil, "dialog", read)
+	s.pickTrees()
+	lists := m.findLists(s)
+	m.findScreens(s)
+	m.findTexts(s, lists)
+	m.findLayers(s, lists)
+	readSurvey := func() {
+		m.surveyed = nil
+		for _, seen := range s.sightings {
+			m.surveyed = append(m.surveyed, m.readState(seen.Tree, nil))
+		}
+	}
+	readSurvey()
+	rowActions := len(m.actions)
+	m.findActions(s, lists)
+	m.actions = slices.Concat(m.actions[rowActions:], m.actions[:rowActions])
+	m.addPageActions(s, verbs)
+	readSurvey()
+	m.findFixtures(s, lists)
+	for index, seen := range slices.Backward(s.sightings) {
+		if seen.Strays {
+			m.surveyed = slices.Delete(m.surveyed, index, index+1)
+		}
+	}
+	// What is ambiguous only where the draft's own actions never lead does no harm.
+	for _, own := range m.widgets {
+		own.isAmbiguous = false
+	}
+	return m
+}

@@ -1,0 +1,128 @@
+package ui
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/internal/command/output"
+	"github.com/guispec/guispec/spec"
+)
+
+const mostSpecBytes = 1 << 20
+
+// choice is an app, which is empty where the spec names it, and the path of a spec.
+type choice struct {
+	App  string `json:"app"`
+	Path string `json:"path"`
+}
+
+// file is a spec on disk.
+type file struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+	// Version tells one text from another. It is empty for a file that does not exist.
+	Version string `json:"version"`
+}
+
+// conflict says that a file is not as the page last saw it.
+type conflict struct{ disk file }
+
+func (c *conflict) Error() string { return c.disk.Path + " has changed on disk" }
+
+type beginning struct {
+	choice
+	Folder     string              `json:"folder"`
+	Files      map[string][]string `json:"files"`
+	Strategies []string            `json:"strategies"`
+}
+
+func (s *Server) start(struct{}) (beginning, error) {
+	files := s.suggestions()
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return beginning{s.chosen, s.folders[0], files, gen.StrategyNames()}, nil
+}
+
+// open reads a spec, or begins a new one. A snapshot of another app is dropped.
+func (s *Server) open(chosen choice) (file, error) {
+	opened, err := s.read(chosen)
+	if err = cmp.Or(err, s.allowApp(chosen.App)); err != nil {
+		return file{}, err
+	}
+	if opened.Version == "" {
+		opened.Text = starter(opened.Path, chosen.App)
+	}
+	chosen.Path = opened.Path
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if chosen.App != s.chosen.App || chosen.App == "" && chosen.Path != s.chosen.Path {
+		s.shown = nil
+	}
+	s.chosen = chosen
+	return opened, nil
+}
+
+func starter(path, app string) string {
+	if app == "" {
+		return "// Name the app here, such as: app \"http://localhost:3000/\"\n"
+	}
+	return job.AppLine(path, app) + "\n"
+}
+
+func (s *Server) read(chosen choice) (file, error) {
+	path, err := s.allowSpec(chosen.Path)
+	if err != nil {
+		return file{}, err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return file{Path: path}, nil
+	}
+	text, err := spec.ReadText(path, mostSpecBytes)
+	return file{path, text, versionOf(text)}, err
+}
+
+func versionOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// save writes the text, unless the file holds something that the page has not seen.
+func (s *Server) save(edited file) (file, error) {
+	if len(edited.Text) > mostSpecBytes || strings.ContainsAny(edited.Text, "\x00\r") {
+		return file{}, wrong("a spec file holds at most 1 MB of text, with no NUL or lone carriage return")
+	}
+	edited.Text = strings.TrimLeft(edited.Text, "\uFEFF")
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	disk, err := s.read(choice{Path: edited.Path})
+	switch {
+	case err != nil:
+		return file{}, err
+	case disk.Version == versionOf(edited.Text):
+	case disk.Version != "" && disk.Version != edited.Version:
+		return file{}, &conflict{disk}
+	default:
+		if err := replace(disk.Path, edited.Text); err != nil {
+			return file{}, err
+		}
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.chosen.Path = disk.Path
+	return file{disk.Path, edited.Text, versionOf(edited.Text)}, nil
+}
+
+// replace writes a file whole, with the line endings and the permissions that it had.
+func replace(path, text string) error {
+	if old, err := os.ReadFile(path); err == nil && strings.Contains(string(old), "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if before, err := os.Stat(path); err == nil && before.Mode().Perm()&0o200 == 0 {
+		return wrong("%s is read-only", path)
+	}
+	return output.WriteFile(path, output.Text(text))
+}

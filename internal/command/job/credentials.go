@@ -1,0 +1,96 @@
+package job
+
+import (
+	"encoding/base64"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/trace"
+)
+
+// A shorter value, such as the 1 of "DNT: 1", cannot be told from the app's own text.
+const (
+	shortestValue      = 6
+	shortestCredential = 4
+)
+
+var passwordInURL = regexp.MustCompile(`\w://[^\s/?#":]*:([^\s/?#"]+)@`)
+
+// Masker returns what hides the secrets of a spec and the credentials in the flags, for one who does not run that spec.
+func Masker(loaded *spec.Spec, flags *settings.Settings) spec.Masker {
+	if merged, err := flags.For(loaded); err == nil {
+		flags = merged
+	}
+	(&Job{Spec: loaded, Settings: flags}).hideCredentials()
+	return loaded.Masker()
+}
+
+// hideCredentials has the spec mask the values of headers and cookies and the passwords in URLs, which an app may show or throw.
+func (j *Job) hideCredentials() {
+	device := j.Settings.Device
+	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.WebDriver, device.Attach}), j.Spec.Files[0].Path
+	apps, _ := j.apps(j.Spec.NewModel(spec.Environment{})) // Open reports what is wrong with them.
+	for _, app := range apps {
+		if address, err := url.Parse(app.Address); err == nil {
+			public += " " + address.Host + address.Opaque + address.Path
+		}
+	}
+	hide := func(name, value string, shortest int) {
+		// A word of the app's own address, such as "staging", is no secret, and no command would work without it.
+		if len(value) >= shortest && !strings.Contains(strings.ToLower(public), strings.ToLower(value)) {
+			j.Spec.Hide(name, value)
+		}
+	}
+	hideNamed := func(name, value string) {
+		if trace.IsCredential(name) {
+			hide(name, value, shortestCredential)
+		} else {
+			hide(name, value, shortestValue)
+		}
+	}
+	for name, values := range device.Headers {
+		for _, value := range values {
+			for _, part := range partsOfHeader(name, value) {
+				hideNamed(name, part)
+			}
+		}
+	}
+	for _, cookie := range device.Cookies {
+		hideNamed(cookie.Name, cookie.Value)
+		if decoded, err := url.PathUnescape(cookie.Value); err == nil {
+			hideNamed(cookie.Name, decoded)
+		}
+	}
+	for _, file := range j.Spec.Files {
+		addresses = append(addresses, file.Text)
+	}
+	for _, match := range passwordInURL.FindAllStringSubmatch(strings.Join(addresses, "\n"), -1) {
+		hide("password", match[1], shortestCredential)
+		if decoded, err := url.PathUnescape(match[1]); err == nil {
+			hide("password", decoded, shortestCredential)
+		}
+	}
+}
+
+// partsOfHeader returns a value, and what an app may take out of it: a scheme's token, Basic's password, each cookie.
+func partsOfHeader(name, value string) []string {
+	parts := []string{value}
+	if strings.EqualFold(name, "Cookie") {
+		for pair := range strings.SplitSeq(value, ";") {
+			if _, own, _ := strings.Cut(pair, "="); len(own) >= shortestValue {
+				parts = append(parts, own)
+			}
+		}
+	} else if scheme, token, found := strings.Cut(value, " "); found && trace.IsCredential(name) {
+		parts = append(parts, token)
+		if decoded, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
+			_, password, _ := strings.Cut(string(decoded), ":")
+			parts = append(parts, password)
+		}
+	}
+	return parts
+}

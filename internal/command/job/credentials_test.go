@@ -1,0 +1,40 @@
+package job
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/spec"
+)
+
+func TestCredentialsInFlagsAreMasked(t *testing.T) {
+	for _, test := range []struct{ flag, text, want string }{
+		{"--app=http://ada:p%40ss-w0rd@localhost/", "p@ss-w0rd YWRhOnBAc3MtdzByZA==", "«password» YWRhO«password»"},
+		{"--headers=Authorization: Basic YWRhOmh1bnRlcjI=", "hunter2", "«Authorization»"},
+		{"--headers=X-Api-Key: k3y9", "key k3y9", "key «X-Api-Key»"},
+		{"--headers=Cookie: a=1; sid=c00kie", "1 c00kie", "1 «Cookie»"},
+		{"--cookies=sid=a%20value", "a value", "«sid»"},
+		{"--headers=DNT: 1", "1 item", "1 item"},
+		{"--headers=X-Stage: staging", "staging.localhost", "staging.localhost"},
+	} {
+		flags := settings.New()
+		loaded, err := spec.Parse("a.spec", `app "http://staging.localhost/"`)
+		if err != nil || flags.Parse([]string{test.flag}) != nil {
+			t.Fatal(test.flag, err)
+		}
+		if got := Masker(loaded, flags).Text(test.text); got != test.want {
+			t.Errorf("under %s, %s became %s", test.flag, test.text, got)
+		}
+	}
+}
+
+func TestADraftKeepsTheAvoidLines(t *testing.T) {
+	loaded, err := spec.Parse("a.spec", "widget save = button\navoid button \"Delete all\"\n\navoid link // for now\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := avoidLines(loaded); !slices.Equal(got, []string{`avoid button "Delete all"`, "avoid link // for now"}) {
+		t.Errorf("got %q", got)
+	}
+}

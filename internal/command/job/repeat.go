@@ -1,0 +1,66 @@
+package job
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/command/settings"
+)
+
+// replayWords starts the command that replays a string against the same app, and returns the flags that it keeps.
+func (j *Job) replayWords() (words []string, groups [][]string) {
+	words, groups = []string{"replay"}, [][]string{settings.SensorFlags, settings.DeviceFlags}
+	if j.run.Spec != "" {
+		words = append(words, j.run.Spec)
+	}
+	// Raw events name their app.
+	if !j.run.Raw {
+		groups = append(groups, []string{"app"})
+	}
+	return words, groups
+}
+
+// repeatFile gives the command that replays a file from the working folder.
+func (j *Job) repeatFile(file string) string {
+	words, groups := j.replayWords()
+	return settings.Sparing(j.Settings.Line(j.Spec.Masker().Text, append(words, file), groups...), j.Settings.Out)
+}
+
+// repeatEvents gives the command that replays a string with no file, or "" if that would be too long for a shell.
+func (j *Job) repeatEvents(recorded gen.Case) string {
+	const mostBytes = 8000
+	var lines []string
+	if j.run.Raw {
+		lines = append(lines, "app "+strconv.Quote(j.appFor(".")))
+	}
+	mayJoin := false
+	for _, entry := range recorded.Entries {
+		text := entry.String()
+		isAction := !entry.IsRaw() && !strings.HasPrefix(text, "check ")
+		if mayJoin && isAction {
+			lines[len(lines)-1] += " " + text
+		} else {
+			lines = append(lines, text)
+		}
+		mayJoin = isAction
+	}
+	if len(recorded.Entries) == 0 {
+		lines = append(lines, `case "launch"`)
+	}
+	words, groups := j.replayWords()
+	masker, maskEvents, isEvents := j.Spec.Masker(), j.Spec.EventsMask(), map[string]bool{}
+	for _, line := range lines {
+		words, isEvents[line] = append(words, "--events", line), true
+	}
+	mask := func(word string) string {
+		if isEvents[word] {
+			return maskEvents(word)
+		}
+		return masker.Text(word)
+	}
+	if command := j.Settings.Command(mask, words, groups...); len(command) <= mostBytes {
+		return command
+	}
+	return ""
+}
