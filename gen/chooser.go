@@ -207,7 +207,8 @@ func pickWeighted(weights []float64, random *rand.Rand) int {
 	left := random.Float64() * total
 	for index, weight := range weights {
 		if weight > 0 {
-			if last, left = index, left-weight; left < 0 {
+			last, left = index, left-weight
+			if left < 0 {
 				break
 			}
 		}

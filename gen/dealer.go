@@ -97,10 +97,12 @@ func (c *course) begin(start *spec.State) {
 // plan chooses one more event, and reports whether it could.
 func (c *course) plan() bool {
 	from := c.state
-	if c.state = nil; from == nil {
+	c.state = nil
+	if from == nil {
 		return false
 	}
-	if c.needsApp = c.guarded && from.NeedsApp(); c.needsApp {
+	c.needsApp = c.guarded && from.NeedsApp()
+	if c.needsApp {
 		return false
 	}
 	// Any other error comes again when the source is asked with the app's state.

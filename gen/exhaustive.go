@@ -83,7 +83,8 @@ func (c *counter) count(state *spec.State, left int) (*big.Int, error) {
 	for c.census.Exact {
 		before := events.tried
 		event, possible, err := events.next(before + countSteps)
-		if c.spent += events.tried - before; c.spent >= countSteps || c.endless && c.spent > countStepsEarly*followCost {
+		c.spent += events.tried - before
+		if c.spent >= countSteps || c.endless && c.spent > countStepsEarly*followCost {
 			c.census.Exact = false
 		}
 		if err != nil || c.ctx.Err() != nil {
@@ -111,7 +112,8 @@ func (c *counter) count(state *spec.State, left int) (*big.Int, error) {
 	if total.Add(total, big.NewInt(last)).Sign() == 0 {
 		total.SetInt64(1)
 	}
-	if c.endless = c.endless || total.Cmp(endlessStrings) > 0; len(c.known) < countMemory {
+	c.endless = c.endless || total.Cmp(endlessStrings) > 0
+	if len(c.known) < countMemory {
 		c.known[key] = total
 	}
 	return total, nil
@@ -149,15 +151,18 @@ func (e *exhaustive) advance() error {
 		depth := len(e.cursors) - 1
 		top := e.cursors[depth]
 		event, possible, err := top.next(math.MaxInt)
-		if e.events = e.events[:min(depth, len(e.events))]; !possible {
-			if e.cursors = e.cursors[:depth]; err != nil {
+		e.events = e.events[:min(depth, len(e.events))]
+		if !possible {
+			e.cursors = e.cursors[:depth]
+			if err != nil {
 				return err
 			} else if extended {
 				return ErrEnd
 			}
 			continue
 		}
-		if e.events, extended = append(e.events, event), true; len(e.events) == e.options.Length {
+		e.events, extended = append(e.events, event), true
+		if len(e.events) == e.options.Length {
 			return ErrEnd
 		}
 		// The verifier meets the same error when it takes the event.

@@ -100,7 +100,8 @@ func (g *guided) describe(at *position) {
 		isRead := at.state.Model().Spec().Reads(reading.What)
 		for _, own := range appendTraits(nil, reading.What, reading.Value, 0) {
 			traitKey := combine(key(own.subject), key(own.kind))
-			if at.traits = append(at.traits, traitKey); isRead && !slices.Contains(g.usual, traitKey) {
+			at.traits = append(at.traits, traitKey)
+			if isRead && !slices.Contains(g.usual, traitKey) {
 				at.facts = append(at.facts, traitKey)
 			}
 		}
@@ -119,7 +120,8 @@ func (g *guided) move(at *position, step *spec.Step, next *spec.State) move {
 	m.kind = combine(m.action, step.Branches)
 	m.variant = combine(m.kind, arguments)
 	g.describe(&m.to)
-	if m.matters = m.to.core != at.core; m.matters {
+	m.matters = m.to.core != at.core
+	if m.matters {
 		m.to.recent = [2]uint64{m.kind, at.recent[0]}
 		m.to.marks = append(slices.DeleteFunc(slices.Clone(at.marks), func(mark uint64) bool { return mark == m.kind }), m.kind)
 		m.to.marks = m.to.marks[max(len(m.to.marks)-mostMarks, 0):]

@@ -184,7 +184,8 @@ func (r *fileReader) format(text string) error {
 	if err != nil || version < 1 {
 		return fmt.Errorf("format needs a number, as in: format %d", fileFormat)
 	}
-	if r.tooNew = version > fileFormat; r.tooNew {
+	r.tooNew = version > fileFormat
+	if r.tooNew {
 		return fmt.Errorf("the file has format %d, and this guispec reads up to format %d: upgrade guispec", version, fileFormat)
 	}
 	return nil

@@ -44,7 +44,8 @@ func (g *guided) Begin() Source {
 		// Where no guard needs the app, the choice rests on the model's own course, and so is the same on any device.
 		if at.state == nil || g.guarded {
 			at.state = state
-			if g.describe(&at); g.usual == nil {
+			g.describe(&at)
+			if g.usual == nil {
 				g.usual = at.traits
 				g.describe(&at)
 			}

@@ -54,7 +54,8 @@ func TestExhaustiveGivesEveryStringOnce(t *testing.T) {
 			got = append(got, fmt.Sprint(recorded.Events()))
 		}
 		want := slices.Compact(slices.Sorted(slices.Values(everyString(firstState(text), nil, 6))))
-		if slices.Sort(got); !slices.Equal(got, want) || !census.Exact || census.Strings.Int64() != int64(len(want)) || strategy.(gen.Finite).Missed() != nil {
+		slices.Sort(got)
+		if !slices.Equal(got, want) || !census.Exact || census.Strings.Int64() != int64(len(want)) || strategy.(gen.Finite).Missed() != nil {
 			t.Errorf("%d strings, counted as %v, want %d", len(got), census, len(want))
 		}
 	}
@@ -67,7 +68,8 @@ func TestExhaustiveCountsWhatItCouldNeverList(t *testing.T) {
 		return orPanic(strategy.Count(t.Context(), start)), strategy
 	}
 	census, strategy := count("action A(x in 0..9)\n do back", 50)
-	if strategy.Begin(); !census.Exact || census.Strings.String() != "1"+strings.Repeat("0", 50) || len(strategy.Missed()) != 1 {
+	strategy.Begin()
+	if !census.Exact || census.Strings.String() != "1"+strings.Repeat("0", 50) || len(strategy.Missed()) != 1 {
 		t.Errorf("got %v, and it misses %v", census, strategy.Missed())
 	}
 	if census, _ = count("state n = 0\naction A(x in 0..99)\n post n = n + x", 50); census.Exact || census.Strings.BitLen() < 26 {

@@ -36,7 +36,8 @@ func (c *chooser) randomEvent(state *spec.State, history []spec.Event, numbers *
 		if err != nil || found && !c.isHazard(state, history, event) {
 			return event, err
 		}
-		if weights[index] = 0; found {
+		weights[index] = 0
+		if found {
 			hazardous = &event
 		}
 	}

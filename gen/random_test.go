@@ -40,7 +40,8 @@ func TestRandomHonoursOnly(t *testing.T) {
 		"key": "[Digit(0) Digit(1) Digit(2) Digit(3) Digit(4) Digit(5) Digit(6) Digit(7) Digit(8) Digit(9)]",
 	} {
 		events := randomEvents(t, keypad, 1, strings.Fields(only)...)
-		if slices.Sort(events); fmt.Sprint(slices.Compact(events)) != want {
+		slices.Sort(events)
+		if fmt.Sprint(slices.Compact(events)) != want {
 			t.Errorf("--only %s: want %s", only, want)
 		}
 	}

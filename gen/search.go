@@ -47,7 +47,8 @@ func (s search) run(start *spec.State) (complete bool) {
 		var failure error
 		for _, action := range s.actions {
 			events, err := s.possible(at.state, action, s.width)
-			if possible = append(possible, events...); err != nil {
+			possible = append(possible, events...)
+			if err != nil {
 				failure, complete = err, false
 			}
 		}

@@ -41,7 +41,8 @@ func (p *Progress) Show(progress verifier.Progress) {
 	} else if progress.Phase != verifier.Searching {
 		line += fmt.Sprintf("; %s a failure of %s", progress.Phase, Count(progress.Length, "event"))
 	}
-	if p.drawn = p.redraws; p.redraws {
+	p.drawn = p.redraws
+	if p.redraws {
 		fmt.Fprint(p.output, "\r\x1b[K"+line)
 	} else {
 		fmt.Fprintln(p.output, line)

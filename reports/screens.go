@@ -39,7 +39,8 @@ func drawScreens(result *verifier.Result) *screenMap {
 	ways := map[[2]string][]*verifier.Transition{}
 	for _, transition := range result.Transitions {
 		ends := [2]string{transition.From, transition.To}
-		if ways[ends] = append(ways[ends], transition); toneOf(transition) != verifier.Skipped {
+		ways[ends] = append(ways[ends], transition)
+		if toneOf(transition) != verifier.Skipped {
 			taken++
 		}
 	}

@@ -38,7 +38,8 @@ func plain(text string, most int) string {
 	var safe strings.Builder
 	length := 0
 	for _, character := range text {
-		if length++; length > most {
+		length++
+		if length > most {
 			return safe.String() + "…"
 		}
 		if unicode.IsControl(character) || unicode.Is(unicode.Bidi_Control, character) {

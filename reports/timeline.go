@@ -78,7 +78,8 @@ func viewInterval(source *verifier.Timeline, interval verifier.Interval, prefix 
 			if !request.End.IsZero() {
 				row.Outcome, row.Took = cmp.Or(request.Error, strconv.Itoa(request.Status)), between(request.Start, request.End)
 			}
-			if _, row.Failed = request.FailedAt(); row.Failed {
+			_, row.Failed = request.FailedAt()
+			if row.Failed {
 				failed++
 			}
 			own.Rows, requests = append(own.Rows, row), requests+1
@@ -92,7 +93,8 @@ func viewInterval(source *verifier.Timeline, interval verifier.Interval, prefix 
 		for index := range own.Rows {
 			own.Rows[index].At = "+" + between(step.Start, own.Rows[index].start)
 		}
-		if own.Summary, own.Troubled = Count(requests, "request"), failed+resets > 0; failed > 0 {
+		own.Summary, own.Troubled = Count(requests, "request"), failed+resets > 0
+		if failed > 0 {
 			own.Summary += ", " + grouped(failed) + " failed"
 		}
 		if resets > 0 {

@@ -45,7 +45,8 @@ func ParseChord(text string) (Chord, error) {
 	}
 	chord.Key = text
 	if utf8.RuneCountInString(text) != 1 {
-		if chord.Key = keyName(strings.TrimSpace(text)); chord.Key == "" {
+		chord.Key = keyName(strings.TrimSpace(text))
+		if chord.Key == "" {
 			return Chord{}, fmt.Errorf("%q is not a key%s", text, DidYouMean(text, keyNames))
 		}
 	}

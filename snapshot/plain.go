@@ -58,7 +58,8 @@ func PlainPattern(source string) string {
 func makePlain(pattern *syntax.Regexp) {
 	switch pattern.Op {
 	case syntax.OpLiteral:
-		if pattern.Rune = []rune(Plain(string(pattern.Rune))); len(pattern.Rune) == 0 {
+		pattern.Rune = []rune(Plain(string(pattern.Rune)))
+		if len(pattern.Rune) == 0 {
 			pattern.Op = syntax.OpEmptyMatch
 		}
 	case syntax.OpCharClass:

@@ -152,7 +152,8 @@ func (r *treeReader) content(depth int) (children []*Node, text string, err erro
 }
 
 func (r *treeReader) node(start xml.StartElement, depth int) (*Node, error) {
-	if r.nodes++; r.nodes > MaxNodes {
+	r.nodes++
+	if r.nodes > MaxNodes {
 		return nil, fmt.Errorf("a tree may have at most %d nodes", MaxNodes)
 	}
 	if depth > MaxDepth {

@@ -52,7 +52,8 @@ func compileXPath(source string) (query *xpathQuery, err error) {
 	// The library stops quietly at what it does not understand. Brackets make it read to the end.
 	depth := 0
 	for _, character := range xpathPiecePattern.ReplaceAllString(source, "") {
-		if depth += strings.Count("([", string(character)) - strings.Count(")]", string(character)); depth < 0 {
+		depth += strings.Count("([", string(character)) - strings.Count(")]", string(character))
+		if depth < 0 {
 			return nil, errors.New("a bracket closes that was not opened")
 		}
 	}

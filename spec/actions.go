@@ -150,7 +150,8 @@ func (l *loader) deed(source fragment) *deed {
 func findVerb(word string) (snapshot.Verb, error) {
 	var names []string
 	for _, verb := range snapshot.Verbs() {
-		if names = append(names, verb.Name); verb.Name == word {
+		names = append(names, verb.Name)
+		if verb.Name == word {
 			return verb, nil
 		}
 	}

@@ -234,7 +234,8 @@ func (a *analyzer) deed(deed *deed, parameters []*Parameter) {
 		}
 		deed.touches = append(deed.touches, found.widget)
 	}
-	if a.checkPlacement(deed); deed.operand == nil {
+	a.checkPlacement(deed)
+	if deed.operand == nil {
 		return
 	}
 	// A bare direction is a word unless the spec gives it a meaning of its own.

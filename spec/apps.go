@@ -24,7 +24,8 @@ type placement struct {
 func (l *loader) parseApp(rest fragment) {
 	name, right := rest.name()
 	if name.text != "" && strings.HasPrefix(right.text, "=") && !strings.HasPrefix(right.text, "==") {
-		if rest = right.after(1); !l.validName(name) {
+		rest = right.after(1)
+		if !l.validName(name) {
 			return
 		}
 	} else {
@@ -57,7 +58,8 @@ func (l *loader) placed(source fragment) (fragment, *placement) {
 func (l *loader) placeAll() {
 	names := l.spec.AppNames()
 	for _, in := range l.placements {
-		switch in.name = in.written.text; {
+		in.name = in.written.text
+		switch {
 		case in.name == "" && names != nil:
 			in.name = names[0]
 		case in.name != "" && !slices.Contains(names, in.name) && !l.spec.incomplete:

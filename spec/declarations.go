@@ -130,7 +130,8 @@ func (l *loader) parseWidget(rest fragment, isList bool) {
 	declared.parameters = l.parameters(left)
 	// "page in bob" gives a name to the page of another app than the first.
 	right, declared.in = l.placed(right)
-	if declared.isPage = right.text == "page" && !isList && parents == nil && declared.parameters == nil; valid && !declared.isPage {
+	declared.isPage = right.text == "page" && !isList && parents == nil && declared.parameters == nil
+	if valid && !declared.isPage {
 		declared.selector = l.selector(right, declared.parameters...)
 	}
 	if parents != nil {

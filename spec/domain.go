@@ -212,7 +212,8 @@ func (s *State) Guards(event Event) ([]Check, error) {
 		if err != nil && s.Guesses(event) {
 			continue
 		}
-		if checks = append(checks, check); err != nil || !check.OK {
+		checks = append(checks, check)
+		if err != nil || !check.OK {
 			return checks, err
 		}
 	}

@@ -175,7 +175,8 @@ func (e *evaluator) variable(arguments []any) (any, error) {
 // define works out a define with no parameters once for each state.
 func (e *evaluator) define(arguments []any) (any, error) {
 	declared := arguments[0].(*define)
-	if e.fuel--; e.fuel < 0 {
+	e.fuel--
+	if e.fuel < 0 {
 		return nil, errOutOfFuel
 	}
 	if len(declared.parameters) > 0 || e.readings != nil {

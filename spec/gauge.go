@@ -50,7 +50,8 @@ var measuringFunctions = map[string]func(e *evaluator, arguments []any) (any, er
 }
 
 func (e *evaluator) measured(what string, value any) any {
-	if e.fromApp = true; e.readings != nil {
+	e.fromApp = true
+	if e.readings != nil {
 		e.record(what, rounded(value), nil)
 	}
 	return value
@@ -136,7 +137,8 @@ func (e *evaluator) score(arguments []any) (any, error) {
 	if e.measuring == nil {
 		return score, nil
 	}
-	if e.measuring.gauges = append(e.measuring.gauges, gauge); e.measuring.calibrating {
+	e.measuring.gauges = append(e.measuring.gauges, gauge)
+	if e.measuring.calibrating {
 		return 0.0, nil
 	}
 	e.record(gauge.What, rounded(gauge.Value), nil)
@@ -159,7 +161,8 @@ var (
 func (e *evaluator) compare(arguments []any) (any, error) {
 	site, bound := arguments[0].(*comparison), asNumber(arguments[2])
 	holds, gauge := comparisons[site.operator](arguments[1], arguments[2]), site.Gauge
-	switch gauge.Value = asNumber(arguments[1]); {
+	gauge.Value = asNumber(arguments[1])
+	switch {
 	case e.measuring == nil || math.IsNaN(bound):
 	case !site.isScore:
 		if site.operator[0] != '<' {
@@ -215,7 +218,8 @@ func (l lowering) gauged(node *ast.BinaryNode) ast.Node {
 		return nil
 	}
 	if !l.measures(measured) {
-		if measured, bound, operator = bound, measured, mirrored[operator]; !l.measures(measured) {
+		measured, bound, operator = bound, measured, mirrored[operator]
+		if !l.measures(measured) {
 			return nil
 		}
 	}

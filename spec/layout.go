@@ -68,7 +68,8 @@ func (s statement) shape() string {
 		return word.text
 	}
 	l := &loader{spec: &Spec{names: map[string]declaration{}}, action: &Action{}}
-	if l.statement(s); s.broken || len(l.problems) > 0 {
+	l.statement(s)
+	if s.broken || len(l.problems) > 0 {
 		return ""
 	}
 	parts := []string{word.text}

@@ -66,7 +66,8 @@ func newCells(r *row) *cells {
 	case r.keyword == "goto" || r.keyword == "enter":
 		line.kind = "move"
 	}
-	if line.text += r.keyword; len(tokens) > 1 {
+	line.text += r.keyword
+	if len(tokens) > 1 {
 		line.text += strings.Repeat(" ", max(r.keywordWidth-len(r.keyword), 0)+1) + joinTokens(tokens[1:])
 	}
 	return line

@@ -73,7 +73,8 @@ func (o *outline) rows() []*row {
 					last.indent = base + indentStep
 				}
 			}
-			if last.tokens = append(last.tokens, next); next.opens() {
+			last.tokens = append(last.tokens, next)
+			if next.opens() {
 				inside = append(inside[:next.depth], last.indent)
 			}
 		}
@@ -154,7 +155,8 @@ func separateBlocks(rows []*row) []*row {
 				kept = slices.Insert(kept, at, &row{})
 			}
 		}
-		if kept = append(kept, next); next.tokens != nil {
+		kept = append(kept, next)
+		if next.tokens != nil {
 			above = next
 		}
 	}

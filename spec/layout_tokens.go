@@ -73,7 +73,8 @@ func tokenize(source fragment) []token {
 		if next.closes() {
 			depth = max(depth-1, 0)
 		}
-		if next.depth = depth; next.opens() {
+		next.depth = depth
+		if next.opens() {
 			depth++
 		}
 		tokens, offset = append(tokens, next), offset+length
@@ -122,7 +123,8 @@ func spaceTokens(tokens []token) {
 		default:
 			current.spaced = true
 		}
-		if wish = after; asWritten {
+		wish = after
+		if asWritten {
 			wish = loose
 		} else if inSelector && current.text == "=" {
 			asWritten, wish = true, apart
@@ -140,7 +142,8 @@ func (s *spacer) wishes(previous, current token, index int) (before, after spaci
 	}
 	switch {
 	case current.opens():
-		if s.levels = append(s.levels, level{bracket: current.text}); current.text == "{" {
+		s.levels = append(s.levels, level{bracket: current.text})
+		if current.text == "{" {
 			return loose, tight
 		}
 		return suffix, tight
@@ -159,7 +162,8 @@ func (s *spacer) wishes(previous, current token, index int) (before, after spaci
 		return inside.colon(previous)
 	case current.is(spacedWords...):
 		// Straight after a dot, it is a field's name.
-		if s.afterOperand = previous.is(".", "?.") && previous.end() == current.offset; !s.afterOperand && previous.is(".", "?.", "..") {
+		s.afterOperand = previous.is(".", "?.") && previous.end() == current.offset
+		if !s.afterOperand && previous.is(".", "?.", "..") {
 			return apart, loose
 		}
 	case index == 1 && (s.keyword == "do" || s.keyword == "reset"):
@@ -175,7 +179,8 @@ func (s *spacer) wishes(previous, current token, index int) (before, after spaci
 func (l *level) colon(previous token) (before, after spacing) {
 	switch {
 	case l.questions > 0:
-		if l.questions--; previous.text == "?" {
+		l.questions--
+		if previous.text == "?" {
 			return tight, loose
 		}
 		return loose, loose

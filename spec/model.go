@@ -76,7 +76,8 @@ func (m *Model) Start(tree *snapshot.Tree) (*State, []Check, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if m.first = nil; tree != nil {
+	m.first = nil
+	if tree != nil {
 		m.first = m.view(tree)
 	}
 	seen := m.first
@@ -87,7 +88,8 @@ func (m *Model) Start(tree *snapshot.Tree) (*State, []Check, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if state.view, state.visits = m.first, visits; tree == nil {
+	state.view, state.visits = m.first, visits
+	if tree == nil {
 		return state, nil, nil
 	}
 	for index := range state.predictions {

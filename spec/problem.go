@@ -116,7 +116,8 @@ func (f fragment) after(from int) fragment { return f.slice(from, len(f.text)) }
 // atCharacter returns the rest of the fragment from a position that the expression parser reported.
 func (f fragment) atCharacter(count int) fragment {
 	for offset := range f.text {
-		if count--; count < 0 {
+		count--
+		if count < 0 {
 			return f.after(offset)
 		}
 	}

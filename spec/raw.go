@@ -128,7 +128,8 @@ func (r *rawInput) readOperand(verb snapshot.Verb, text string) (err error) {
 	if r.Text, err = strconv.Unquote(text); err != nil {
 		return fmt.Errorf("%s needs a text in double quotes, and this is %s", verb.Name, text)
 	}
-	if r.HasText = true; verb.Name == "upload" {
+	r.HasText = true
+	if verb.Name == "upload" {
 		return errors.New("upload needs a spec, beside which its file is found")
 	}
 	return checkOperand(verb, r.Text)

@@ -162,7 +162,8 @@ func (s *scanner) token(offset int, character rune, size int) int {
 		s.brackets = nil
 		return end
 	case strings.ContainsRune("([{", character):
-		if s.brackets = append(s.brackets, offset); len(s.brackets) > maxNesting {
+		s.brackets = append(s.brackets, offset)
+		if len(s.brackets) > maxNesting {
 			s.fail(offset, "brackets may nest at most %d deep", maxNesting)
 		}
 	case strings.ContainsRune(")]}", character):

@@ -32,7 +32,8 @@ func (l *loader) parseScreen(rest fragment) {
 	left, right, valid := l.assignment(rest, `screen NAME = heading "Inbox"`)
 	name, extra := left.name()
 	declared := &screen{named: named{name.text, name}}
-	if right, declared.in = l.placed(right); valid {
+	right, declared.in = l.placed(right)
+	if valid {
 		declared.selector = l.selector(right)
 	}
 	switch earlier := l.spec.screen(name.text); {
@@ -77,7 +78,8 @@ func (l *loader) parseMove(rest fragment) {
 	case !needsTarget && target.text != "":
 		l.fail(target, "%s takes only a when", parsed.keyword)
 	default:
-		if parsed.target = target; hasCondition {
+		parsed.target = target
+		if hasCondition {
 			parsed.when = l.expression(condition)
 		}
 		if parsed.when != nil || !hasCondition {

@@ -86,7 +86,8 @@ func TestScreensThatTheSpecGetsWrong(t *testing.T) {
 	model := parse(t, mail).NewModel(Environment{})
 	for want, tree := range map[string]*snapshot.Tree{"it shows none": heading("Oops"), "it shows Inbox and Compose": heading("Inbox", "Compose")} {
 		_, _, err := model.Start(tree)
-		if wantError(t, err, want); !errors.As(err, new(*Problem)) {
+		wantError(t, err, want)
+		if !errors.As(err, new(*Problem)) {
 			t.Errorf("%v is not the spec's fault", err)
 		}
 	}

@@ -310,7 +310,8 @@ func (s *Step) Assignments() []Assignment {
 			continue
 		}
 		public := Assignment{What: assigned.String(), Value: assigned.value, Place: assigned.rule.place}
-		if public.Root = public.What; assigned.rule.variable != nil {
+		public.Root = public.What
+		if assigned.rule.variable != nil {
 			public.Root, public.IsVariable = assigned.rule.variable.name, true
 		}
 		assignments = append(assignments, public)

@@ -72,7 +72,8 @@ func normalize(value any) (any, error) {
 
 // normalized copies only what it must change, and reports whether it did.
 func normalized(value any, size *int, depth int) (any, bool) {
-	if *size++; depth > maxNesting {
+	*size++
+	if depth > maxNesting {
 		*size = maxValueSize + 1
 	}
 	if *size > maxValueSize {

@@ -137,7 +137,8 @@ func (s *Step) Verify(tree *snapshot.Tree) (*State, []Check, error) {
 		if next = finished; next.visits != nil {
 			// On the wrong screen all else is wrong too, and would only hide that.
 			onScreen := s.checkScreen(next)
-			if list.checks = append([]Check{onScreen}, list.checks...); !onScreen.OK && list.err == nil {
+			list.checks = append([]Check{onScreen}, list.checks...)
+			if !onScreen.OK && list.err == nil {
 				return next, list.checks[:1], nil
 			}
 		}

@@ -138,7 +138,8 @@ func (s *Step) travel(next *State) error {
 			sure = m
 		}
 	}
-	if s.moved = sure; sure == nil && doubtful == nil && len(next.visits) < 2 {
+	s.moved = sure
+	if sure == nil && doubtful == nil && len(next.visits) < 2 {
 		return nil
 	}
 	outcomes := append(doubtful, nil)

@@ -48,7 +48,8 @@ type Interval struct {
 // An interval holds all of the event that opens it. It ends as its closing action begins, or after the event that makes its closing condition true.
 func (w *Watch) Step(action string, start, end time.Time, state *State) (closed []Interval, values map[string]any, err error) {
 	now := *state
-	if now.defined, now.noted = nil, map[string]any{}; state.recalled == nil {
+	now.defined, now.noted = nil, map[string]any{}
+	if state.recalled == nil {
 		for _, reading := range state.Values() {
 			now.noted[reading.What] = reading.Value
 		}

@@ -66,7 +66,8 @@ func (w *walk) calibrate(interval spec.Interval, judged spec.Judgement, meter tr
 // finishCalibration works out the figures. It is an error if there are none.
 func (v *Verifier) finishCalibration() error {
 	v.result.Calibrations = slices.DeleteFunc(v.result.Calibrations, func(c *Calibration) bool {
-		if c.Count = len(c.values); c.Count < fewestValues {
+		c.Count = len(c.values)
+		if c.Count < fewestValues {
 			v.Warn(fmt.Sprintf("%s (%s) has only %d of the %d values that it takes to calibrate", c.What, c.Place, c.Count, fewestValues))
 		}
 		return c.Count < fewestValues
@@ -75,7 +76,8 @@ func (v *Verifier) finishCalibration() error {
 		return &InputError{errors.New("there is nothing to calibrate: no zscore met three intervals; run more or longer strings")}
 	}
 	for _, c := range v.result.Calibrations {
-		if c.Mean = stat.Mean(c.values, nil); slices.Min(c.values) == slices.Max(c.values) {
+		c.Mean = stat.Mean(c.values, nil)
+		if slices.Min(c.values) == slices.Max(c.values) {
 			c.Mean = c.values[0]
 			continue
 		}
@@ -84,7 +86,8 @@ func (v *Verifier) finishCalibration() error {
 		if c.Threshold > 0 {
 			c.FalseAlarms = normal.Beyond(c.Threshold, c.Count)
 		}
-		if c.W, c.P = normal.ShapiroWilk(c.values[:min(c.Count, normal.MostValues)]); c.P < significance {
+		c.W, c.P = normal.ShapiroWilk(c.values[:min(c.Count, normal.MostValues)])
+		if c.P < significance {
 			v.Warn(fmt.Sprintf("%s (%s) is not normally distributed (Shapiro-Wilk W = %.3f, p = %.2g), so false alarms may be far more frequent than its rate says", c.What, c.Place, c.W, c.P))
 		}
 		if c.Count < enoughValues {

@@ -67,7 +67,8 @@ func (a *listApp) call(ctx context.Context) error {
 	if _, has := ctx.Deadline(); !has {
 		a.withoutDeadlines++
 	}
-	if a.calls++; a.calls == a.failAt {
+	a.calls++
+	if a.calls == a.failAt {
 		return errBroken
 	}
 	return context.Cause(ctx)

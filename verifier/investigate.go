@@ -197,7 +197,8 @@ func (i *investigation) attempt(ctx context.Context, candidate []spec.Event, how
 		// A candidate that has begun may finish, so that the device is never left in the middle of an input.
 		how.generated = true
 		w, err := i.rerun(ctx, candidate, how)
-		if w.release(); err != nil || w.finding != nil && target.sameAs(w.finding) {
+		w.release()
+		if err != nil || w.finding != nil && target.sameAs(w.finding) {
 			return w.finding, err
 		}
 		if time.Now().After(deadline) {
@@ -225,7 +226,8 @@ func (i *investigation) confirm(ctx context.Context, found *finding) error {
 		if err == nil {
 			err = i.tally(ctx, w, found)
 		}
-		if w.release(); err != nil {
+		w.release()
+		if err != nil {
 			return err
 		}
 	}
@@ -235,7 +237,8 @@ func (i *investigation) confirm(ctx context.Context, found *finding) error {
 // tally counts one replay of a finding, and pictures the first that repeats it.
 func (i *investigation) tally(ctx context.Context, w *walk, found *finding) (err error) {
 	failure := i.failure
-	if failure.Replays++; w.finding == nil || !found.sameAs(w.finding) && !w.finding.sameAs(found) {
+	failure.Replays++
+	if w.finding == nil || !found.sameAs(w.finding) && !w.finding.sameAs(found) {
 		i.other = cmp.Or(i.other, w.finding)
 	} else if failure.Repeated++; failure.Repeated == 1 {
 		// A failure that shows by chance may come early, and the string then stays as it is.
@@ -260,7 +263,8 @@ func putFirst(checks []spec.Check, known *finding) []spec.Check {
 
 // adopt makes a finding's string the failure's, and saves it.
 func (i *investigation) adopt(found *finding) error {
-	if i.failure.adopt(found); i.options.Store == nil {
+	i.failure.adopt(found)
+	if i.options.Store == nil {
 		return nil
 	}
 	return i.options.Store.Save(i.failure)

@@ -111,7 +111,8 @@ func TestKeepGoingReportsEachCauseOnce(t *testing.T) {
 				subjects = append(subjects, failure.Checks[0].What)
 			}
 			// Without steering, the shallow fault would end nearly every string after a few events.
-			if slices.Sort(subjects); err != nil || !slices.Equal(subjects, []string{"note.text", "rows.text"}) || result.Steps < 600 {
+			slices.Sort(subjects)
+			if err != nil || !slices.Equal(subjects, []string{"note.text", "rows.text"}) || result.Steps < 600 {
 				t.Errorf("%s, seed %d: %v after %d steps, %s", strategy, seed, err, result.Steps, describe(result))
 			}
 		}

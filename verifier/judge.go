@@ -90,7 +90,8 @@ func (w *walk) judgeStep(step *trace.Step, state *spec.State, measure func() (tr
 		w.finding, step.OK = &finding{checks: []spec.Check{appError.Check()}, firstRead: time.Now()}, false
 		return nil
 	}
-	if step.Values = values; err != nil || closed == nil {
+	step.Values = values
+	if err != nil || closed == nil {
 		return err
 	}
 	meter, err := measure()
@@ -144,11 +145,13 @@ func (w *walk) noteInterval(interval spec.Interval, judged *spec.Judgement) bool
 			made.Gauges = append(made.Gauges, Gauge{w.masker.Text(gauge.What), gauge.Value, bound(gauge.Low), bound(gauge.High)})
 		}
 	}
-	if w.intervals = append(w.intervals, made); !w.counted {
+	w.intervals = append(w.intervals, made)
+	if !w.counted {
 		return check.OK
 	}
 	property := w.result.Properties[slices.Index(w.spec.Properties, p)]
-	if w.coverage.exercise(p.Place); check.OK {
+	w.coverage.exercise(p.Place)
+	if check.OK {
 		property.Held, property.Witness = property.Held+1, nil
 	} else if property.Violated++; p.Quantifier == spec.Some && property.Held == 0 && property.Witness == nil {
 		w.unsatisfied = append(w.unsatisfied, unsatisfied{property, *check})

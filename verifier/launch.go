@@ -28,7 +28,8 @@ func (v *Verifier) launch(ctx context.Context, how manner) (*walk, error) {
 	}
 	w.model = w.spec.NewModel(environment)
 	clock, hasClock := w.device.(mapper.Clock)
-	if w.realClock = how.realClock || v.slowStart; hasClock {
+	w.realClock = how.realClock || v.slowStart
+	if hasClock {
 		clock.SkipTime(!w.realClock)
 	}
 	record := &stepRecord{started: now()}
@@ -109,7 +110,8 @@ func (w *walk) start(ctx context.Context, record *stepRecord) error {
 		err := w.call(ctx, 0, func(ctx context.Context, _ mapper.Look) (mapper.Observation, error) {
 			return mapper.Observation{}, keeper.Keep(ctx)
 		})
-		if w.loggedIn = err == nil; err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		w.loggedIn = err == nil
+		if err != nil && !errors.Is(err, errors.ErrUnsupported) {
 			return err
 		}
 	}
@@ -152,7 +154,8 @@ func (w *walk) reset(ctx context.Context) error {
 		if w.resetBy == nil {
 			return fmt.Errorf("%s: this run has no way to reset", reset.Place)
 		}
-		if w.aside(func() { err = w.resetBy(ctx, reset) }); err != nil {
+		w.aside(func() { err = w.resetBy(ctx, reset) })
+		if err != nil {
 			return fmt.Errorf("the reset at %s failed: %w", reset.Place, err)
 		}
 	}
@@ -170,12 +173,14 @@ func (w *walk) setUp(ctx context.Context, record *stepRecord) error {
 			if len(failed) == 0 {
 				return "", err
 			}
-			if missing = fmt.Sprintf("%s (%s)", failed[0].Message(), input.Place); final {
+			missing = fmt.Sprintf("%s (%s)", failed[0].Message(), input.Place)
+			if final {
 				return "", errors.New("setup failed: " + missing)
 			}
 			return missing, nil
 		})
-		if record.inputs = append(record.inputs, input); err != nil || w.finding != nil {
+		record.inputs = append(record.inputs, input)
+		if err != nil || w.finding != nil {
 			return err
 		}
 		record.done++

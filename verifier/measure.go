@@ -89,7 +89,8 @@ func (w *walk) measure(ctx context.Context, end time.Time) (traffic trace.Traffi
 	}
 	for _, sensor := range w.options.Sensors {
 		var more trace.Traffic
-		if w.aside(func() { more, err = sensor.Between(ctx, w.timed[0].Start, end) }); err != nil {
+		w.aside(func() { more, err = sensor.Between(ctx, w.timed[0].Start, end) })
+		if err != nil {
 			break
 		}
 		traffic.Add(more)
@@ -140,7 +141,8 @@ func (w *walk) clock(ctx context.Context, r *stepRecord, passed bool) error {
 func (w *walk) traced(ctx context.Context) ([]trace.Step, error) {
 	steps := slices.Clone(w.timed)
 	traffic, err := w.measure(ctx, now())
-	if trace.Spread(steps, w.masked(traffic)); errors.Is(err, trace.ErrNotCovered) {
+	trace.Spread(steps, w.masked(traffic))
+	if errors.Is(err, trace.ErrNotCovered) {
 		err = nil
 	}
 	for index := range steps {

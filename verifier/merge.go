@@ -110,7 +110,8 @@ func (r *Result) addSource(source Source) {
 func Combine(results []*Result) *Result {
 	merged, sharded := results[0], false
 	for index, result := range results {
-		if sharded = sharded || result.Shard.Count > 1; index > 0 {
+		sharded = sharded || result.Shard.Count > 1
+		if index > 0 {
 			merged.Strict = merged.Strict || result.Strict
 			merged.Merge(result)
 		}

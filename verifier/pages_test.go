@@ -31,7 +31,8 @@ func servePages(t *testing.T) (folder, url string, names []string) {
 	folder = t.TempDir()
 	for _, file := range archive.Files {
 		if name, isPage := strings.CutSuffix(file.Name, ".html"); isPage {
-			if file.Data = append([]byte(pageHead), file.Data...); name[0] != '_' {
+			file.Data = append([]byte(pageHead), file.Data...)
+			if name[0] != '_' {
 				names = append(names, name)
 			}
 		}

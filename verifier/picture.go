@@ -27,7 +27,8 @@ func (v *Verifier) Picture(ctx context.Context, events []spec.Event) (*Picture, 
 	w, err := v.look(ctx)
 	defer w.release()
 	first := w.tree
-	if w.bounds = true; err == nil && w.state != nil {
+	w.bounds = true
+	if err == nil && w.state != nil {
 		err = w.follow(ctx, gen.Fixed(events), nil)
 	}
 	if isRefusal(err) {
@@ -40,7 +41,8 @@ func (v *Verifier) Picture(ctx context.Context, events []spec.Event) (*Picture, 
 	limited, cancel := context.WithTimeout(ctx, deviceSlack)
 	defer cancel()
 	var shot mapper.Screenshot
-	if w.aside(func() { shot, err = w.device.Screenshot(limited, nil) }); err == nil && shot.Tree != nil && shot.Tree.Root != nil {
+	w.aside(func() { shot, err = w.device.Screenshot(limited, nil) })
+	if err == nil && shot.Tree != nil && shot.Tree.Root != nil {
 		if tree := byApp(shot.Tree, w.tree.Apps); tree != nil {
 			picture.Tree, picture.Image, picture.Scale = tree, w.withoutSecrets(shot), shot.Scale
 		}

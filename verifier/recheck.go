@@ -47,7 +47,8 @@ func (v *Verifier) meterFor(ctx context.Context, traced trace.String) (trace.Met
 		meter.Traffic.Add(traced.Steps[index].Traffic)
 		traced.Steps[index].Traffic = trace.Traffic{}
 	}
-	if meter.Supply.Add(own); own.Packets {
+	meter.Supply.Add(own)
+	if own.Packets {
 		meter.Traffic.Packets = nil
 	}
 	meter.Traffic.Samples = slices.DeleteFunc(meter.Traffic.Samples, func(sample trace.Sample) bool { return slices.Contains(own.Samplers, sample.Probe) })
@@ -89,7 +90,8 @@ func (v *Verifier) recheck(ctx context.Context, traced trace.String) error {
 		if err := w.judgeStep(&w.timed[step.Number], w.model.Recall(step.Values), func() (trace.Meter, error) { return meter, nil }); err != nil {
 			return err
 		}
-		if w.witness(); w.finding != nil {
+		w.witness()
+		if w.finding != nil {
 			w.steps = slices.Clone(w.steps)
 			w.blame(&w.steps[step.Number], nil)
 			record.Verdict, record.Failure = Fail, v.noteRechecked(w)

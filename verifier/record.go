@@ -67,7 +67,8 @@ func (w *walk) record(ctx context.Context, r *stepRecord, cause error) error {
 	if w.counted && cause == nil && !w.raw {
 		w.travel(r, verified)
 	}
-	if w.steps = append(w.steps, step); w.finding != nil {
+	w.steps = append(w.steps, step)
+	if w.finding != nil {
 		w.blame(&w.steps[len(w.steps)-1], r)
 	}
 	w.markRecurred(&w.steps[len(w.steps)-1])
@@ -159,7 +160,8 @@ func (w *walk) blame(step *Step, r *stepRecord) {
 	}
 	step.Post = append(post, step.Post...)
 	found.events, found.steps, found.after, found.hurried = w.events, w.steps, w.result.Steps, w.hurried
-	if found.raw = w.raw; w.first != nil {
+	found.raw = w.raw
+	if w.first != nil {
 		found.start = w.first.Blind()
 	}
 	if clock, hasClock := w.device.(mapper.Clock); hasClock {
@@ -234,7 +236,8 @@ func (v *Verifier) keep(record *String) {
 		v.options.Ended(record)
 	}
 	if passed := record.Verdict == Pass; record.Timeline != nil {
-		if v.timelines[passed]++; v.timelines[passed] > mostFailing || passed && v.timelines[passed] > mostPassing {
+		v.timelines[passed]++
+		if v.timelines[passed] > mostFailing || passed && v.timelines[passed] > mostPassing {
 			record.Timeline = nil
 		}
 	}

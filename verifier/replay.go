@@ -35,7 +35,8 @@ func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) 
 		}
 		replayed.Case.Entries, replayed.Outdated = compare(recorded.Entries, session.walk.steps[1:])
 		failure, err := session.End(ctx, err, false)
-		if replayed.Failure = cmp.Or(failure, replayed.Failure); replayed.Failure == nil && session.walk.met != nil {
+		replayed.Failure = cmp.Or(failure, replayed.Failure)
+		if replayed.Failure == nil && session.walk.met != nil {
 			replayed.Failure = session.walk.met[len(session.walk.met)-1]
 		}
 		// Exploration goes past a crash that it knows, so the one that the string is about may be still to come.

@@ -35,7 +35,8 @@ func (w *walk) screenshot(ctx context.Context) *Screenshot {
 	defer cancel()
 	var shot mapper.Screenshot
 	var err error
-	if w.aside(func() { shot, err = w.device.Screenshot(ctx, widget) }); err != nil {
+	w.aside(func() { shot, err = w.device.Screenshot(ctx, widget) })
+	if err != nil {
 		return nil
 	}
 	picture := w.withoutSecrets(shot)
@@ -50,7 +51,8 @@ func (w *walk) screenshot(ctx context.Context) *Screenshot {
 		encoded.Reset()
 		result.Type, err = "image/jpeg", jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: quality})
 	}
-	if result.Data = encoded.Bytes(); err != nil {
+	result.Data = encoded.Bytes()
+	if err != nil {
 		return nil
 	}
 	return result

@@ -78,7 +78,8 @@ func (s *search) lookFirst(ctx context.Context) error {
 		if err == nil {
 			err = w.follow(ctx, gen.Fixed(s.origin.Events), nil)
 		}
-		if w.release(); isRefusal(err) {
+		w.release()
+		if isRefusal(err) {
 			err = &InputError{err}
 		}
 		if err == nil && w.finding == nil {
@@ -144,7 +145,8 @@ func (s *search) run(ctx context.Context, number int, source gen.Source) error {
 		err, session.record.Note = nil, "Its next event would have gone to "+s.masker.Text(left.origin)+", which is not the app's."
 	}
 	if errors.Is(err, gen.ErrStuck) {
-		if err, session.record.Note = nil, "No action is possible after this."; len(session.walk.events) == len(s.origin.Events) && s.result.Steps-s.stepsBefore <= s.workers*len(s.origin.Events) {
+		err, session.record.Note = nil, "No action is possible after this."
+		if len(session.walk.events) == len(s.origin.Events) && s.result.Steps-s.stepsBefore <= s.workers*len(s.origin.Events) {
 			err = Stuck(session.walk.state, s.dealer.Strategy.Actions())
 		}
 	}

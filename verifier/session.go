@@ -77,7 +77,8 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 		steps, err := w.traced(ctx)
 		cause, s.traced, record.Timeline = cmp.Or(cause, err), steps, w.timeline(steps, trace.Traffic{})
 	}
-	if w.release(); w.finding != nil {
+	w.release()
+	if w.finding != nil {
 		ended = w.finding.firstRead
 	}
 	if w.finding != nil || cause != nil {

@@ -168,7 +168,8 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 		err, slips = slips, nil
 	}
 	if err == nil && result.Steps == 0 && !v.Failed() {
-		if err = ErrNothingVerified; result.Shard.Count > 1 && result.StringCount == 0 {
+		err = ErrNothingVerified
+		if result.Shard.Count > 1 && result.StringCount == 0 {
 			err = fmt.Errorf("%w: no string falls to shard %s; use fewer shards", err, result.Shard)
 		}
 	}

@@ -193,7 +193,8 @@ func TestALongRunKeepsASmallResult(t *testing.T) {
 
 func TestAnotherFailureOnTheRealClockIsNotLost(t *testing.T) {
 	app := &listApp{fault: func(app *listApp) error {
-		if app.note = "hurried"; !app.skipping {
+		app.note = "hurried"
+		if !app.skipping {
 			app.crashes = []*mapper.Crash{{Kind: mapper.Exception, Message: "Error: slow"}}
 		}
 		return nil

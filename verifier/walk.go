@@ -302,7 +302,8 @@ func (w *walk) step(ctx context.Context, event spec.Event) error {
 		return nil
 	}
 	if !errors.As(err, new(*forbidden)) && !errors.As(err, new(*stray)) {
-		if w.events = append(w.events, event); w.counted && err == nil {
+		w.events = append(w.events, event)
+		if w.counted && err == nil {
 			w.result.Steps++
 			w.progress(Searching, 0)
 		}

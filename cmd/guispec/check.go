@@ -34,7 +34,8 @@ func checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if fmt.Printf("%s: %s\n", arguments[0], verdict.Summary); !hasTrace {
+			fmt.Printf("%s: %s\n", arguments[0], verdict.Summary)
+			if !hasTrace {
 				return nil
 			}
 			loaded, err := job.Load(arguments[0], flags)

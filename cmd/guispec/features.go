@@ -37,7 +37,8 @@ func featuresCommand() *cobra.Command {
 				}
 				return listPhrases(listed)
 			}
-			if options.Paths = paths; len(paths) == 0 {
+			options.Paths = paths
+			if len(paths) == 0 {
 				options.Paths = []string{"features"}
 				if _, err := os.Stat(options.Paths[0]); errors.Is(err, os.ErrNotExist) {
 					return wrongCall("there is no folder features here; name a .feature file or a folder of them")

@@ -96,7 +96,8 @@ func (f *formatter) format(path string) error {
 		if err == nil {
 			source, err = os.Open(path)
 		}
-		if name = path; err != nil {
+		name = path
+		if err != nil {
 			return unreadable(path, err)
 		}
 	}

@@ -108,7 +108,8 @@ func summarizeGraph(output io.Writer, graph *flow.Graph, app *apk.App) {
 	kinds, linked := map[flow.Kind]int{}, 0
 	for id := range flow.ID(vertices) {
 		kind := graph.Vertex(id).Kind
-		if kinds[kind]++; kind == flow.Control && len(graph.Successors(id)) > 0 {
+		kinds[kind]++
+		if kind == flow.Control && len(graph.Successors(id)) > 0 {
 			linked++
 		}
 	}

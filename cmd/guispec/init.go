@@ -38,7 +38,8 @@ func initCommand() *cobra.Command {
 			}
 			progress := reports.NewProgress(os.Stderr, isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "")
 			made, err := job.DraftUnder(command.Context(), setupPath, path, flags, progress.Show)
-			if progress.Clear(); err != nil {
+			progress.Clear()
+			if err != nil {
 				return err
 			}
 			summary := os.Stdout

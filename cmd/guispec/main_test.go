@@ -103,7 +103,8 @@ func result(script *testscript.TestScript, _ bool, arguments []string) {
 		}
 	}
 	got, err := json.Marshal(value)
-	if script.Check(err); string(got) != arguments[1] {
+	script.Check(err)
+	if string(got) != arguments[1] {
 		script.Fatalf("%s is %s, want %s", arguments[0], got, arguments[1])
 	}
 }
@@ -147,7 +148,8 @@ func serve(script *testscript.TestScript, _ bool, arguments []string) {
 		return
 	}
 	got, err := askCount(script.Getenv("URL"), arguments[0])
-	if script.Check(err); got != arguments[1] {
+	script.Check(err)
+	if got != arguments[1] {
 		script.Fatalf("the server saw %s %s, want %s", got, arguments[0], arguments[1])
 	}
 }

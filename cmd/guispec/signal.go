@@ -33,7 +33,8 @@ func interruptible() context.Context {
 	go func() {
 		<-interrupts
 		cancel(errors.New("interrupted"))
-		if time.Sleep(cleanUpTime); target.UsesServer() {
+		time.Sleep(cleanUpTime)
+		if target.UsesServer() {
 			fmt.Fprintln(os.Stderr, "guispec: waiting for the server to close the session; interrupt again to leave it open")
 			select {
 			case <-interrupts:

@@ -29,7 +29,8 @@ func TestTutorial(t *testing.T) {
 			shell := exec.CommandContext(t.Context(), "sh", "-e", "-c", exitsPattern.ReplaceAllString(block[2], `code=0; $1 || code=$$?; test $$code = $2`))
 			shell.Dir = folder
 			output, err := shell.CombinedOutput()
-			if printed, ran = string(output), ran+1; err != nil {
+			printed, ran = string(output), ran+1
+			if err != nil {
 				t.Fatalf("%s\n%v\n%s", block[2], err, output)
 			}
 			continue

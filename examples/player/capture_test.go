@@ -85,7 +85,8 @@ func samePackets(t *testing.T, result *verifier.Result, file, port string) (tota
 	intervals := result.Properties[0].Intervals
 	for gauge, filter := range []string{"dst port " + port, "src port " + port} {
 		for index, want := range tcpdumpCounts(t, file, filter, intervals) {
-			if total += want; intervals[index].Gauges[gauge].Value != float64(want) || want == 0 {
+			total += want
+			if intervals[index].Gauges[gauge].Value != float64(want) || want == 0 {
 				t.Errorf("interval %d has %v, and tcpdump counts %d", index+1, intervals[index].Gauges[gauge], want)
 			}
 		}

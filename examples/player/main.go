@@ -68,7 +68,8 @@ func (s *server) audio(response http.ResponseWriter, request *http.Request) {
 		length /= 2
 	}
 	written, _ := response.Write(make([]byte, length))
-	if s.sent.Add(int64(written)); !spoiled {
+	s.sent.Add(int64(written))
+	if !spoiled {
 		return
 	}
 	controller := http.NewResponseController(response)

@@ -19,7 +19,8 @@ func TestStudy(t *testing.T) {
 	songs := rand.New(rand.NewPCG(1, 1)).Perm(playbacks)
 	s := &server{}
 	for index := range songs {
-		if songs[index]++; index < faulty && index%2 == 0 {
+		songs[index]++
+		if index < faulty && index%2 == 0 {
 			s.stalled = append(s.stalled, strconv.Itoa(songs[index]))
 		} else if index < faulty {
 			s.reset = append(s.reset, strconv.Itoa(songs[index]))
@@ -31,7 +32,8 @@ func TestStudy(t *testing.T) {
 	calibration := play(t, "player.spec", songs, "--app", serve(t, healthy), "--calibrate", "--out", healthyOut).Calibrations[0]
 	t.Logf("calibration: %d values, mean %.1f, deviation %.1f, false alarms %.2g, Shapiro-Wilk p %.2g", calibration.Count, calibration.Mean, calibration.Deviation, calibration.FalseAlarms, calibration.P)
 	bytes := audioBytes(t, healthyOut)
-	if t.Logf("bytes of audio: %d in the trace, %d by the server", bytes, healthy.sent.Load()); bytes != healthy.sent.Load() {
+	t.Logf("bytes of audio: %d in the trace, %d by the server", bytes, healthy.sent.Load())
+	if bytes != healthy.sent.Load() {
 		t.Error("the bytes differ")
 	}
 
@@ -49,7 +51,8 @@ func TestStudy(t *testing.T) {
 			alarms++
 		}
 	}
-	if t.Logf("flagged %d of %d faulty and %d of %d healthy playbacks; the report is in %s", flagged, faulty, alarms, playbacks-faulty, out); flagged != faulty || alarms > 1 {
+	t.Logf("flagged %d of %d faulty and %d of %d healthy playbacks; the report is in %s", flagged, faulty, alarms, playbacks-faulty, out)
+	if flagged != faulty || alarms > 1 {
 		t.Fail()
 	}
 	t.Logf("packets in the intervals, equal to tcpdump -r: %d", samePackets(t, recheck(t, variant(t, countingPackets), out, "--pcap", file), file, port))

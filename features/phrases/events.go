@@ -122,7 +122,8 @@ func tabled(s *spec.Spec, expression string, cells []Passage, asList bool) (cond
 		for _, cell := range cells {
 			values = append(values, cellValue(cell, wantsText))
 		}
-		if condition = equality(expression, "==", spec.Format(values)); !asList {
+		condition = equality(expression, "==", spec.Format(values))
+		if !asList {
 			condition = equality(expression, "==", spec.Format(values[0]))
 		}
 		if s.CheckEvent(spec.Claim(condition)) == nil {

@@ -35,7 +35,8 @@ func (o *outcome) judge(err error, mask func(string) string) {
 	if o.Verdict != verifier.Pass {
 		return
 	}
-	if o.Verdict = verdictOf(err); o.Verdict == verifier.Error {
+	o.Verdict = verdictOf(err)
+	if o.Verdict == verifier.Error {
 		o.note = mask(err.Error())
 	}
 }

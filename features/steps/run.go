@@ -71,7 +71,8 @@ func Run(ctx context.Context, options Options, flags *settings.Settings) (job.Ou
 	if r.stopped == nil && ran != len(r.scripts) {
 		r.stopped = fmt.Errorf("only %d of %d scenarios ran", ran, len(r.scripts))
 	}
-	if err = r.close(ctx, r.stopped); r.result == nil {
+	err = r.close(ctx, r.stopped)
+	if r.result == nil {
 		return job.Outcome{}, err
 	}
 	if err != nil {
@@ -113,7 +114,8 @@ func (r *runner) rehearse() error {
 				add(written.problem(index, err))
 			}
 			// With no spec, every later step would be undefined too.
-			if sound = sound && err == nil; err != nil && (planned.Spec != "" || trial.spec == nil) {
+			sound = sound && err == nil
+			if err != nil && (planned.Spec != "" || trial.spec == nil) {
 				break
 			}
 		}
@@ -168,7 +170,8 @@ func (r *runner) initialize(ctx context.Context, suite *godog.ScenarioContext, r
 		if err == nil {
 			return nil
 		}
-		if r.stopped = err; verifier.IsInputError(err) && !errors.As(err, new(*spec.Problem)) {
+		r.stopped = err
+		if verifier.IsInputError(err) && !errors.As(err, new(*spec.Problem)) {
 			r.stopped = written.problem(index, err)
 		}
 		return errors.New(r.mask(err.Error()))

@@ -76,7 +76,8 @@ func (s *scenario) understand(step phrases.Step) (planned plan, err error) {
 	case planned.Spec != "":
 		s.spec, err = s.load(s.path(planned.Spec))
 	case planned.App != "":
-		if s.app = planned.App; target.IsLocal(s.app) {
+		s.app = planned.App
+		if target.IsLocal(s.app) {
 			s.app = s.path(s.app)
 		}
 	case planned.Replay != "":
@@ -124,7 +125,8 @@ func (s *scenario) do(ctx context.Context, open *job.Job, events []spec.Event, t
 				err = s.session.Do(ctx, s.events...)
 			}
 		}
-		if s.session.Say(text); err == nil && events != nil {
+		s.session.Say(text)
+		if err == nil && events != nil {
 			err = s.session.Do(ctx, events...)
 		} else if err == nil {
 			err = s.session.Probe(ctx)
@@ -145,7 +147,8 @@ func (s *scenario) end(ctx context.Context, cause error) error {
 		return cause
 	}
 	failure, err := s.session.End(ctx, cause, false)
-	if s.session = nil; failure != nil && err == nil {
+	s.session = nil
+	if failure != nil && err == nil {
 		return departure{failure}
 	}
 	return err

@@ -71,7 +71,8 @@ func (s *stage) close(ctx context.Context, cause error) error {
 	}
 	seed := s.open.Settings.Search.Seed
 	result, err := s.open.Close(ctx, cause)
-	if s.open = nil; result.Seed == 0 {
+	s.open = nil
+	if result.Seed == 0 {
 		result.Seed = seed
 	}
 	if s.result == nil {

@@ -33,7 +33,8 @@ func Register(suite *godog.ScenarioContext, arguments []string) {
 			err = b.perform(ctx, planned, b.text)
 		}
 		b.ended(index, err)
-		if failed = err; err != nil && b.spec != nil {
+		failed = err
+		if err != nil && b.spec != nil {
 			return b.explain(err)
 		}
 		return err

@@ -46,7 +46,8 @@ func readDroidGraph(data []byte) (*Graph, error) {
 		}
 		id := graph.Add(vertex)
 		// DroidGraph has a control for each activity that uses an id. Here they are one.
-		if ids[node.ID] = id; graph.vertices[id].Screen != vertex.Screen {
+		ids[node.ID] = id
+		if graph.vertices[id].Screen != vertex.Screen {
 			graph.vertices[id].Screen = ""
 		}
 	}

@@ -82,7 +82,8 @@ func (g *Graph) Link(from, to ID) {
 		return
 	}
 	g.successors[from] = append(g.successors[from], to)
-	if g.edges++; g.vertices[from].Kind == Control && g.vertices[to].Kind == Method {
+	g.edges++
+	if g.vertices[from].Kind == Control && g.vertices[to].Kind == Method {
 		g.vertices[to].Kind = Listener
 	}
 }

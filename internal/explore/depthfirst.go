@@ -72,7 +72,8 @@ func (d *depthFirst) choose(s *scene) (move, bool) {
 	here := d.placeOf(s)
 	if d.stringLength == 0 && d.session != d.begun {
 		// A whole string that used nothing new was spent on a place that is out of its reach.
-		if d.start = here; d.usedBefore == len(d.used) && d.begun != nil && len(d.stack) > 0 {
+		d.start = here
+		if d.usedBefore == len(d.used) && d.begun != nil && len(d.stack) > 0 {
 			d.stack[len(d.stack)-1].setbacks++
 		}
 		d.begun, d.usedBefore = d.session, len(d.used)
@@ -80,7 +81,8 @@ func (d *depthFirst) choose(s *scene) (move, bool) {
 	var all, unused []move
 	for _, own := range d.withBack(s) {
 		moves := d.usable(d.movesOf(s, own))
-		if all = append(all, moves...); len(moves) > 0 && own.verb != "back" && !d.used[useName(s, own)] {
+		all = append(all, moves...)
+		if len(moves) > 0 && own.verb != "back" && !d.used[useName(s, own)] {
 			unused = append(unused, moves[0])
 		}
 	}
@@ -126,10 +128,12 @@ func route(from, goal *place) (string, bool) {
 			if _, met := firsts[next.to]; met {
 				continue
 			}
-			if firsts[next.to] = firsts[queue[0]]; queue[0] == from {
+			firsts[next.to] = firsts[queue[0]]
+			if queue[0] == from {
 				firsts[next.to] = next.move
 			}
-			if queue = append(queue, next.to); next.to == goal {
+			queue = append(queue, next.to)
+			if next.to == goal {
 				return firsts[goal], true
 			}
 		}

@@ -114,12 +114,14 @@ func (x *Exploration) Run(ctx context.Context) error {
 	for number, idle := 1, 0; idle < mostIdle && !e.isOver(); number++ {
 		before := e.Record.Events
 		failure, err := e.runString(ctx, number)
-		if e.Record.Seconds = e.now().Seconds; errors.Is(err, verifier.ErrCrashedAtLaunch) {
+		e.Record.Seconds = e.now().Seconds
+		if errors.Is(err, verifier.ErrCrashedAtLaunch) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if idle++; e.Record.Events > before {
+		idle++
+		if e.Record.Events > before {
 			idle = 0
 		} else if failure != nil && failure.Occurrences > 1 {
 			break // It never gets past its launch.
@@ -137,7 +139,8 @@ func (x *Exploration) Run(ctx context.Context) error {
 
 func (e *explorer) runString(ctx context.Context, number int) (failure *verifier.Failure, err error) {
 	e.session, err = e.Verifier.Explore(ctx, verifier.Title(e.Record.Seed, number), e.isBlind())
-	if e.stringLength, e.linesRead = 0, 0; err == nil {
+	e.stringLength, e.linesRead = 0, 0
+	if err == nil {
 		err = e.drive(ctx)
 	}
 	e.warnOfErrors()
@@ -201,7 +204,8 @@ func (e *explorer) try(ctx context.Context, before *scene, chosen move, teaches 
 	}
 	e.Record.Events++
 	e.stringLength++
-	if e.uses[chosen.key]++; chosen.isHit {
+	e.uses[chosen.key]++
+	if chosen.isHit {
 		e.Record.Hits++
 		e.Record.Group(reach.Controls, "", false).Reach(e.now(), chosen.key)
 	}
@@ -209,7 +213,8 @@ func (e *explorer) try(ctx context.Context, before *scene, chosen move, teaches 
 		e.banned[chosen.name()] = true
 	}
 	after, made, err := e.look(ctx, before, chosen)
-	if e.tell(after, chosen, raw.Text); teaches && err == nil {
+	e.tell(after, chosen, raw.Text)
+	if teaches && err == nil {
 		e.strategy.learn(made)
 	}
 	return after, err
@@ -258,7 +263,8 @@ func (e *explorer) look(ctx context.Context, before *scene, made move) (*scene, 
 	}
 	for _, own := range after.controls {
 		wasFresh, wasThere := had[own.key]
-		if own.isFresh = before != nil && (!wasThere || wasFresh); !e.seen[own.key] {
+		own.isFresh = before != nil && (!wasThere || wasFresh)
+		if !e.seen[own.key] {
 			e.seen[own.key], e.seenOrder = true, append(e.seenOrder, own.key)
 			result.controls++
 		}

@@ -132,7 +132,8 @@ func TestOnlyTheAppsOwnCrashesFail(t *testing.T) {
 	for _, failure := range result.Failures {
 		found = append(found, fmt.Sprint(failure.Checks[0].What, " ", len(failure.Events)))
 	}
-	if slices.Sort(found); !slices.Equal(found, []string{"server error 1", "uncaught exception 2", "unhandled rejection 3"}) || result.Verdict != verifier.Fail || result.Steps != 60 {
+	slices.Sort(found)
+	if !slices.Equal(found, []string{"server error 1", "uncaught exception 2", "unhandled rejection 3"}) || result.Verdict != verifier.Fail || result.Steps != 60 {
 		t.Errorf("%s after %d events: %q", result.Verdict, result.Steps, found)
 	}
 	for _, text := range []string{"which is not the app's, raised an uncaught exception: Error: advert", "console error: sad", "kept from going to " + other} {

@@ -114,7 +114,8 @@ func (g *guided) choose(s *scene) (move, bool) {
 	turn, promises := g.numbers.Int(), map[flow.ID]float64{}
 	for _, made := range g.current {
 		p := g.prospectOf(made)
-		if p.onScreen = turn; p.uses == 0 && made.isHit && made.Node != nil {
+		p.onScreen = turn
+		if p.uses == 0 && made.isHit && made.Node != nil {
 			p.promise = g.promiseOf(s, made.control, promises)
 		}
 	}
@@ -199,7 +200,8 @@ func (g *guided) promiseOf(s *scene, own *control, known map[flow.ID]float64) fl
 					}
 				}
 			}
-			if known[listener] = 0.75 + 0.1*math.Log2(float64(1+unvisited))/2; !g.Graph.Visited(listener) {
+			known[listener] = 0.75 + 0.1*math.Log2(float64(1+unvisited))/2
+			if !g.Graph.Visited(listener) {
 				known[listener] += 0.25
 			}
 		}
@@ -216,7 +218,8 @@ func (g *guided) rewardOf(made outcome) float64 {
 	reward := 0.1 * float64(min(made.controls, 3))
 	if g.gains == 0 {
 		// With no code to measure, what the screen shows is all there is to go by.
-		if reward *= 3; made.after.tree.Root != made.before.tree.Root {
+		reward *= 3
+		if made.after.tree.Root != made.before.tree.Root {
 			reward += 0.2
 		}
 	}
@@ -248,7 +251,8 @@ func (g *guided) learn(made outcome) {
 	for _, own := range made.before.controls {
 		p.company[own.key] = true
 	}
-	if g.namesakes[p.namesake] = true; made.verb == "fill" {
+	g.namesakes[p.namesake] = true
+	if made.verb == "fill" {
 		g.filled[made.key] = true
 	} else if made.Node != nil && made.Role == "button" {
 		clear(g.filled)
@@ -264,7 +268,8 @@ func (g *guided) learn(made outcome) {
 			before[next], next.appeared, opens = true, g.Record.Events, append(opens, next)
 		}
 	}
-	if p.opens = opens; len(opens) > 0 && !slices.Contains(g.openers, p) {
+	p.opens = opens
+	if len(opens) > 0 && !slices.Contains(g.openers, p) {
 		g.openers = append(g.openers, p)
 	}
 }

@@ -124,7 +124,8 @@ func (x *Exploration) Summarize(result *verifier.Result) {
 	result.Exploration, result.Untouched, x.Record.Error = summary, controls.Missed[:min(len(controls.Missed), mostListed)], result.Error
 	for _, measure := range reach.Measures() {
 		if covered := x.covered(measure); covered.Total+covered.Reached+covered.AllReached > 0 {
-			if summary.Coverage = append(summary.Coverage, covered); len(summary.Coverage) == 1 {
+			summary.Coverage = append(summary.Coverage, covered)
+			if len(summary.Coverage) == 1 {
 				summary.Growth = x.growth(measure)
 			}
 		}
@@ -132,7 +133,8 @@ func (x *Exploration) Summarize(result *verifier.Result) {
 	for _, file := range x.web.Files() {
 		summary.Files = append(summary.Files, verifier.Covered{Name: file.Name, Reached: file.Reached, Total: file.Total})
 	}
-	if summary.Unreached = x.unreached(); x.HasCode() {
+	summary.Unreached = x.unreached()
+	if x.HasCode() {
 		summary.LCOV = "coverage.lcov"
 	}
 }
@@ -167,7 +169,8 @@ func (x *Exploration) growth(measure reach.Measure) (points [][2]int) {
 	}
 	total := 0
 	for event, count := range gained {
-		if total += count; count > 0 || event == 0 {
+		total += count
+		if count > 0 || event == 0 {
 			points = append(points, [2]int{event, total})
 		}
 	}

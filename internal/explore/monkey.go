@@ -52,7 +52,8 @@ func (m monkey) touch(s *scene, verb string, points int) (move, bool) {
 		if s.shunned.At(s.tree, point) {
 			return made, false
 		}
-		if made.points = append(made.points, point); found && verb == "tap" {
+		made.points = append(made.points, point)
+		if found && verb == "tap" {
 			made.hit(s.controlAround(under))
 		}
 	}

@@ -121,7 +121,8 @@ func (e *explorer) dropFor(s *scene, m move) snapshot.Widget {
 	alike, others := []snapshot.Widget{}, []snapshot.Widget{m.Widget}
 	for _, own := range s.controls {
 		if own.Node != nil && own.Node != m.Node {
-			if others = append(others, own.Widget); own.kind == m.kind {
+			others = append(others, own.Widget)
+			if own.kind == m.kind {
 				alike = append(alike, own.Widget)
 			}
 		}

@@ -114,10 +114,12 @@ func (n *namer) control(widget snapshot.Widget, tree *snapshot.Tree) *control {
 		}
 		within = cmp.Or(within, n.mask(locate.ID(outer.Node)))
 	}
-	if made.label = widget.Name; made.label == "" && !isField(widget.Node) && !isScrollable(widget.Node) && widget.Tag != "select" {
+	made.label = widget.Name
+	if made.label == "" && !isField(widget.Node) && !isScrollable(widget.Node) && widget.Tag != "select" {
 		made.label = widget.Text()
 	}
-	if made.label = n.steady(made.label); made.label != "" {
+	made.label = n.steady(made.label)
+	if made.label != "" {
 		made.key = widget.Role + " " + strconv.Quote(made.label)
 	} else {
 		made.label = cmp.Or(n.steady(attribute(widget.Node, "name")), n.shapeOf(widget.Node))

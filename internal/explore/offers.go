@@ -195,7 +195,8 @@ func (e *explorer) guessAtText(s *scene, add adder) {
 func guessAtPage(s *scene, add adder) {
 	try := func(verb, operand string, prior float64, events ...string) {
 		made := deviceMove(verb, operand)
-		if made.key += " on " + s.screen; s.listeners == nil || events == nil || s.hears(0, events...) {
+		made.key += " on " + s.screen
+		if s.listeners == nil || events == nil || s.hears(0, events...) {
 			add(made, prior, verb+operand)
 		}
 	}

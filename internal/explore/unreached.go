@@ -53,7 +53,8 @@ func (x *Exploration) unreachedMethods() (all []verifier.Unreached) {
 			all = append(all, verifier.Unreached{File: class})
 		}
 		own := &all[indexes[class]]
-		if listed++; listed > mostUnreached {
+		listed++
+		if listed > mostUnreached {
 			own.More++
 		} else {
 			own.Code = append(own.Code, verifier.Code{Function: vertex.Name})

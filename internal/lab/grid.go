@@ -109,7 +109,8 @@ func AwaitWebDriver(address string) error {
 		}
 		var status struct{ Value struct{ Ready bool } }
 		err = json.NewDecoder(response.Body).Decode(&status)
-		if _ = response.Body.Close(); err == nil && status.Value.Ready {
+		_ = response.Body.Close()
+		if err == nil && status.Value.Ready {
 			return nil
 		}
 	}

@@ -45,7 +45,8 @@ func (d *Device) noteTouch(from image.Point, actions []w3c.Action) {
 	to, taps, lasts, held := from, 1, int64(0), false
 	for _, action := range actions {
 		duration, _ := action["duration"].(int64)
-		switch lasts += duration; action["type"] {
+		lasts += duration
+		switch action["type"] {
 		case "pointerMove":
 			to = image.Pt(action["x"].(int), action["y"].(int))
 		case "pointerDown":

@@ -44,7 +44,8 @@ func startAppium(t *testing.T) *url.URL {
 	}
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
-		if _ = command.Wait(); t.Failed() {
+		_ = command.Wait()
+		if t.Failed() {
 			t.Log(output.String())
 		}
 	})
@@ -106,7 +107,8 @@ func TestDevicesAppium(t *testing.T) {
 		t.Errorf("a second device gives %v", err)
 	}
 	var settings fields
-	if u.must(u.get(t.Context(), "appium/settings", &settings)); settings["enableMultiWindows"] != true || settings["snapshotMaxDepth"] != 70.0 {
+	u.must(u.get(t.Context(), "appium/settings", &settings))
+	if settings["enableMultiWindows"] != true || settings["snapshotMaxDepth"] != 70.0 {
 		t.Errorf("the settings are %v", settings)
 	}
 	u.restart()
@@ -117,7 +119,8 @@ func TestDevicesAppium(t *testing.T) {
 		u.do(input[0], input[1], input[2:]...)
 	}
 	var received [][]w3c.Source
-	if u.must(u.post(t.Context(), "se/log", fields{"type": "actions"}, &received)); len(received) != 8 || received[0][0].Actions[0]["x"] != 270.0 {
+	u.must(u.post(t.Context(), "se/log", fields{"type": "actions"}, &received))
+	if len(received) != 8 || received[0][0].Actions[0]["x"] != 270.0 {
 		t.Errorf("the driver received %v", received)
 	}
 	if orientation, err := u.orientation(t.Context()); err != nil || orientation != "LANDSCAPE" || u.outdated[orientationRoute] {
@@ -133,7 +136,8 @@ func TestDevicesAppium(t *testing.T) {
 	}
 	u.restart()
 	last := u.session
-	if u.must(u.Close()); !errors.Is(last.Get(t.Context(), "source", nil), w3c.InvalidSessionID) {
+	u.must(u.Close())
+	if !errors.Is(last.Get(t.Context(), "source", nil), w3c.InvalidSessionID) {
 		t.Error("the session is still open")
 	}
 }

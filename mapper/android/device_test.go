@@ -37,7 +37,8 @@ func TestNoSession(t *testing.T) {
 			Package: test.name, Server: strings.Replace(test.server, "//", "//ann:hunter2@", 1),
 			Capabilities: fields{"cloud:options": fields{"accessKey": "opensesame"}},
 		})
-		if wantError(t, err, test.want); strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
+		wantError(t, err, test.want)
+		if strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("the message is %q", err)
 		}
 	}
@@ -59,7 +60,8 @@ func TestOnePhoneTakesOneDevice(t *testing.T) {
 		if !errors.Is(err, test.want) {
 			t.Fatalf("%+v: got %v", test, err)
 		}
-		if first.must(first.Close()); err != nil {
+		first.must(first.Close())
+		if err != nil {
 			second, err = Open(t.Context(), first.options)
 			first.must(err)
 		}
@@ -90,7 +92,8 @@ func TestCapabilitiesShapeEveryStart(t *testing.T) {
 	t.Parallel()
 	u := open(t, appiumtest.Options{Asks: true}, Options{Capabilities: fields{"appium:autoGrantPermissions": true, "appium:appActivity": appiumtest.Package + ".ui.Second"}})
 	for range 2 {
-		if u.restart(); u.seen.Tree.Title != "Second" || u.seen.Tree.URL != "android:org.example.fixture/.ui.Second" {
+		u.restart()
+		if u.seen.Tree.Title != "Second" || u.seen.Tree.URL != "android:org.example.fixture/.ui.Second" {
 			t.Fatalf("the page is %q at %q", u.seen.Tree.Title, u.seen.Tree.URL)
 		}
 	}
@@ -129,16 +132,19 @@ func TestCrashes(t *testing.T) {
 			if fatal, is := errors.AsType[*mapper.Crash](err); is {
 				crashes, err = append(crashes, fatal), nil
 			}
-			if u.must(err); len(crashes) != 1 || crashes[0].Fingerprint == "" {
+			u.must(err)
+			if len(crashes) != 1 || crashes[0].Fingerprint == "" {
 				t.Fatalf("got %+v, want one crash with a fingerprint", crashes)
 			}
-			if want.Fingerprint = crashes[0].Fingerprint; *crashes[0] != want {
+			want.Fingerprint = crashes[0].Fingerprint
+			if *crashes[0] != want {
 				t.Fatalf("got %#v, want %#v", *crashes[0], want)
 			}
 			if want.Kind != mapper.Exception {
 				u.restart()
 			}
-			if u.look(); u.seen.Crashes != nil {
+			u.look()
+			if u.seen.Crashes != nil {
 				t.Errorf("it is reported again: %v", u.seen.Crashes)
 			}
 		})

@@ -19,7 +19,8 @@ func TestLogThatCannotBeTrusted(t *testing.T) {
 			u := started(t, appiumtest.Options{})
 			spoil(u.server)
 			err := u.try("click", "", `button "Add"`)
-			if wantError(t, err, want); !errors.Is(err, mapper.ErrLost) {
+			wantError(t, err, want)
+			if !errors.Is(err, mapper.ErrLost) {
 				t.Fatalf("%v does not have the string run again", err)
 			}
 			u.restart()

@@ -77,7 +77,8 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Lo
 		err = obstacle("the phone did not take the whole input")
 	}
 	if blocked, is := errors.AsType[*mapper.Obstacle](err); is {
-		if blocked.Begun = g.begun; g.begun {
+		blocked.Begun = g.begun
+		if g.begun {
 			// A crash is the better explanation.
 			if seen, err := d.observe(ctx, look, true); err != nil || len(seen.Crashes) > 0 {
 				return seen, err

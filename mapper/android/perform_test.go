@@ -38,7 +38,8 @@ func TestTypingGoesToTheEnd(t *testing.T) {
 func TestSelect(t *testing.T) {
 	u := started(t, appiumtest.Options{})
 	for _, colour := range []string{"Violet", "Orange"} {
-		if u.do("select", colour, "combobox"); one(t, u.seen.Tree, "combobox").Value != colour {
+		u.do("select", colour, "combobox")
+		if one(t, u.seen.Tree, "combobox").Value != colour {
 			t.Fatalf("%s was not chosen", colour)
 		}
 	}
@@ -72,7 +73,8 @@ func TestKeyboardThatStays(t *testing.T) {
 
 func TestLeavingIsNoCrash(t *testing.T) {
 	u := started(t, appiumtest.Options{})
-	if u.do("back", ""); u.seen.Tree.Root.Children != nil || u.seen.Tree.URL != "" || u.seen.Crashes != nil || u.seen.Warnings != nil {
+	u.do("back", "")
+	if u.seen.Tree.Root.Children != nil || u.seen.Tree.URL != "" || u.seen.Crashes != nil || u.seen.Warnings != nil {
 		t.Fatalf("got %+v", u.seen)
 	}
 	u.wantObstacle(u.try("press", "Enter"), mapper.Obstacle{Reason: "the app is not on the screen: com.android.launcher3 is in front"})

@@ -52,7 +52,8 @@ var boundsPattern = regexp.MustCompile(`^\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,
 
 func newView(e *element, parent *view) (*view, error) {
 	v := &view{element: e, class: cmp.Or(e.attributes["class"], e.name), parent: parent}
-	if v.window = v; parent != nil {
+	v.window = v
+	if parent != nil {
 		v.window = parent.window
 	}
 	bounds := e.attributes["bounds"]

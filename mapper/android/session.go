@@ -157,7 +157,8 @@ func (d *Device) tidy() {
 
 func (d *Device) disconnect() error {
 	session := d.session
-	if d.session, d.lost = nil, true; session == nil {
+	d.session, d.lost = nil, true
+	if session == nil {
 		return nil
 	}
 	return session.Close()

@@ -84,7 +84,8 @@ func (s *scanner) skipSpaces() {
 
 func (s *scanner) element(depth int) (*element, error) {
 	// A view may gain a run of text, and the tree a root.
-	if s.elements++; s.elements >= snapshot.MaxNodes/2 || depth >= snapshot.MaxDepth-1 {
+	s.elements++
+	if s.elements >= snapshot.MaxNodes/2 || depth >= snapshot.MaxDepth-1 {
 		return nil, s.fail("a dump may have fewer than %d views, nested less than %d deep", snapshot.MaxNodes/2, snapshot.MaxDepth-1)
 	}
 	e := &element{attributes: map[string]string{}, offset: s.offset}

@@ -43,7 +43,8 @@ func TestRealApps(t *testing.T) {
 	}
 	wiki := t.TempDir()
 	build := exec.Command("node", "tiddlywiki.js", "editions/empty", "--output", wiki, "--build", "index")
-	if build.Dir = folders["tiddlywiki"]; build.Run() != nil {
+	build.Dir = folders["tiddlywiki"]
+	if build.Run() != nil {
 		t.Fatal("cannot build the wiki")
 	}
 	routes.Handle("/wiki/", http.StripPrefix("/wiki/", http.FileServer(http.Dir(wiki))))
@@ -63,7 +64,8 @@ func TestRealApps(t *testing.T) {
 				controls := slices.DeleteFunc(s.Tree.Widgets(), func(widget snapshot.Widget) bool { return !widget.IsControl() || widget.Role == "link" })
 				control := controls[numbers.IntN(len(controls))]
 				seen, err := s.Perform(t.Context(), mapper.Input{Verb: "click", Targets: []*snapshot.Node{control.Node}}, usual)
-				if s.Observation = seen; err != nil {
+				s.Observation = seen
+				if err != nil {
 					s.look(usual)
 				}
 				if s.Tree.Dialog != "" {

@@ -77,7 +77,8 @@ func (c *connection) read() {
 			c.onEvent(string(message.SessionID), string(message.Method), message.Params)
 		case sent != nil:
 			delete(c.pending, message.ID)
-			if sent.done, sent.result = true, message.Result; message.Error != nil {
+			sent.done, sent.result = true, message.Result
+			if message.Error != nil {
 				sent.err = fmt.Errorf("%s: %s", sent.method, message.Error.Message)
 			}
 		}
@@ -112,7 +113,8 @@ func (c *connection) send(session, method string, parameters fields) *call {
 	sent := &call{method: method, session: session}
 	message := &cdproto.Message{SessionID: target.SessionID(session), Method: cdproto.MethodType(method)}
 	if parameters != nil {
-		if message.Params, sent.err = json.Marshal(parameters); sent.err != nil {
+		message.Params, sent.err = json.Marshal(parameters)
+		if sent.err != nil {
 			sent.done = true
 			return sent
 		}

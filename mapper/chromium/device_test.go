@@ -106,11 +106,13 @@ func TestOriginsKeepTheRunInside(t *testing.T) {
 	url := serve(t, pageHandler(fmt.Sprintf(`<title>App</title><img src="%s"><a href="%[1]s">Out</a> <a target="_blank" href="%[1]s">Tab</a> <a href="%s">In</a>`, outside, allowed)))
 	s := start(t, Options{URL: url, Origins: []string{allowed}})
 	for _, link := range []string{"Out", "Tab"} {
-		if s.do("click", `link "`+link+`"`, ""); s.Tree.Title != "App" || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], outside) {
+		s.do("click", `link "`+link+`"`, "")
+		if s.Tree.Title != "App" || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], outside) {
 			t.Errorf("after %s: %q, %q", link, s.Tree.Title, s.Warnings)
 		}
 	}
-	if s.do("click", `link "In"`, ""); s.Tree.Title != "Allowed" || visits.Load() != 0 {
+	s.do("click", `link "In"`, "")
+	if s.Tree.Title != "Allowed" || visits.Load() != 0 {
 		t.Errorf("on %q, with %d requests outside", s.Tree.Title, visits.Load())
 	}
 }

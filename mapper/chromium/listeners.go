@@ -50,7 +50,8 @@ func (d *Device) listeners(ctx context.Context, page *tab) ([]listener, error) {
 		var answer struct{ Listeners []listener }
 		_ = sent.decode(&answer) // The document may have just gone.
 		for _, found := range answer.Listeners {
-			if found.id = (scriptID{main.session, found.ScriptID}); !d.profiling.own[found.id] {
+			found.id = (scriptID{main.session, found.ScriptID})
+			if !d.profiling.own[found.id] {
 				all = append(all, found)
 			}
 		}
@@ -94,7 +95,8 @@ func (d *Device) learnNodes(ctx context.Context, page *tab, listeners []listener
 	arguments := make([]fields, len(wanted))
 	for index, sent := range resolving {
 		var resolved struct{ Object struct{ ObjectID string } }
-		if arguments[index] = (fields{"value": nil}); sent.decode(&resolved) == nil {
+		arguments[index] = (fields{"value": nil})
+		if sent.decode(&resolved) == nil {
 			arguments[index] = fields{"objectId": resolved.Object.ObjectID}
 		}
 	}

@@ -53,7 +53,8 @@ func (s *session) wantChromiumsNames(atLeast int) {
 			s.t.Errorf("<%s> %v is %s %q, and %s %q in Chromium", widget.Tag, widget.Attributes, widget.Role, widget.Name, role, name)
 		}
 	}
-	if s.t.Log("compared " + strconv.Itoa(compared)); compared < atLeast {
+	s.t.Log("compared " + strconv.Itoa(compared))
+	if compared < atLeast {
 		s.t.Errorf("only %d widgets were compared", compared)
 	}
 }

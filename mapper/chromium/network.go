@@ -18,7 +18,8 @@ var documentsOnly = fields{"patterns": []fields{{"resourceType": "Document"}}}
 func (d *Device) Confine(ctx context.Context, address string) error {
 	defer d.lock()()
 	page := d.page()
-	if d.fence = web.OriginOf(address); page == nil || d.intercepts() {
+	d.fence = web.OriginOf(address)
+	if page == nil || d.intercepts() {
 		return nil
 	}
 	return d.connection.ask(ctx, page.session, "Fetch.enable", documentsOnly, nil)

@@ -233,7 +233,8 @@ func (d *Device) observation(page *tab) mapper.Observation {
 			d.documents++
 			f.number, f.document = d.documents, web.NewDocument(d.documents)
 		}
-		if f.applyReported(); f.parent != nil && f.parent.document != nil {
+		f.applyReported()
+		if f.parent != nil && f.parent.document != nil {
 			f.parent.document.Embed(f.owner, f.document)
 		}
 	}

@@ -92,7 +92,8 @@ func (o Options) screen() (device.Info, error) {
 		wanted := map[string]string{"phone": "Pixel 5", "tablet": "iPad"}[o.Device]
 		var names []string
 		for model := device.Reset + 1; model <= device.MotoG4landscape; model++ {
-			if names = append(names, model.String()); model.String() == wanted || strings.EqualFold(model.String(), o.Device) {
+			names = append(names, model.String())
+			if model.String() == wanted || strings.EqualFold(model.String(), o.Device) {
 				screen = model.Device()
 			}
 		}

@@ -136,7 +136,8 @@ func TestARestartedServiceWorkerRunsAndIsGuarded(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.run(`active.postMessage(1)`)
-	if s.lookUntil("the second start", func() bool { return starts() == 2 }); outside.saw() != nil {
+	s.lookUntil("the second start", func() bool { return starts() == 2 })
+	if outside.saw() != nil {
 		t.Errorf("the outside saw %q", outside.saw())
 	}
 }

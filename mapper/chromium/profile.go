@@ -75,7 +75,8 @@ func (d *Device) scriptParsed(session string, parameters []byte) {
 		}
 	}
 	known := p.byContent[key]
-	if p.byID[id], p.byID[scriptID{parsed.URL, parsed.ScriptID}] = known, known; known.Text == "" && known.text == nil {
+	p.byID[id], p.byID[scriptID{parsed.URL, parsed.ScriptID}] = known, known
+	if known.Text == "" && known.text == nil {
 		known.text, p.fresh = d.connection.send(session, "Debugger.getScriptSource", fields{"scriptId": parsed.ScriptID}), append(p.fresh, known)
 	}
 }
@@ -170,7 +171,8 @@ func (d *Device) freshScripts(ctx context.Context, page *tab) (loaded []*mapper.
 		}
 		var source struct{ ScriptSource string }
 		_ = next.text.decode(&source) // One that went too soon is asked for again when it is next loaded.
-		if next.Text, next.text = source.ScriptSource, nil; next.Text != "" {
+		next.Text, next.text = source.ScriptSource, nil
+		if next.Text != "" {
 			d.fetchSourceMap(ctx, page, &next.Script)
 			loaded = append(loaded, &next.Script)
 		}

@@ -93,10 +93,12 @@ func TestServerErrorsFallInTheirStep(t *testing.T) {
 		{`open("/broken/tab")`, "GET /broken/tab"},
 		{`location = "/broken/page"`, "GET /broken/page"},
 	} {
-		if s.run(c[0]); !slices.Equal(s.crashed(), []string{c[1] + " was answered with 503"}) || s.Crashes[0].Kind != mapper.ServerError {
+		s.run(c[0])
+		if !slices.Equal(s.crashed(), []string{c[1] + " was answered with 503"}) || s.Crashes[0].Kind != mapper.ServerError {
 			t.Errorf("%s gave %q", c[0], s.crashed())
 		}
-		if s.look(usual); s.Crashes != nil {
+		s.look(usual)
+		if s.Crashes != nil {
 			t.Errorf("%s gave %q again", c[0], s.crashed())
 		}
 		if strings.HasPrefix(c[0], "open") {
@@ -138,7 +140,8 @@ func TestServerErrorsStayInTheirString(t *testing.T) {
 	s.restart()
 	seen := s.crashed()
 	close(release)
-	if s.run(`fetch("/broken/own")`); !slices.Equal(append(seen, s.crashed()...), []string{"GET /broken/own was answered with 503"}) {
+	s.run(`fetch("/broken/own")`)
+	if !slices.Equal(append(seen, s.crashed()...), []string{"GET /broken/own was answered with 503"}) {
 		t.Errorf("the next string has %q and %q", seen, s.crashed())
 	}
 }

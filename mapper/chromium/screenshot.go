@@ -26,7 +26,8 @@ func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.
 		_, _ = (&gesture{Device: d, tab: page}).aim(ctx, widget, aiming{anywhere: true})
 	}
 	seen, err := d.observe(ctx, web.Look{Boxes: true, Hurry: true})
-	if d.giveBack(seen); err != nil {
+	d.giveBack(seen)
+	if err != nil {
 		return mapper.Screenshot{}, err
 	}
 	var captured struct{ Data []byte }

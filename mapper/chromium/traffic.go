@@ -211,11 +211,13 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 	case "loadingFinished":
 		// The chunks of a packed body may not add up to it, and a body that the page never read has none.
 		rest := int(e.EncodedDataLength) - x.headerBytes - mapper.Total(x.Received)
-		if x.End = now; rest > 0 && (headerOf(x.ReplyHeaders, "Content-Encoding") != "" || mapper.Total(x.Received) == 0) {
+		x.End = now
+		if rest > 0 && (headerOf(x.ReplyHeaders, "Content-Encoding") != "" || mapper.Total(x.Received) == 0) {
 			x.Received = append(x.Received, mapper.Chunk{At: now, Bytes: rest})
 		}
 	case "loadingFailed":
-		if x.End = now; !e.Canceled || !x.isWhole() {
+		x.End = now
+		if !e.Canceled || !x.isWhole() {
 			x.Error = cmp.Or(e.ErrorText, "failed")
 		}
 	}
@@ -261,7 +263,8 @@ func (c *chain) request(x *exchange) mapper.Request {
 		request.Sent = []mapper.Chunk{{At: x.Start, Bytes: length}}
 	}
 	// The page is told of a reply that was only revalidated as if it had come anew.
-	if request.Cached = x.Cached || x == c.last() && c.wireStatus == http.StatusNotModified; request.Cached {
+	request.Cached = x.Cached || x == c.last() && c.wireStatus == http.StatusNotModified
+	if request.Cached {
 		request.Received = nil
 	}
 	return request

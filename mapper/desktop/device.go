@@ -160,7 +160,8 @@ func (d *Device) Close() error {
 		return nil
 	}
 	d.session.close()
-	if d.session, d.closed = nil, true; d.display != nil {
+	d.session, d.closed = nil, true
+	if d.display != nil {
 		d.display.close()
 	}
 	return d.janitor.dismiss()

@@ -105,11 +105,13 @@ func text(d *driver) {
 	for _, step := range []struct{ verb, text, want string }{
 		{"type", "one\ntwo", "one\ntwo"}, {"type", "\tthree", "one\ntwo\tthree"}, {"fill", many, many}, {"fill", "\t<", "\t<"},
 	} {
-		if d.do(step.verb, `textbox "Notes"`, step.text); d.find(`textbox "Notes"`).Value != step.want {
+		d.do(step.verb, `textbox "Notes"`, step.text)
+		if d.find(`textbox "Notes"`).Value != step.want {
 			d.Fatalf("after %s %q the value is %q", step.verb, step.text, d.find(`textbox "Notes"`).Value)
 		}
 	}
-	if d.do("fill", `spinbutton "Amount"`, "42"); d.find(`spinbutton "Amount"`).Value != "42" {
+	d.do("fill", `spinbutton "Amount"`, "42")
+	if d.find(`spinbutton "Amount"`).Value != "42" {
 		d.Fatalf("the amount is %q", d.find(`spinbutton "Amount"`).Value)
 	}
 	d.refuses("read-only", "type", `textbox "Fixed"`, "x")
@@ -120,7 +122,8 @@ func text(d *driver) {
 
 func choices(d *driver) {
 	for _, colour := range []string{"Blue", "Green"} {
-		if d.logs(colour, "select", `combobox "Colour"`, colour); d.find(`combobox "Colour"`).Value != colour {
+		d.logs(colour, "select", `combobox "Colour"`, colour)
+		if d.find(`combobox "Colour"`).Value != colour {
 			d.Fatalf("the value is not %s:\n%s", colour, d.xml())
 		}
 	}
@@ -135,7 +138,8 @@ func scrolling(d *driver) {
 	d.logs("item 11", "click", `button "Item 11"`)
 	d.logs("item 0", "click", `button "Item 0"`)
 	before := d.find(`button "Item 0"`).Bounds
-	if d.do("scroll", `button "Item 0"`, "down"); d.find(`button "Item 0"`).Bounds == before {
+	d.do("scroll", `button "Item 0"`, "down")
+	if d.find(`button "Item 0"`).Bounds == before {
 		d.Fatal("the wheel moved nothing")
 	}
 	if d.device.session.applications[0].isGTK("4.") {

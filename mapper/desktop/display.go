@@ -206,7 +206,8 @@ func (d *display) close() {
 	if d.keyboard != nil && d.server == nil {
 		d.keyboard.restore()
 	}
-	if d.server.stop(); d.x != nil {
+	d.server.stop()
+	if d.x != nil {
 		d.x.Close()
 	}
 }

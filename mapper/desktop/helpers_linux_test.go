@@ -135,7 +135,8 @@ func (d *driver) do(verb string, operands ...string) {
 // logs gives an input, and checks what the gallery says of it.
 func (d *driver) logs(want, verb string, operands ...string) {
 	d.Helper()
-	if d.do(verb, operands...); d.log() != want {
+	d.do(verb, operands...)
+	if d.log() != want {
 		d.Fatalf("after %s %v the log says %q, want %q", verb, operands, d.log(), want)
 	}
 }

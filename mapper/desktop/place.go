@@ -168,7 +168,8 @@ func distance(a, b image.Point) int {
 
 func (s *session) place(o *object, drawers map[*object]window, in window, origin image.Point) {
 	if own, found := drawers[o]; found {
-		if in = own; o.app.coordinates() == windowCoordinates {
+		in = own
+		if o.app.coordinates() == windowCoordinates {
 			origin = own.contentOrigin(o.extents)
 		}
 	} else if o.visible && !o.app.isGTK("4.") && (o.parent.opensMenu() || o.role == roleMenu && o.parent.role == roleComboBox || o.tag() == "popup-menu") {
@@ -203,7 +204,8 @@ func (s *session) buryPages(ctx context.Context) error {
 	for _, stack := range s.objects {
 		var pages []*object
 		for _, page := range stack.children {
-			if page.buried = false; page.visible && page.app.isGTK("4.") && !page.is(stateShowing) && stack.tag() == "panel" {
+			page.buried = false
+			if page.visible && page.app.isGTK("4.") && !page.is(stateShowing) && stack.tag() == "panel" {
 				pages = append(pages, page)
 			}
 		}

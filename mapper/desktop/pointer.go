@@ -173,7 +173,8 @@ func (g *gesture) longPress(ctx context.Context) error {
 	if err = g.flush(ctx); err == nil {
 		err = g.sleep(ctx, longPressTime)
 	}
-	if g.button(leftButton, false); err != nil {
+	g.button(leftButton, false)
+	if err != nil {
 		return err
 	}
 	return g.remember(ctx, made)
@@ -235,7 +236,8 @@ func (g *gesture) pull(ctx context.Context, from image.Point, destination func()
 			err = g.approach(ctx, last)
 		}
 	}
-	if g.button(leftButton, false); err != nil {
+	g.button(leftButton, false)
+	if err != nil {
 		return err
 	}
 	if err := g.remember(ctx, press{at: from}); err != nil {

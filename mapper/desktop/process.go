@@ -93,7 +93,8 @@ func (j *janitor) start(command *exec.Cmd, farewell syscall.Signal) (*process, e
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := command.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = command.Wait() // ProcessState says how it ended.
 			close(p.ended)
 		}
@@ -121,7 +122,8 @@ func (j *janitor) serve(ctx context.Context, command *exec.Cmd, farewell syscall
 	defer reader.Close()
 	command.Stdout = writer
 	server, err := j.start(command, farewell)
-	if writer.Close(); err != nil {
+	writer.Close()
+	if err != nil {
 		return nil, "", err
 	}
 	_ = reader.SetReadDeadline(time.Now().Add(serverPatience))
@@ -130,7 +132,8 @@ func (j *janitor) serve(ctx context.Context, command *exec.Cmd, farewell syscall
 	if err == nil {
 		return server, strings.TrimSpace(address), nil
 	}
-	if server.stop(); ctx.Err() != nil {
+	server.stop()
+	if ctx.Err() != nil {
 		return nil, "", context.Cause(ctx)
 	}
 	return nil, "", fmt.Errorf("%s did not start%s", server.name(), server.remark())

@@ -100,7 +100,8 @@ func (s *session) read(ctx context.Context, afresh, thorough bool) (bool, error)
 	}
 	if thorough || change == rearranged {
 		swept, err := s.sweep(ctx, wholly)
-		if change = max(change, swept); err != nil {
+		change = max(change, swept)
+		if err != nil {
 			return false, err
 		}
 	}
@@ -151,7 +152,8 @@ func (s *session) sweep(ctx context.Context, wholly func(*object) bool) (change 
 			return change, fmt.Errorf("the tree of %s is too large to read", s.program.name())
 		}
 		moved, err := s.update(ctx, level, wholly)
-		if change = max(change, moved); err != nil {
+		change = max(change, moved)
+		if err != nil {
 			return change, err
 		}
 		var next []*object
@@ -188,7 +190,8 @@ func (s *session) update(ctx context.Context, objects []*object, wholly func(*ob
 		return change, err
 	}
 	for _, o := range objects {
-		if o.visible = o.shows(); o.visible {
+		o.visible = o.shows()
+		if o.visible {
 			o.askFacts(calls)
 		}
 	}

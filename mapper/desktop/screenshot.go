@@ -32,7 +32,8 @@ func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.
 			}
 			return s.awaitFrame(ctx)
 		})
-		if s.warnings = seen.Warnings; err != nil {
+		s.warnings = seen.Warnings
+		if err != nil {
 			return mapper.Screenshot{}, err
 		}
 	}
@@ -53,7 +54,8 @@ func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.
 
 func moved(node *snapshot.Node, origin image.Point) *snapshot.Node {
 	copied := *node
-	if copied.Children = nil; node.Bounds.Width > 0 {
+	copied.Children = nil
+	if node.Bounds.Width > 0 {
 		copied.Bounds.X, copied.Bounds.Y = node.Bounds.X-origin.X, node.Bounds.Y-origin.Y
 	}
 	for _, child := range node.Children {

@@ -67,13 +67,15 @@ func (s *session) sliders(ctx context.Context, pane *object) ([]*slider, error) 
 		l := &slider{object: bar, upright: bar.isUpright()}
 		if !bar.offers("Value") {
 			// GTK 4 keeps the value in a part of the bar.
-			if l.object = bar.search(func(part *object) bool { return part.offers("Value") }); l.object == nil {
+			l.object = bar.search(func(part *object) bool { return part.offers("Value") })
+			if l.object == nil {
 				continue
 			}
 		}
 		calls.get(l.reference, &l.low, "Value", "MinimumValue")
 		calls.get(l.reference, &l.high, "Value", "MaximumValue")
-		if sliders = append(sliders, l); l.upright {
+		sliders = append(sliders, l)
+		if l.upright {
 			slices.Reverse(sliders)
 		}
 	}

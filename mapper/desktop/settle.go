@@ -77,7 +77,8 @@ func (s *session) listApplications(ctx context.Context) error {
 		if err := calls.wait(ctx); err != nil {
 			return err
 		}
-		if app.process = int(id); id != 0 {
+		app.process = int(id)
+		if id != 0 {
 			app.handle, _ = os.FindProcess(app.process)
 			listed = append(listed, app)
 		}

@@ -55,7 +55,8 @@ func (s *session) nodes(o *object, disabled bool) []*snapshot.Node {
 	}
 	showing := slices.ContainsFunc(o.children, func(child *object) bool { return child.visible })
 	if holder := o.holderRole(); holder != "" {
-		if node.Children = run(node.Name); !showing {
+		node.Children = run(node.Name)
+		if !showing {
 			return []*snapshot.Node{node}
 		}
 		beside := &snapshot.Node{Role: holder, Name: node.Name, Tag: holder, States: snapshot.Visible, Children: inner}
@@ -63,7 +64,8 @@ func (s *session) nodes(o *object, disabled bool) []*snapshot.Node {
 		for _, child := range o.children {
 			box = box.Union(child.box)
 		}
-		if beside.Bounds = rectangle(box); holder == "menu" {
+		beside.Bounds = rectangle(box)
+		if holder == "menu" {
 			node.States |= snapshot.Expanded
 		}
 		return []*snapshot.Node{node, beside}
@@ -150,7 +152,8 @@ func (s *session) nameOf(o *object) string {
 			}
 		}
 	}
-	if name = strings.TrimSpace(name); o.isField() {
+	name = strings.TrimSpace(name)
+	if o.isField() {
 		name = cmp.Or(name, o.attributes["placeholder-text"], o.description)
 	}
 	return snapshot.Collapse(name)
@@ -216,7 +219,8 @@ func (o *object) commonAttributes() []snapshot.Attribute {
 	for name, value := range o.attributes {
 		all[name] = cmp.Or(all[name], value)
 	}
-	if delete(all, "toolkit"); o.isField() && !o.isEditable() {
+	delete(all, "toolkit")
+	if o.isField() && !o.isEditable() {
 		all["readonly"] = "true"
 	}
 	var attributes []snapshot.Attribute

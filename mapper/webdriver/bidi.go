@@ -191,7 +191,8 @@ func (b *bidi) awaitInput(ctx context.Context, page *tab, patience time.Duration
 	if err := b.awaitPage(ctx, page, sent, patience, nil); err != nil {
 		return err
 	}
-	if b.input = nil; sent.err != nil && !page.closed {
+	b.input = nil
+	if sent.err != nil && !page.closed {
 		// A button or a key that the driver still holds would swallow the next press.
 		b.pointer = nil
 		b.socket.send("input.releaseActions", fields{"context": page.id})

@@ -179,7 +179,8 @@ func (c *classic) follow(ctx context.Context, _ time.Duration) error {
 	}
 	var message string
 	err := c.get(ctx, "alert/text", &message)
-	if c.interrupted, page.dialog = false, nil; err == nil {
+	c.interrupted, page.dialog = false, nil
+	if err == nil {
 		page.dialog = &dialog{message: message}
 	} else if !errors.Is(err, w3c.NoSuchAlert) {
 		return err
@@ -289,7 +290,8 @@ func (c *classic) travel(ctx context.Context, page *tab, verb, address string) e
 		parameters["url"] = address
 	}
 	err := c.post(ctx, map[string]string{"visit": "url", "back": "back", "reload": "refresh"}[verb], parameters, nil)
-	if c.pointer = nil; errors.Is(err, w3c.UnknownError) {
+	c.pointer = nil
+	if errors.Is(err, w3c.UnknownError) {
 		// The page could not be fetched, and the browser's error page shows.
 		c.suspect = true
 		return c.alive(ctx)
@@ -315,7 +317,8 @@ func (c *classic) answer(ctx context.Context, page *tab, accept bool, text *stri
 	if err == nil {
 		err = c.post(ctx, map[bool]string{true: "alert/accept", false: "alert/dismiss"}[accept], nil, nil)
 	}
-	if page.dialog = nil; errors.Is(err, w3c.NoSuchAlert) {
+	page.dialog = nil
+	if errors.Is(err, w3c.NoSuchAlert) {
 		return nil
 	}
 	return err

@@ -192,7 +192,8 @@ func (d *Device) connect(ctx context.Context) (err error) {
 		return &OptionError{"browser-flags", "guispec does not know how to pass flags to " + browser + "; put them in --capabilities"}
 	}
 	address, offered := d.session.Capabilities["webSocketUrl"].(string)
-	if d.classic = d.classic || first && !offered; d.classic {
+	d.classic = d.classic || first && !offered
+	if d.classic {
 		d.protocol, d.dialect = &classic{Device: d}, beforeBiDi
 		return nil
 	}

@@ -38,7 +38,8 @@ func newFakeServer(t *testing.T) *fakeServer {
 		body, _ := io.ReadAll(request.Body)
 		path := strings.TrimPrefix(request.URL.Path, "/session/1/")
 		code, value := f.failures[path], any(nil)
-		if delete(f.failures, path); path == "alert/text" && !f.dialog {
+		delete(f.failures, path)
+		if path == "alert/text" && !f.dialog {
 			code = "no such alert"
 		}
 		if path == "/session" && f.refuses != "" && strings.Contains(string(body), f.refuses) {
@@ -109,7 +110,8 @@ func TestErrorsAreToldApart(t *testing.T) {
 			}
 			u.start()
 			u.click("go")
-			if u.must(u.device.Close()); server.opened != 2 || server.closed != 2 || server.inputs != 1 {
+			u.must(u.device.Close())
+			if server.opened != 2 || server.closed != 2 || server.inputs != 1 {
 				t.Errorf("%d sessions were opened and %d closed, with %d inputs; want 2, 2 and 1", server.opened, server.closed, server.inputs)
 			}
 		})
@@ -223,7 +225,8 @@ func TestOptionsAreRefusedByName(t *testing.T) {
 			options := server.options()
 			set(&options)
 			_, err := Open(t.Context(), options)
-			if wantError(t, err, "--"+name+" cannot be used"); blame(err) != "option" || server.opened != server.closed {
+			wantError(t, err, "--"+name+" cannot be used")
+			if blame(err) != "option" || server.opened != server.closed {
 				t.Errorf("the fault is %s; %d sessions were opened and %d closed", blame(err), server.opened, server.closed)
 			}
 		})

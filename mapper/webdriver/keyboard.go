@@ -81,7 +81,8 @@ func (g *gesture) Write(ctx context.Context, node *snapshot.Node, text string) e
 			}
 			actions = append(actions, strokes(strings.Replace(string(characters[0]), "\n", "Enter", 1))...)
 		}
-		if pasted = ""; len(characters) > 0 {
+		pasted = ""
+		if len(characters) > 0 {
 			pasted, characters = string(characters[0]), characters[1:]
 		}
 		if actions != nil {

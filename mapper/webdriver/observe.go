@@ -103,12 +103,14 @@ func (d *Device) awaitPromised(ctx context.Context, page *tab, pass *reading) (b
 		// Its address was a download, or was blocked. A browser with windows closes such a tab.
 		return true, d.protocol.closeTab(ctx, page)
 	}
-	if page.left = page.left || pass.leaving; blank && page.fresh {
+	page.left = page.left || pass.leaving
+	if blank && page.fresh {
 		pass.leaving, d.departures = true, 0
 	}
 	asking := page.asking
 	pass.opening, page.covered = pass.opening && !page.covered, false
-	if page.fresh, page.asking = false, false; !pass.leaving && !pass.opening && !asking {
+	page.fresh, page.asking = false, false
+	if !pass.leaving && !pass.opening && !asking {
 		return false, nil
 	}
 	patience := takeUpPatience
@@ -156,10 +158,12 @@ func (d *Device) read(ctx context.Context, f *frame, pass *reading) error {
 	if f.token != answer.Document {
 		return web.ErrInterrupted
 	}
-	if f.document.Apply(&seen.Patch); f.document.Sequence != seen.Sequence || seen.Sequence == 0 {
+	f.document.Apply(&seen.Patch)
+	if f.document.Sequence != seen.Sequence || seen.Sequence == 0 {
 		return web.ErrInterrupted
 	}
-	if f.choosing = answer.News.Choosing; answer.Focused || f.parent == nil {
+	f.choosing = answer.News.Choosing
+	if answer.Focused || f.parent == nil {
 		f.tab.focus = f
 	}
 	return d.readInside(ctx, f, pass)
@@ -182,7 +186,8 @@ func (d *Device) readInside(ctx context.Context, f *frame, pass *reading) error 
 			inner.failures = 0
 			continue
 		}
-		if inner.failures++; !errors.Is(err, web.ErrInterrupted) || f.tab.isHalted() || inner.failures < mostFailures && !errors.Is(err, errParsing) {
+		inner.failures++
+		if !errors.Is(err, web.ErrInterrupted) || f.tab.isHalted() || inner.failures < mostFailures && !errors.Is(err, errParsing) {
 			return err
 		}
 		// It holds no page, such as a picture or a PDF file, or it still waits for its server.

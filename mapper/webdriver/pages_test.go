@@ -101,7 +101,8 @@ func frames(u *user) {
 		u.click(key + "-throw")
 		u.want("the crash", u.crashes(), "uncaught exception: Error: in "+key)
 	}
-	if u.click("tick"); !u.one(`id "tick"`).States.Has(snapshot.Checked) {
+	u.click("tick")
+	if !u.one(`id "tick"`).States.Has(snapshot.Checked) {
 		u.Error("the box in the frame without scripts is not ticked")
 	}
 	u.click("more")
@@ -208,7 +209,8 @@ func unseenExceptions(u *user) {
 	u.click("foreign")
 	u.want("the crash", u.crashes(), "uncaught exception: Error: from afar")
 	// chromedriver drops the console's messages of a page that is leaving.
-	if u.click("parting"); u.device.(bidiDevice).firefox {
+	u.click("parting")
+	if u.device.(bidiDevice).firefox {
 		u.want("the crash", u.crashes(), "uncaught exception: Error: parting")
 	}
 	u.do("visit", "broken")

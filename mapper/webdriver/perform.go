@@ -74,7 +74,8 @@ func (g *gesture) perform(ctx context.Context) error {
 		return err
 	}
 	perform, answers := performers[g.Verb], g.Verb == "accept" || g.Verb == "dismiss"
-	switch g.tab = g.page(); {
+	g.tab = g.page()
+	switch {
 	case perform == nil:
 		return fmt.Errorf("a browser cannot %s", g.Verb)
 	case g.tab == nil:

@@ -219,7 +219,8 @@ func (g *gesture) drop(ctx context.Context, source, goal *snapshot.Node) error {
 		}
 		return taken
 	}
-	if send("dragenter"); send("dragover") {
+	send("dragenter")
+	if send("dragover") {
 		send("drop")
 	} else {
 		send("dragleave")

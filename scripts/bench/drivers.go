@@ -41,7 +41,8 @@ func (b bench) verify(loaded *spec.Spec, url string, flags ...string) (*verifier
 	var spent time.Duration
 	steps, inString := 0, 0
 	run.Progress = func(progress verifier.Progress) {
-		if inString++; progress.Strings != last.Strings {
+		inString++
+		if progress.Strings != last.Strings {
 			inString = 0
 		}
 		if inString > 1 {

@@ -29,7 +29,8 @@ func (s *study) faulty(base string, builds []row) error {
 			var events, search, shrink []float64
 			longest, slowest := 0, 0.0
 			for _, result := range results[key{build.name, strategy}] {
-				if events, search = append(events, float64(result.Steps)), append(search, result.Seconds); len(result.Failures) > 0 {
+				events, search = append(events, float64(result.Steps)), append(search, result.Seconds)
+				if len(result.Failures) > 0 {
 					failure := result.Failures[0]
 					shrink, longest, slowest = append(shrink, failure.ShrinkSeconds), max(longest, len(failure.Events)), max(slowest, failure.ShrinkSeconds)
 				}
@@ -60,7 +61,8 @@ func (s *study) passing(base string, builds []row) error {
 				steps, failures, warnings = steps+result.Steps, failures+len(result.Failures), warnings+len(result.Warnings)
 			}
 		}
-		if fmt.Printf("| %s | %d | %d | %d |\n", build.name, steps, failures, warnings); failures > 0 {
+		fmt.Printf("| %s | %d | %d | %d |\n", build.name, steps, failures, warnings)
+		if failures > 0 {
 			s.falls = append(s.falls, "there was an alarm on "+build.name)
 		}
 	}
@@ -84,7 +86,8 @@ func (s *study) deep() error {
 		var events []float64
 		missed := 0
 		for _, result := range runs {
-			if events = append(events, float64(result.Steps)); len(result.Failures) == 0 {
+			events = append(events, float64(result.Steps))
+			if len(result.Failures) == 0 {
 				missed++
 			}
 		}

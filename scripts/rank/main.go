@@ -57,7 +57,8 @@ func study(ctx context.Context) error {
 		}
 		server := httptest.NewServer(handler)
 		defer server.Close()
-		if addresses[own.name] = server.URL + own.path; *serve {
+		addresses[own.name] = server.URL + own.path
+		if *serve {
 			fmt.Println(own.name, addresses[own.name])
 		}
 	}

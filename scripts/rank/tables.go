@@ -45,7 +45,8 @@ func printCoverage(ctx context.Context, apps []app) error {
 			printRow(append(scores(ranking, "Distinct crashes", rank.Measure{Kind: rank.Crashes}, rank.End), "", "")...)
 			_, err = ranking.Write(*out)
 		}
-		if fmt.Println(strings.Join(ranking.Warnings, "\n")); err != nil {
+		fmt.Println(strings.Join(ranking.Warnings, "\n"))
+		if err != nil {
 			return err
 		}
 	}
@@ -55,7 +56,8 @@ func printCoverage(ctx context.Context, apps []app) error {
 func scores(ranking *rank.Ranking, title string, measure rank.Measure, at int, apps ...string) []string {
 	cells := []string{title}
 	for _, strategy := range columns {
-		if cells = append(cells, "–"); slices.Contains(ranking.Strategies, strategy) {
+		cells = append(cells, "–")
+		if slices.Contains(ranking.Strategies, strategy) {
 			cells[len(cells)-1] = fmt.Sprintf("%.1f", ranking.Score(measure, at, strategy, apps...).Value)
 		}
 	}
@@ -114,7 +116,8 @@ func raceToEveryControl(ctx context.Context, apps []app, addresses map[string]st
 			}
 			var needed []float64
 			for _, record := range records {
-				if needed = append(needed, float64(record.Events)); !isFull(record) {
+				needed = append(needed, float64(record.Events))
+				if !isFull(record) {
 					short[side]++
 					needed[len(needed)-1] = mostRaceEvents
 				}

@@ -93,7 +93,8 @@ func describe(decoded gopacket.Packet, info gopacket.CaptureInfo, clients map[[2
 		stated = int(header.Length)
 	}
 	// A packet that the network card is yet to split may state no length.
-	if packet.Bytes = stated; stated <= len(network.LayerPayload()) {
+	packet.Bytes = stated
+	if stated <= len(network.LayerPayload()) {
 		packet.Bytes = len(network.LayerPayload()) + info.Length - info.CaptureLength
 	}
 	var from, to int

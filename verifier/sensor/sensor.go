@@ -59,7 +59,8 @@ func (s *Sensor) locked(work func()) {
 
 func (s *Sensor) add(at time.Time, item trace.Traffic) {
 	s.locked(func() {
-		if s.traffic.Add(item); at.After(s.latest) {
+		s.traffic.Add(item)
+		if at.After(s.latest) {
 			s.latest = at
 		}
 		s.count++

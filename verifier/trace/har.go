@@ -45,7 +45,8 @@ func WriteHAR(output io.Writer, version string, strings iter.Seq2[String, error]
 	if before == ",\n" {
 		before = ""
 	}
-	if write(before+"],\n\"pages\":", pages); err == nil {
+	write(before+"],\n\"pages\":", pages)
+	if err == nil {
 		_, err = io.WriteString(output, "}}\n")
 	}
 	return err

@@ -33,7 +33,8 @@ func Masked(request mapper.Request, headers []string, mask func(string) string) 
 	maskHeaders := func(own map[string]string) map[string]string {
 		masked := make(map[string]string, len(own))
 		for name, value := range own {
-			if masked[name] = maskURL(value); credentialName.MatchString(name) || slices.ContainsFunc(headers, func(named string) bool { return strings.EqualFold(named, name) }) {
+			masked[name] = maskURL(value)
+			if credentialName.MatchString(name) || slices.ContainsFunc(headers, func(named string) bool { return strings.EqualFold(named, name) }) {
 				masked[name] = hidden
 			}
 		}

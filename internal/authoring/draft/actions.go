@@ -66,7 +66,8 @@ func (s *survey) strays(own *control) bool {
 
 // worthOf is highest for a control that changes what the draft could predict.
 func (m *model) worthOf(s *survey, own *control) (worth float64) {
-	if worth = 0.3; isField(own.Node) || own.Tag == "select" || own.Role == "checkbox" || own.Role == "switch" {
+	worth = 0.3
+	if isField(own.Node) || own.Tag == "select" || own.Role == "checkbox" || own.Role == "switch" {
 		worth = 2.5
 	}
 	for _, index := range own.uses {
@@ -104,7 +105,8 @@ func (m *model) choices(s *survey, lists []*widget) (all []*choice) {
 		if twin := slices.IndexFunc(all, func(known *choice) bool { return known.selector == selector }); isSelectable && twin >= 0 {
 			continue
 		}
-		if m.skipped = append(m.skipped, own); !isSelectable {
+		m.skipped = append(m.skipped, own)
+		if !isSelectable {
 			continue
 		}
 		likeness, parameter := s.likeness(own, selector)
@@ -260,7 +262,8 @@ func (m *model) addFamily(made *action, own *choice) (name string) {
 	} else {
 		family.name = m.claim(cmp.Or(map[string]string{"button": "key", "menuitemradio": "item", "option": "choice"}[first.Role], first.Role))
 	}
-	if made.target = m.declare(family); name != "" {
+	made.target = m.declare(family)
+	if name != "" {
 		return name
 	}
 	made.memory = m.claim(map[bool]string{true: "showing", false: "chosen"}[first.Role == "link" || first.Role == "tab"])

@@ -64,7 +64,8 @@ func (m *model) evidenceOf(p *property, a *action) *evidence {
 	var steps, changes []*step
 	for index, own := range a.steps {
 		if isChange := !m.stays(p, own); isChange || index >= len(a.steps)-mostSteps {
-			if steps = append(steps, own); isChange {
+			steps = append(steps, own)
+			if isChange {
 				changes = append(changes, own)
 			}
 		}
@@ -263,7 +264,8 @@ func (m *model) learn(p *property) {
 	actions := m.liveActions()
 	for index := 0; p.role != implied && index < len(actions); index++ {
 		if own := m.learnPosts(p, actions[index]); own != nil {
-			if posts[actions[index]] = own; own[0].value == anyValue {
+			posts[actions[index]] = own
+			if own[0].value == anyValue {
 				open++
 			} else {
 				ruled++
@@ -277,8 +279,10 @@ func (m *model) learn(p *property) {
 	if p.expect != nil && (p.expect.when == "" || open > 0 || ruled == 0 || len(posts) > 2) {
 		return
 	}
-	if p.expect = nil; p == m.screen || len(posts) > 0 && m.isWorthPosts(p, open, ruled) && (open == 0 || !isEntangled(p, posts)) {
-		if p.posts = posts; p.isColumn() {
+	p.expect = nil
+	if p == m.screen || len(posts) > 0 && m.isWorthPosts(p, open, ruled) && (open == 0 || !isEntangled(p, posts)) {
+		p.posts = posts
+		if p.isColumn() {
 			m.guardRows(p)
 		}
 	} else {

@@ -267,7 +267,8 @@ func (s *survey) partWords(own *part, texts int) []string {
 	first := *locate.Public(own.places[0].Node, s.mask).Node
 	if slices.ContainsFunc(own.places, func(at place) bool { return at.Name != first.Name }) || !first.IsControl() {
 		verb, _, _ := strings.Cut(first.Name, " ")
-		if first.Name = ""; !slices.ContainsFunc(own.places, func(at place) bool { return !strings.HasPrefix(at.Name, verb+" ") }) {
+		first.Name = ""
+		if !slices.ContainsFunc(own.places, func(at place) bool { return !strings.HasPrefix(at.Name, verb+" ") }) {
 			first.Name = verb
 		}
 	}

@@ -184,7 +184,8 @@ func (m *model) declare(made *widget) *widget {
 		filled, _ := open.Fill(member)
 		made.parsed = append(made.parsed, filled)
 	}
-	if m.widgets = append(m.widgets, made); made.isList {
+	m.widgets = append(m.widgets, made)
+	if made.isList {
 		made.length = m.track(made, "length", read)
 		made.length.text = "len(" + made.name + ")"
 	}

@@ -90,7 +90,8 @@ func (m *model) findLayers(s *survey, lists []*widget) {
 		for _, shown := range seen.Controls {
 			root := ""
 			for outer, has := shown.Widget, true; has && !before[identityOf(outer)]; outer, has = outer.Parent() {
-				if root = identityOf(outer); slices.Contains(layerRoles, outer.Role) || outer.States.Has(snapshot.Modal) {
+				root = identityOf(outer)
+				if slices.Contains(layerRoles, outer.Role) || outer.States.Has(snapshot.Modal) {
 					break
 				}
 			}
@@ -106,7 +107,8 @@ func (m *model) findLayers(s *survey, lists []*widget) {
 		if selector, found := s.layerSelector(places); found {
 			made := m.widgetFor(first.Widget, selector)
 			if !slices.ContainsFunc(m.layers, func(known *layer) bool { return known.widget == made }) {
-				if m.layers = append(m.layers, &layer{made, blocks}); blocks {
+				m.layers = append(m.layers, &layer{made, blocks})
+				if blocks {
 					m.track(made, "visible", answered)
 				}
 			}

@@ -83,7 +83,8 @@ func (r *rehearsal) run(ctx context.Context, isEnough func() bool) error {
 			r.screen.role, r.screen.isRestless, r.screen, err = read, true, nil, nil
 		}
 		if errors.Is(err, gen.ErrStuck) {
-			if err = nil; r.events == before {
+			err = nil
+			if r.events == before {
 				err = r.unstick()
 			}
 		}
@@ -96,11 +97,13 @@ func (r *rehearsal) run(ctx context.Context, isEnough func() bool) error {
 		if r.isStale && r.isSettled {
 			r.learnAll()
 		}
-		if r.isStale = false; err != nil {
+		r.isStale = false
+		if err != nil {
 			return err
 		}
 		changed, err := r.refresh()
-		if failed = failed || changed; err != nil {
+		failed = failed || changed
+		if err != nil {
 			return err
 		}
 	}
@@ -121,7 +124,8 @@ func (r *rehearsal) source() gen.Source {
 	}
 	repeated, events := only.Begin(), 0
 	return func(at *spec.State) (spec.Event, error) {
-		if events++; events > r.Length {
+		events++
+		if events > r.Length {
 			return spec.Event{}, gen.ErrEnd
 		}
 		if event, err := repeated(at); !errors.Is(err, gen.ErrStuck) {
@@ -162,7 +166,8 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 	began := r.events
 	return func(at *spec.State) (spec.Event, error) {
 		last, earlier, before := r.pending, r.previous, r.current
-		if r.take(at.Tree()); last != nil {
+		r.take(at.Tree())
+		if last != nil {
 			r.passed++
 		}
 		// A layer with no way out would use up the string.
@@ -170,7 +175,8 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 		if r.isStale || isTrapped || r.events > began && isEnough() {
 			return spec.Event{}, gen.ErrEnd
 		}
-		if r.isPausing = last != nil && r.shouldPause(last); r.isPausing {
+		r.isPausing = last != nil && r.shouldPause(last)
+		if r.isPausing {
 			r.pauses++
 			return spec.Raw{Verb: "wait", Text: r.pause.String()}.Event(), nil
 		}
@@ -223,7 +229,8 @@ func (r *rehearsal) take(tree *snapshot.Tree) {
 	next := r.readState(tree, remembered)
 	if spoilt := slices.DeleteFunc(sound, func(own *widget) bool { return !own.isAmbiguous }); len(spoilt) > 0 {
 		// A widget of the first screen is worth more than an action that at once gives it a twin.
-		if r.isStale = true; r.pending != nil && len(r.pending.steps) < forRule && slices.ContainsFunc(spoilt, func(own *widget) bool { return own.showsIn(r.surveyed[0]) && own != r.pending.target }) {
+		r.isStale = true
+		if r.pending != nil && len(r.pending.steps) < forRule && slices.ContainsFunc(spoilt, func(own *widget) bool { return own.showsIn(r.surveyed[0]) && own != r.pending.target }) {
 			for _, own := range spoilt {
 				own.isAmbiguous = false
 			}
@@ -287,7 +294,8 @@ func (r *rehearsal) mend(outcome verifier.Rehearsal) error {
 		r.mendCrash(outcome.Crashes[0], failing)
 	case outcome.IsUnusable && failing != nil:
 		// One that has never worked gets a second try, since another may have covered it.
-		if r.mendRefusal(failing); len(failing.steps) == 0 && len(failing.refusals) == 1 {
+		r.mendRefusal(failing)
+		if len(failing.steps) == 0 && len(failing.refusals) == 1 {
 			return nil
 		}
 	default:
@@ -328,10 +336,12 @@ func (r *rehearsal) isAbout(check spec.Check, p *property) bool {
 func (r *rehearsal) strike(p *property, failing *action) {
 	lines := r.body()
 	for tries := 0; tries < 8 && slices.Equal(lines, r.body()); tries++ {
-		if p.strikes++; r.isOvertime() {
+		p.strikes++
+		if r.isOvertime() {
 			p.strikes += 2
 		}
-		if p.struckBy[failing]++; r.isSettled {
+		p.struckBy[failing]++
+		if r.isSettled {
 			r.learn(p)
 		}
 	}

@@ -166,7 +166,8 @@ func identityOf(found snapshot.Widget) string {
 		key += found.Name
 	}
 	for depth, has := 0, true; has && depth < 3; depth++ {
-		if key += " " + found.Tag + locate.CSS(found.Node) + locate.ID(found.Node); locate.ID(found.Node) != "" {
+		key += " " + found.Tag + locate.CSS(found.Node) + locate.ID(found.Node)
+		if locate.ID(found.Node) != "" {
 			break
 		}
 		found, has = found.Parent()

@@ -122,7 +122,8 @@ func (m *model) ownConditions(p *property, steps []*step) (all []condition) {
 	for _, own := range steps {
 		if text, isText := own.before.of(p).(string); isText && text != "" && m.mask(text) == text && p != m.screen {
 			moves[text] = moves[text] || own.after.of(p) != text
-			if counts[text]++; counts[text] == 1 {
+			counts[text]++
+			if counts[text] == 1 {
 				values = append(values, text)
 			}
 		}
@@ -130,7 +131,8 @@ func (m *model) ownConditions(p *property, steps []*step) (all []condition) {
 	slices.SortStableFunc(values, func(a, b string) int { return counts[b] - counts[a] })
 	for index, value := range values {
 		c := equality(p.text, value, before(p), false)
-		if c.isLimit = !moves[value]; index < most || c.isLimit && len(all) < 4*most {
+		c.isLimit = !moves[value]
+		if index < most || c.isLimit && len(all) < 4*most {
 			all = append(all, c, c.negated())
 		}
 	}
@@ -209,7 +211,8 @@ func (m *model) rules(p *property, a *action, example *step) (all []term) {
 			all = append(all, term{text: a.parameter + ` != ""`, of: func(s *step) any { return s.argument != "" }})
 		}
 	case string:
-		if all = append(all, constant(after)); p != m.screen {
+		all = append(all, constant(after))
+		if p != m.screen {
 			all = append(all, m.textRules(p, a, example, after)...)
 		}
 	case []any:

@@ -98,7 +98,8 @@ func (m *model) guardsOf(a *action) (screens, guards []string, isPossible bool) 
 	if a.target.list != nil {
 		return nil, append(guards, a.guards...), true
 	}
-	if screens, open = m.screensOf(a, open); m.isSettled && a.target.isFixture {
+	screens, open = m.screensOf(a, open)
+	if m.isSettled && a.target.isFixture {
 		open = slices.DeleteFunc(open, func(s *state) bool { return s.isSurveyed && !a.target.showsIn(s) })
 	}
 	if slices.ContainsFunc(open, func(s *state) bool { return a.target.showsIn(s) && s.of(a.target.enabled) == false }) {
@@ -167,7 +168,8 @@ func (m *model) writeAction(a *action) (lines []string) {
 	if screens != nil {
 		head += " on " + strings.Join(screens, ", ")
 	}
-	if lines = []string{"", head}; a.verb == "reload" {
+	lines = []string{"", head}
+	if a.verb == "reload" {
 		lines = append(lines, "weight 0.2")
 	}
 	if len(guards) > 0 {
@@ -179,7 +181,8 @@ func (m *model) writeAction(a *action) (lines []string) {
 	for _, p := range m.properties {
 		for index := 0; p != m.screen && index < len(p.posts[a]); index++ {
 			own := p.posts[a][index]
-			if lines = append(lines, withWhen("post "+p.text+" = "+own.value, own.when)); own.value == anyValue {
+			lines = append(lines, withWhen("post "+p.text+" = "+own.value, own.when))
+			if own.value == anyValue {
 				lines[len(lines)-1] += " // no rule found"
 			} else if own.value == p.text {
 				lines[len(lines)-1] += " // the rows stay"
@@ -228,7 +231,8 @@ func (m *model) body() (lines []string) {
 	rules := slices.Concat(expects, actions)
 	actions = nil
 	for _, a := range m.liveActions() {
-		if actions = append(actions, written[a]...); a.memory != "" && mentions(rules, a.memory) {
+		actions = append(actions, written[a]...)
+		if a.memory != "" && mentions(rules, a.memory) {
 			variables = append(variables, "state "+a.memory+" = "+spec.Format(a.values[0]))
 			actions = append(actions, "post "+a.memory+" = "+a.parameter)
 		}

@@ -64,7 +64,8 @@ func (s *Server) possible(given composing) (composed, error) {
 		for index, line := range step.Expected {
 			step.Expected[index] = mask(line)
 		}
-		if result.Steps = append(result.Steps, step); step.Error != "" {
+		result.Steps = append(result.Steps, step)
+		if step.Error != "" {
 			return result, nil
 		}
 	}
@@ -165,7 +166,8 @@ func offerOf(state *spec.State, action *spec.Action, mask func(string) string) (
 		if !allowed || seen[text] {
 			continue
 		}
-		if seen[text] = true; len(own.Events) == mostOffered {
+		seen[text] = true
+		if len(own.Events) == mostOffered {
 			own.More = true
 			break
 		}

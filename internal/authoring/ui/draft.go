@@ -31,7 +31,8 @@ func (s *Server) draft(asked drafting) (status, error) {
 	var masker spec.Masker
 	loaded, _ := s.parse(asked.editing) // A draft may be wanted because the spec has errors.
 	if loaded != nil {
-		if masker = loaded.Masker(); asked.App == "" && appOf(loaded) != "" {
+		masker = loaded.Masker()
+		if asked.App == "" && appOf(loaded) != "" {
 			if err := flags.Parse([]string{"--app=" + appOf(loaded)}); err != nil {
 				return status{}, err
 			}

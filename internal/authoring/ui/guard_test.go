@@ -54,7 +54,8 @@ func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 			t.Errorf("as another site's %s: %d, want %d", destination, response.StatusCode, code)
 		}
 	}
-	if w.send(http.MethodGet, w.URL()+"api/save", body); fileExists("new.spec") {
+	w.send(http.MethodGet, w.URL()+"api/save", body)
+	if fileExists("new.spec") {
 		t.Error("a GET saved the file")
 	}
 	for _, host := range []string{address.String(), "localhost:" + port} {
@@ -74,7 +75,8 @@ func TestTokenStaysInTheAddress(t *testing.T) {
 	w := serve(t, Options{})
 	other, err := Listen(Options{Flags: settings.New()})
 	must(t, err)
-	if must(t, other.listener.Close()); other.token == w.token || len(w.token) < 26 {
+	must(t, other.listener.Close())
+	if other.token == w.token || len(w.token) < 26 {
 		t.Errorf("two tokens are %s and %s", w.token, other.token)
 	}
 	response, _ := w.get("")
@@ -118,7 +120,8 @@ func TestPathsStayInTheFolders(t *testing.T) {
 	}
 	// The .. is taken before the link is followed, in the check and in the use alike.
 	for path, written := range map[string]string{"deep/er/new.spec": "deep/er/new.spec", filepath.Join(beside, "new.spec"): filepath.Join(beside, "new.spec"), "folder/../here.spec": "here.spec"} {
-		if ask[file](w, "save", fields{"path": path, "text": "// mine"}); content(t, written) != "// mine" {
+		ask[file](w, "save", fields{"path": path, "text": "// mine"})
+		if content(t, written) != "// mine" {
 			t.Errorf("%s was not saved", path)
 		}
 	}

@@ -95,7 +95,8 @@ func (r *run) open(title string) *liveString {
 
 func (r *run) stepped(title string, step verifier.Step) {
 	own := r.open(title)
-	if own.Events, own.Red = own.Events+1, !step.OK; step.OK {
+	own.Events, own.Red = own.Events+1, !step.OK
+	if step.OK {
 		r.Passed++
 	} else {
 		r.Failed++
@@ -119,7 +120,8 @@ func (r *run) ended(record *verifier.String) {
 		r.Failed--
 		own.Events--
 	}
-	if own.Verdict, own.Note = record.Verdict, record.Note; failed || record.Verdict == verifier.Pass {
+	own.Verdict, own.Note = record.Verdict, record.Note
+	if failed || record.Verdict == verifier.Pass {
 		own.Red = failed
 	}
 	if failed {

@@ -80,7 +80,8 @@ func TestEndOfTheServerEndsItsRun(t *testing.T) {
 	ask[status](w, "run", request)
 	w.await(func(latest status) bool { return latest.Run.Passed > 0 })
 	w.refuses("run", request, 400, "a run is under way")
-	if w.end(); w.task.Running || !w.task.Stopped || !strings.Contains(content(t, "guispec-out/result.json"), `"verdict": "error"`) {
+	w.end()
+	if w.task.Running || !w.task.Stopped || !strings.Contains(content(t, "guispec-out/result.json"), `"verdict": "error"`) {
 		t.Errorf("the task is %+v", w.task.status)
 	}
 }

@@ -87,7 +87,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.closed = true
 	s.lock.Unlock()
 	s.stop()
-	if s.working.Wait(); errors.Is(err, http.ErrServerClosed) {
+	s.working.Wait()
+	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
 	return err
@@ -183,7 +184,8 @@ func (s *Server) flags(app string, arguments ...string) (*settings.Settings, err
 	if err != nil {
 		return nil, err
 	}
-	if flags.Search.Seed = settings.New().Search.Seed; app != "" {
+	flags.Search.Seed = settings.New().Search.Seed
+	if app != "" {
 		arguments = append(arguments, "--app="+app)
 	}
 	if err := s.allowApp(app); err != nil {

@@ -44,7 +44,8 @@ func (s *Server) begin(first status, work func(context.Context, *task) error) (s
 	ctx, cancel := context.WithCancelCause(context.Background())
 	first.Running = true
 	begun := &task{status: first, cancel: cancel}
-	if s.task = begun; first.Run != nil {
+	s.task = begun
+	if first.Run != nil {
 		s.ran = begun
 	}
 	s.working.Go(func() {

@@ -90,7 +90,8 @@ func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []stri
 		if filepath.IsAbs(j.Settings.App) {
 			app = j.Spec.Masker().Text(j.Settings.App)
 		}
-		if options.Head = append([]string{"", "app " + spec.Format(app)}, head...); setupPath != "" {
+		options.Head = append([]string{"", "app " + spec.Format(app)}, head...)
+		if setupPath != "" {
 			options.Head = append(options.Head, "use "+spec.Format(relative(folder, setupPath)))
 		}
 		options.Exploration.Verifier, options.Exploration.Device = j.Verifier, j.targets[0].Device

@@ -70,7 +70,8 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 	if err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	if options.Limits = j.Settings.LimitsOf(explore.Ends(name)); own.Until != nil {
+	options.Limits = j.Settings.LimitsOf(explore.Ends(name))
+	if own.Until != nil {
 		options.Until = func() bool { return own.Until(options.Record) }
 	}
 	j.Settings.Strategy, j.run.Strategy, j.Settings.Device.Coverage = name, name, true

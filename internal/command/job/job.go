@@ -120,7 +120,8 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 	if j.Verifier != nil {
 		result, err = j.Verifier.Finish(cause)
 	}
-	if result.Run, result.Shard = j.run, j.Settings.Verify.Shard; j.run.Strategy != "" {
+	result.Run, result.Shard = j.run, j.Settings.Verify.Shard
+	if j.run.Strategy != "" {
 		result.Seed = j.Settings.Search.Seed
 	}
 	return result, err

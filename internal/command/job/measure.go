@@ -90,7 +90,8 @@ func (j *Job) CheckTrace(ctx context.Context, path string) (Outcome, error) {
 	if verifier.IsInputError(err) {
 		return Outcome{}, err
 	}
-	if result.Run, result.Trace = j.run, path; !j.Settings.Given("out") {
+	result.Run, result.Trace = j.run, path
+	if !j.Settings.Given("out") {
 		return Outcome{Result: result}, err
 	}
 	folder, failure := output.NewFolder(j.Settings.Out)

@@ -117,7 +117,8 @@ func missingShards(paths []string, results []*verifier.Result) (missing []string
 			if earlier, twice := present[peer.Shard.Index]; twice {
 				return nil, fmt.Errorf("%s and %s both hold shard %s", earlier, paths[other], peer.Shard)
 			}
-			if present[peer.Shard.Index] = paths[other]; first < 0 {
+			present[peer.Shard.Index] = paths[other]
+			if first < 0 {
 				first = other
 			}
 		}

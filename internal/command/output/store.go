@@ -108,7 +108,8 @@ func (f *store) Discard(failure *verifier.Failure) error {
 // caller's own, or one whose cases serve as well, which it then reports.
 func FreeName(folder, name, own string, serves func([]gen.Case) bool) (path string, exists bool) {
 	for number := 1; ; number++ {
-		if path = filepath.Join(folder, name+".events"); number > 1 {
+		path = filepath.Join(folder, name+".events")
+		if number > 1 {
 			path = filepath.Join(folder, fmt.Sprintf("%s-%d.events", name, number))
 		}
 		if _, err := os.Lstat(path); err != nil || path == own {

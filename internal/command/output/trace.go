@@ -38,7 +38,8 @@ func (f *Folder) Trace() func(trace.String) {
 
 func (t *tracing) open(folder string) bool {
 	if t.draft == nil && t.err == nil {
-		if t.draft, t.err = os.OpenFile(draftIn(folder), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); t.err == nil {
+		t.draft, t.err = os.OpenFile(draftIn(folder), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+		if t.err == nil {
 			// Where the system allows it, a run that is killed then leaves nothing behind.
 			_ = os.Remove(t.draft.Name())
 			t.writer = bufio.NewWriter(t.draft)
@@ -50,7 +51,8 @@ func (t *tracing) open(folder string) bool {
 
 func (f *Folder) writeTrace(version string) error {
 	t, path := f.tracing, f.Path(TraceName)
-	if f.tracing = nil; t == nil {
+	f.tracing = nil
+	if t == nil {
 		return nil
 	}
 	if t.open(f.sums.folder) {

@@ -41,7 +41,8 @@ func (s *Settings) defineMeasuring() {
 // path is a file, which an option names from its spec's folder.
 func (s *Settings) path(into *string) value {
 	return value{kind: "file", set: func(text string) error {
-		if *into = text; s.folder != "" && text != "" && !filepath.IsAbs(text) {
+		*into = text
+		if s.folder != "" && text != "" && !filepath.IsAbs(text) {
 			*into = filepath.Join(s.folder, text)
 		}
 		return nil

@@ -140,7 +140,8 @@ func (s *Settings) ForWorker(loaded *spec.Spec, worker int) (*Settings, error) {
 		return nil, err
 	}
 	for _, option := range options {
-		if merged.Seeded = merged.Seeded || option.Name == "seed"; s.flags.Changed(option.Name) {
+		merged.Seeded = merged.Seeded || option.Name == "seed"
+		if s.flags.Changed(option.Name) {
 			continue
 		}
 		for _, text := range option.Values {
@@ -193,7 +194,8 @@ func (s *Settings) addApp(text string) error {
 }
 
 func (s *Settings) setClock(text string) error {
-	if s.Verify.RealClock = text == "real"; text != "real" && text != "skip" {
+	s.Verify.RealClock = text == "real"
+	if text != "real" && text != "skip" {
 		return errors.New("it is skip or real")
 	}
 	return nil

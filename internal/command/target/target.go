@@ -61,7 +61,8 @@ func Open(ctx context.Context, app, folder string, options Options) (*Target, er
 	if err = cmp.Or(options.Check(), err); err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	if target.onServer = options.WebDriver != "" || strings.HasPrefix(app, "android:"); target.onServer {
+	target.onServer = options.WebDriver != "" || strings.HasPrefix(app, "android:")
+	if target.onServer {
 		onServers.Add(1)
 	}
 	if command, isDesktop := strings.CutPrefix(app, "desktop:"); isDesktop {
@@ -82,7 +83,8 @@ func (t *Target) openWeb(ctx context.Context, app, folder string, options Option
 	if err := t.locate(app, folder); err != nil {
 		return &verifier.InputError{Err: err}
 	}
-	if options.URL = t.browser.URL; usesWebDriver(options) {
+	options.URL = t.browser.URL
+	if usesWebDriver(options) {
 		t.Device, err = openWebDriver(ctx, options, capabilities)
 	} else if device, openErr := chromium.Open(ctx, t.browser); openErr == nil {
 		t.Device, t.browser.URL = device, device.URL()

@@ -39,7 +39,8 @@ func unpack(t testing.TB, path string) files {
 // with returns the files with one replaced, or without it if there is no content.
 func (f files) with(name string, content []byte) files {
 	changed := maps.Clone(f)
-	if changed[name] = content; content == nil {
+	changed[name] = content
+	if content == nil {
 		delete(changed, name)
 	}
 	return changed

@@ -126,7 +126,8 @@ func (d *drawing) drawBody(m *method) {
 		if !d.spend(160 + len(vertex.Name) + len(vertex.Label)) {
 			return
 		}
-		if ids[i] = d.graph.Add(vertex); in.Method != nil {
+		ids[i] = d.graph.Add(vertex)
+		if in.Method != nil {
 			d.sites[in] = ids[i]
 		}
 	}

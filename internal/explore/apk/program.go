@@ -69,7 +69,8 @@ func (p *program) add(defined *dex.Class) error {
 	loaded := p.classes[defined.Name] == nil
 	library := reach.IsLibraryClass(defined.Name, p.appPackage)
 	c := &class{Class: defined, own: loaded && !library && !isAndroLogClass(defined.Name), bodies: make([]*method, len(defined.Methods))}
-	if p.census.Classes++; loaded {
+	p.census.Classes++
+	if loaded {
 		p.classes[c.Name] = c
 		count(p.totals, reach.Classes, library)
 		for _, super := range c.supertypes() {

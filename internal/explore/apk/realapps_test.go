@@ -71,7 +71,8 @@ func TestRealAppsAreLinked(t *testing.T) {
 			t.Errorf("nothing leads to %s", vertex.Name)
 		}
 		if strings.HasSuffix(vertex.Name, " onClick(android.view.View)>") {
-			if handlers++; fromControl[id] {
+			handlers++
+			if fromControl[id] {
 				linked++
 			}
 		}

@@ -124,7 +124,8 @@ func (a *app) number(group *group, items []string) []int32 {
 func (a *app) settle(isRanked func(strategy string) bool) {
 	var all, ranked []*run
 	for _, strategy := range slices.Sorted(maps.Keys(a.runs)) {
-		if all = append(all, a.runs[strategy]...); isRanked(strategy) {
+		all = append(all, a.runs[strategy]...)
+		if isRanked(strategy) {
 			ranked = append(ranked, a.runs[strategy]...)
 		}
 	}
@@ -198,7 +199,8 @@ func (r *run) draw(loaded []bool) {
 		fresh, beyond := 0, 0
 		for _, item := range gain.items {
 			if !seen[item] {
-				if seen[item], fresh = true, fresh+1; !loaded[item] {
+				seen[item], fresh = true, fresh+1
+				if !loaded[item] {
 					beyond++
 				}
 			}

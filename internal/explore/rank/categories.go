@@ -118,7 +118,8 @@ func readRows(text string, separator rune) ([]csvRow, error) {
 		}
 		width := 0
 		for index, cell := range cells {
-			if cells[index] = strings.TrimSpace(cell); cells[index] != "" {
+			cells[index] = strings.TrimSpace(cell)
+			if cells[index] != "" {
 				width = index + 1
 			}
 		}

@@ -129,7 +129,8 @@ func (r *Ranking) readAll(ctx context.Context, sources []*source) {
 		turns <- struct{}{}
 		readers.Go(func() {
 			defer func() { <-turns }()
-			if source.err = ctx.Err(); source.err != nil {
+			source.err = ctx.Err()
+			if source.err != nil {
 				return
 			}
 			var record *reach.Record

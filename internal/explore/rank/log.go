@@ -76,7 +76,8 @@ type transcript struct {
 }
 
 func (t *transcript) take(line logcat.Line) {
-	if t.lines++; t.first.IsZero() {
+	t.lines++
+	if t.first.IsZero() {
 		t.first = line.Time
 	}
 	if !line.Time.IsZero() {
@@ -100,7 +101,8 @@ func (t *transcript) take(line logcat.Line) {
 			if before := t.process(pid).name; before != "" && before != name {
 				delete(t.alive, pid)
 			}
-			if t.process(pid).name = name; known.ends {
+			t.process(pid).name = name
+			if known.ends {
 				delete(t.alive, pid)
 			}
 		}

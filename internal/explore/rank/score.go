@@ -146,16 +146,19 @@ func (r *Ranking) score(measure Measure, over axis, point float64, strategy stri
 		if !known {
 			return Score{}
 		}
-		if counted++; len(values) == 0 {
+		counted++
+		if len(values) == 0 {
 			score.Missing++
 		}
 		for index, run := range app.runsOf(strategy) {
-			if score.Value += values[index] / float64(len(values)); run.failure != "" {
+			score.Value += values[index] / float64(len(values))
+			if run.failure != "" {
 				score.Unfinished++
 			}
 		}
 	}
-	if score.Known = counted > 0; score.Known && measure.Kind != Crashes {
+	score.Known = counted > 0
+	if score.Known && measure.Kind != Crashes {
 		score.Value /= float64(counted)
 	}
 	return score

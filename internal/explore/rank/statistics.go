@@ -76,7 +76,8 @@ func exactP(pooled []float64, size int, distance float64) float64 {
 	}
 	var extreme, all float64
 	for sum, count := range ways[size] {
-		if all += count; math.Abs(float64(sum-size*(len(pooled)+1))) >= 2*distance {
+		all += count
+		if math.Abs(float64(sum-size*(len(pooled)+1))) >= 2*distance {
 			extreme += count
 		}
 	}

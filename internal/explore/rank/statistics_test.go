@@ -59,7 +59,8 @@ func TestExactPIsThatOfAllPermutations(t *testing.T) {
 		var extreme, all float64
 		for chosen := range uint(1) << len(pooled) {
 			if bits.OnesCount(chosen) == len(first) {
-				if all++; lead(chosen) >= lead(1<<len(first)-1) {
+				all++
+				if lead(chosen) >= lead(1<<len(first)-1) {
 					extreme++
 				}
 			}

@@ -109,7 +109,8 @@ func (g *Group) Reach(at Moment, item string) bool {
 	if g.reached == nil {
 		g.reached = map[string]bool{}
 	}
-	if g.reached[item] = true; len(g.Gains) == 0 || g.Gains[len(g.Gains)-1].Moment != at {
+	g.reached[item] = true
+	if len(g.Gains) == 0 || g.Gains[len(g.Gains)-1].Moment != at {
 		g.Gains = append(g.Gains, Gain{Moment: at})
 	}
 	last := &g.Gains[len(g.Gains)-1]

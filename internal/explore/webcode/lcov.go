@@ -62,7 +62,8 @@ func (m *Meter) WriteLCOV(output io.Writer) error {
 		for _, own := range file.functions {
 			// The format knows a function by its name alone.
 			name := oneField.Replace(cmp.Or(own.name, "(anonymous)"))
-			if taken[name]++; taken[name] > 1 {
+			taken[name]++
+			if taken[name] > 1 {
 				name = fmt.Sprintf("%s#%d", name, taken[name])
 			}
 			fmt.Fprintf(writer, "FN:%d,%s\nFNDA:%d,%[2]s\n", own.line, name, own.count)

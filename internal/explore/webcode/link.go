@@ -28,7 +28,8 @@ func (m *Meter) link(programs []*program) {
 	touched := map[string]bool{}
 	var order []string
 	note := func(table map[string][]flow.ID, name string, vertex flow.ID) {
-		if table[name] = append(table[name], vertex); !touched[name] {
+		table[name] = append(table[name], vertex)
+		if !touched[name] {
 			touched[name], order = true, append(order, name)
 		}
 	}

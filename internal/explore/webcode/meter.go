@@ -79,7 +79,8 @@ func (m *Meter) Take(profile mapper.Profile, page string, at reach.Moment) (yiel
 		if ran == nil {
 			continue
 		}
-		if m.count(ran.tally, call.Blocks[0].Count, at); !ran.source.isLibrary && ran.outer != nil {
+		m.count(ran.tally, call.Blocks[0].Count, at)
+		if !ran.source.isLibrary && ran.outer != nil {
 			entered = append(entered, ran.vertex)
 		}
 		for index, count := range countsOf(ran, call) {
@@ -108,7 +109,8 @@ func (m *Meter) count(t *tally, times int, at reach.Moment) (isNew bool) {
 	if isNew = t.count == 0 && times > 0; isNew && t.group != nil {
 		t.group.Reach(at, strconv.Itoa(t.number))
 	}
-	if t.count += times; isNew && !t.source.isLibrary {
+	t.count += times
+	if isNew && !t.source.isLibrary {
 		m.Graph.Visit(t.vertex)
 	}
 	return isNew
@@ -151,7 +153,8 @@ var literalPattern = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[0-
 func (m *Meter) load(script *mapper.Script, page string) {
 	from := m.originsOf(script, page)
 	parsed, err := parse(script.Text)
-	if m.programs[script] = parsed; err != nil {
+	m.programs[script] = parsed
+	if err != nil {
 		m.Warn(fmt.Sprintf("a script in %s cannot be read, and is left out of the coverage: %s", from.whole.name, err))
 		return
 	}

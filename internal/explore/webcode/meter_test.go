@@ -112,7 +112,8 @@ func measure(t *testing.T) *measuring {
 
 func (m *measuring) take(t *testing.T, event int, seen mapper.Observation, err error) Yield {
 	t.Helper()
-	if m.tree = seen.Tree; err == nil {
+	m.tree = seen.Tree
+	if err == nil {
 		m.profile, err = m.device.Profile(t.Context())
 	}
 	if err != nil {

@@ -83,7 +83,8 @@ func (p *program) recount(text string) {
 	p.lineStarts = []int{0}
 	for offset, character := range text {
 		units[offset] = int32(p.length)
-		if p.length += max(utf16.RuneLen(character), 1); character == '\n' {
+		p.length += max(utf16.RuneLen(character), 1)
+		if character == '\n' {
 			p.lineStarts = append(p.lineStarts, p.length)
 		}
 	}

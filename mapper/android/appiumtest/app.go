@@ -27,7 +27,8 @@ var colours = []string{"Red", "Orange", "Yellow", "Green", "Blue", "Indigo", "Vi
 
 func (a *app) add() {
 	a.phone.write(4019, "D", "ANDROLOG", "METHOD=<androidx.core.View: void performClick()>", "METHOD=<"+Package+".Main: void onClick(android.view.View)>", "METHOD=<"+Package+".Main: void add()>")
-	if a.count++; a.count == 3 && a.Faulty {
+	a.count++
+	if a.count == 3 && a.Faulty {
 		a.count++
 	}
 }
@@ -92,7 +93,8 @@ func (a *app) troubles() []view {
 
 // windows returns the app's windows from the top down.
 func (a *app) windows() []view {
-	if a.splash--; a.splash >= 0 || a.left || a.frozen {
+	a.splash--
+	if a.splash >= 0 || a.left || a.frozen {
 		return nil
 	}
 	windows := []view{a.mainWindow()}

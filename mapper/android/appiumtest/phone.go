@@ -205,7 +205,8 @@ func (p *phone) mobile(method string, arguments map[string]any) (any, error) {
 	case "isKeyboardShown":
 		return p.keyboardShown, nil
 	case "hideKeyboard":
-		if p.keyboardShown = p.StuckKeyboard; p.keyboardShown {
+		p.keyboardShown = p.StuckKeyboard
+		if p.keyboardShown {
 			return nil, failure("The software keyboard cannot be hidden")
 		}
 	case "pressKey":
@@ -224,7 +225,8 @@ func (p *phone) mobile(method string, arguments map[string]any) (any, error) {
 // startActivity takes a word of the phone's shell, and returns the shell's output.
 func (p *phone) startActivity(word string) string {
 	component, isQuoted := strings.CutPrefix(word, "'")
-	if component = strings.TrimSuffix(component, "'"); !isQuoted {
+	component = strings.TrimSuffix(component, "'")
+	if !isQuoted {
 		component, _, _ = strings.Cut(component, "$")
 	}
 	class := strings.Replace(component, "/.", "/"+Package+".", 1)

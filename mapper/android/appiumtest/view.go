@@ -75,7 +75,8 @@ func (p *phone) screen() image.Rectangle {
 }
 
 func (p *phone) source() string {
-	if p.reads++; p.reads > 2 {
+	p.reads++
+	if p.reads > 2 {
 		for _, input := range p.inputs {
 			input()
 		}
@@ -103,7 +104,8 @@ func (p *phone) source() string {
 			}
 		}
 	}
-	if p.toastReads--; p.toastReads >= 0 {
+	p.toastReads--
+	if p.toastReads >= 0 {
 		fmt.Fprintf(&source, `<android.widget.Toast package="com.android.settings" class="android.widget.Toast" text=%q displayed="true" />`, p.toast)
 	}
 	return source.String() + "</hierarchy>"

@@ -64,7 +64,8 @@ func Read(input io.Reader, each func(Line)) ([]Crash, error) {
 	for {
 		text, err := buffered.ReadString('\n')
 		for _, line := range reader.Feed(text) {
-			if known = true; each != nil {
+			known = true
+			if each != nil {
 				each(line)
 			}
 		}

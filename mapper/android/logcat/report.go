@@ -51,7 +51,8 @@ func (r *Reader) take(line Line) {
 	case line.Tag == "DEBUG" && tombstonePattern.MatchString(message):
 		// Another process writes the details of a signal, if it writes any.
 		pid := number(tombstonePattern.FindStringSubmatch(message)[1])
-		if r.open[from] = r.signalled[pid]; r.open[from] == nil {
+		r.open[from] = r.signalled[pid]
+		if r.open[from] == nil {
 			r.open[from] = begin(Native)
 		}
 		r.open[from].last = line.Time

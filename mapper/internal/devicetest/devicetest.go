@@ -157,7 +157,8 @@ func screenshot(d *driver) {
 	if isPlain(shot.Image, shot.Widget) {
 		d.Error("nothing is drawn where the widget is")
 	}
-	if d.tree = shot.Tree; !shot.Place(d.find(`button "Add"`).Node).Overlaps(shot.Widget) {
+	d.tree = shot.Tree
+	if !shot.Place(d.find(`button "Add"`).Node).Overlaps(shot.Widget) {
 		d.Error("the picture's tree has the widget elsewhere")
 	}
 }

@@ -70,7 +70,8 @@ func TestASessionThatComesAfterAnInterruptIsClosed(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	closed := make(chan string, 1)
 	server, _ := serve(t, func(response http.ResponseWriter, request *http.Request) {
-		if cancel(); request.Method == http.MethodDelete {
+		cancel()
+		if request.Method == http.MethodDelete {
 			closed <- request.URL.Path
 		}
 		_, _ = io.WriteString(response, `{"value": {"sessionId": "late", "capabilities": {}}}`)

@@ -119,7 +119,8 @@ func (f *file) stringAt(index uint32) string { return bounded.Pick(f.File, f.str
 func (f *file) typeAt(index uint32) string   { return bounded.Pick(f.File, f.types, index, "type") }
 
 func (f *file) methodAt(index uint32) *Reference {
-	if bounded.Pick(f.File, f.methods, index, "method"); f.Err() != nil {
+	bounded.Pick(f.File, f.methods, index, "method")
+	if f.Err() != nil {
 		return &Reference{}
 	}
 	return &f.methods[index]
@@ -181,7 +182,8 @@ func (f *file) readTypes(offset uint32) []string {
 	list := f.At(offset, "a list of types")
 	types := make([]string, list.Count(list.Uint32(), 2))
 	for i := range types {
-		if types[i] = f.typeAt(list.Uint16()); !f.Spend(16 + len(types[i])) {
+		types[i] = f.typeAt(list.Uint16())
+		if !f.Spend(16 + len(types[i])) {
 			return nil
 		}
 	}

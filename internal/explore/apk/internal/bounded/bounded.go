@@ -32,7 +32,8 @@ func (f *File) Fail(format string, arguments ...any) {
 
 // Spend accounts for about that many bytes of memory or steps, and reports whether to go on.
 func (f *File) Spend(amount int) bool {
-	if f.allowance -= int64(amount); f.allowance < 0 && f.err == nil {
+	f.allowance -= int64(amount)
+	if f.allowance < 0 && f.err == nil {
 		f.err = errors.New("its entries overlap, and unfold to far more than its size")
 	}
 	return f.err == nil
@@ -139,7 +140,8 @@ func (r *Reader) varying() (value uint32, bits int) {
 	for bits < 35 {
 		next := r.Uint8()
 		value |= next & 0x7f << bits
-		if bits += 7; next < 0x80 {
+		bits += 7
+		if next < 0x80 {
 			return value, bits
 		}
 	}
