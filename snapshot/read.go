@@ -10,21 +10,22 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/guispec/guispec/internal/textfile"
 )
 
 const maxFileBytes = 64 << 20
 
 // Read loads a tree that WriteXML wrote. Errors start with the name and a line number.
 func Read(name string, input io.Reader) (*Tree, error) {
-	decoded := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
-	content, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+	content, err := io.ReadAll(io.LimitReader(input, maxFileBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(content) > maxFileBytes {
 		return nil, fmt.Errorf("%s: a snapshot may have at most %d MB", name, maxFileBytes>>20)
+	}
+	if content, err = textfile.Decode(name, content); err != nil {
+		return nil, err
 	}
 	reader := &treeReader{decoder: xml.NewDecoder(bytes.NewReader(content))}
 	reader.decoder.CharsetReader = func(charset string, input io.Reader) (io.Reader, error) {

@@ -68,8 +68,8 @@ func TestLayoutFileKeepsHowAFileIsSaved(t *testing.T) {
 	const typed, want = "state x=`é\n🙂`\nstate y=1\n", "state x = `é\n🙂`\nstate y = 1\n"
 	for _, saved := range []encoding.Encoding{
 		textunicode.UTF8, textunicode.UTF8BOM,
-		textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM), textunicode.UTF16(textunicode.LittleEndian, textunicode.IgnoreBOM),
-		textunicode.UTF16(textunicode.BigEndian, textunicode.UseBOM), textunicode.UTF16(textunicode.BigEndian, textunicode.IgnoreBOM),
+		textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM),
+		textunicode.UTF16(textunicode.BigEndian, textunicode.UseBOM),
 	} {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {
 			encode := func(text string) []byte {
@@ -87,6 +87,7 @@ func TestLayoutFileKeepsHowAFileIsSaved(t *testing.T) {
 
 func TestLayoutFileRefusesWhatItWouldDamage(t *testing.T) {
 	for content, want := range map[string]string{
+		"/\x00/\x00":                        "a.spec:1:2: this is not UTF-8 or UTF-16 (with a byte order mark)",
 		"// caf\xe9":                        "not UTF-8 or UTF-16",
 		"\xef\xbb\xbf// caf\xe9":            "not UTF-8 or UTF-16",
 		"\xff\xfe/\x00/\x00\x00\xd8":        "not UTF-8 or UTF-16",

@@ -23,7 +23,7 @@ func TestFormatOneLoadsHoweverItWasSaved(t *testing.T) {
 	for name, saved := range map[string]string{
 		"plain": text, "BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "no last newline": strings.TrimSpace(text),
 		"tabs": strings.ReplaceAll(text, "  ", "\t"), "no indentation": strings.ReplaceAll(text, "\t", ""),
-		"UTF-16LE": wide(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": wide(unicode.BigEndian, unicode.UseBOM), "UTF-16, no BOM": wide(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16LE": wide(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": wide(unicode.BigEndian, unicode.UseBOM),
 	} {
 		loaded, err := Load(save(t, map[string]string{"a.spec": saved}))
 		if err != nil {

@@ -7,57 +7,71 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/guispec/guispec/internal/textfile"
 )
 
-// ReadText reads a file that a person saved: UTF-8 or UTF-16, with or without a
-// byte order mark, with any line endings. It returns UTF-8 with "\n", or a *Problem.
+// ReadText reads a file that a person saved, with any line endings. It returns UTF-8 with "\n", or a *Problem.
 func ReadText(path string, maxBytes int64) (string, error) {
-	content, err := readUpTo(path, maxBytes)
-	if err != nil {
-		if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
-			err = pathError.Err
-		}
-		return "", &Problem{Place: Place{File: path}, Message: err.Error()}
-	}
-	return decode(path, content)
-}
-
-func readUpTo(path string, maxBytes int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", unreadable(path, err)
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if int64(len(content)) > maxBytes {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
-	}
-	return content, err
+	_, text, err := readText(path, file, maxBytes)
+	return withNewlines(text), err
 }
 
-func decode(path string, content []byte) (string, error) {
-	var unmarked transform.Transformer = transform.Nop
-	switch bytes.IndexByte(content, 0) {
-	case 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case 1:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+func readText(path string, file io.Reader, maxBytes int64) (content, text []byte, err error) {
+	content, err = io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if int64(len(content)) > maxBytes {
+		err = fmt.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked), content)
+	if err == nil {
+		text, err = textfile.Decode(path, content)
+	}
 	if err != nil {
-		return "", &Problem{Place: Place{File: path}, Message: "the file is not text: " + err.Error()}
+		return nil, nil, unreadable(path, err)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(string(decoded), "\uFEFF"))
-	for offset, character := range text {
-		if _, size := utf8.DecodeRuneInString(text[offset:]); character == 0 || character == utf8.RuneError && size == 1 {
-			at := fragment{file: newFile(path, text), offset: offset}
-			return "", &Problem{Place: at.place(), Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8"}
-		}
+	return content, text, nil
+}
+
+func withNewlines(text []byte) string {
+	return string(textfile.LineEnding.ReplaceAllLiteral(text, []byte("\n")))
+}
+
+func unreadable(path string, err error) *Problem {
+	if at, isPlaced := errors.AsType[*textfile.Error](err); isPlaced {
+		return &Problem{Place: Place(*at), Message: textfile.ErrEncoding.Error()}
 	}
-	return text, nil
+	if cause, namesPath := errors.AsType[*fs.PathError](err); namesPath {
+		err = cause.Err
+	}
+	return &Problem{Place: Place{File: path}, Message: err.Error()}
+}
+
+// LayoutFile is Layout for a file's bytes. The result has the file's encoding, its byte order mark
+// if it has one, and the ending of its first line on every line. An error is a *Problem or Problems.
+func LayoutFile(path string, file io.Reader) (laidOut []byte, changed bool, err error) {
+	content, written, err := readText(path, file, maxFileBytes)
+	if err != nil {
+		return nil, false, err
+	}
+	// Decoding puts U+FFFD for a damaged character, so a file may be rewritten only if such a character survives the way back.
+	if bytes.ContainsRune(written, '\uFFFD') && !bytes.Equal(textfile.EncodeLike(content, written), content) {
+		return nil, false, unreadable(path, textfile.ErrEncoding)
+	}
+	text, err := Layout(path, withNewlines(written))
+	if err != nil {
+		return nil, false, err
+	}
+	laidOut = []byte(text)
+	if ending := textfile.LineEnding.Find(written); ending != nil {
+		laidOut = bytes.ReplaceAll(laidOut, []byte("\n"), ending)
+	}
+	laidOut = textfile.EncodeLike(content, laidOut)
+	if len(laidOut) > maxFileBytes {
+		return nil, false, unreadable(path, fmt.Errorf("laid out, the file would be larger than the limit of %d MB", maxFileBytes>>20))
+	}
+	return laidOut, !bytes.Equal(laidOut, content), nil
 }

@@ -96,11 +96,8 @@ func readGraph(path string) (*flow.Graph, *apk.App, error) {
 		}
 		return app.Graph, app, nil
 	}
-	graph, err := flow.Read(input)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return graph, nil, nil
+	graph, err := flow.Read(path, input)
+	return graph, nil, err
 }
 
 func summarizeGraph(output io.Writer, graph *flow.Graph, app *apk.App) {

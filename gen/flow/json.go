@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/guispec/guispec/internal/textfile"
 )
 
 // Format is the version of a graph's JSON.
@@ -50,13 +52,23 @@ func (g *Graph) WriteJSON(output io.Writer) error {
 	return buffer.Flush()
 }
 
-// Read reads what WriteJSON wrote, or a graph that DroidGraph exported as JSON.
-func Read(input io.Reader) (*Graph, error) {
+// Read reads what WriteJSON wrote, or a graph that DroidGraph exported as JSON. Errors start with the name.
+func Read(name string, input io.Reader) (*Graph, error) {
 	data, err := io.ReadAll(input)
 	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if data, err = textfile.Decode(name, data); err != nil {
 		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	graph, err := readEither(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return graph, nil
+}
+
+func readEither(data []byte) (*Graph, error) {
 	// The format is read alone, since a newer one may give the other keys any shape.
 	var head struct {
 		Format          *int

@@ -19,7 +19,7 @@ func sample(t testing.TB, name string) string {
 }
 
 func mustRead(t *testing.T, text string) *Graph {
-	graph, err := Read(strings.NewReader(text))
+	graph, err := Read("graph.json", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +84,7 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 		`{"nodes": [{"id": "1", "type": "UNIT"}, {"id": "1"}]}`:    `node 1 has the id "1"`,
 		`{"nodes": [], "edges": [{"source": "1", "target": "2"}]}`: `edge 0 ends at "1", and no node has that id`,
 	} {
-		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read("graph.json", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: the error is %v, want %s", text, err, want)
 		}
 	}
@@ -109,7 +109,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(sample(f, "format-1.json"))
 	f.Add(sample(f, "droidgraph.json"))
 	f.Fuzz(func(t *testing.T, text string) {
-		graph, err := Read(strings.NewReader(text))
+		graph, err := Read("graph.json", strings.NewReader(text))
 		if err != nil {
 			return
 		}

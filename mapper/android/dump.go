@@ -1,14 +1,14 @@
 package android
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/guispec/guispec/internal/textfile"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -25,7 +25,7 @@ func isMarkup(source string) bool { return strings.HasPrefix(strings.TrimSpace(s
 // ReadDump converts what `uiautomator dump` or Appium's page source gave. The app is
 // the package with the largest window. Errors start with the name and a line number.
 func ReadDump(name string, content []byte) (*snapshot.Tree, error) {
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	content, err := io.ReadAll(textfile.NewReader(bytes.NewReader(content)))
 	if err != nil {
 		return nil, fmt.Errorf("%s:1: %w", name, err)
 	}

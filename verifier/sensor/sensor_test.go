@@ -56,6 +56,7 @@ func TestValuesFiles(t *testing.T) {
 		"power,time\n,\n2,1769860801\n":  "[1s=2] <nil>",
 		"1769860801,\"1,201.5\"\n":       `"1,201.5" is not a number`,
 		"time,power\n1769860801,1,5\n":   "this row has 3 cells, and the first has 2",
+		"time,power,\xb0C\n":             "file:1:12: this is not UTF-8",
 		"time,volts,watts\n":             "no column is called power",
 		"0.5,1\n":                        `file:1: "0.5" is not a time of day`,
 		"1769860801,1\n1769860802\n":     "file:2: a row needs a time and a value",

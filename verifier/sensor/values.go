@@ -15,16 +15,14 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/guispec/guispec/internal/textfile"
 	"github.com/guispec/guispec/verifier/trace"
 )
 
 // ValuesFile reads a probe's values from a CSV file, whose rows start with a time. A growing one is still being written.
 func ValuesFile(ctx context.Context, probe, path string, growing bool) (*Sensor, error) {
 	return openFile(ctx, path, growing, time.Second, trace.Supply{Samplers: []string{probe}}, func(input io.Reader, s *Sensor) error {
-		return (&rows{probe: probe, name: path}).read(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), s)
+		return (&rows{probe: probe, name: path}).read(textfile.NewReader(input), s)
 	})
 }
 
@@ -101,6 +99,9 @@ func (r *rows) read(input io.Reader, s *Sensor) error {
 		line := strings.TrimSpace(lines.Text())
 		if strings.Trim(line, `,;"`+"\t ") == "" || line[0] == '#' {
 			continue
+		}
+		if err := textfile.Check(r.name, number, lines.Bytes()); err != nil {
+			return err
 		}
 		if err := r.take(cellsOf(line), s); err != nil {
 			return fmt.Errorf("%s:%d: %w", r.name, number, err)

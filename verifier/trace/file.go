@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/guispec/guispec/internal/textfile"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -62,13 +63,13 @@ func Write(output io.Writer, traced String) error {
 // Read gives the strings of a file one at a time. An error starts with the name and a line number, and is the last item.
 func Read(name string, input io.Reader) iter.Seq2[String, error] {
 	return func(yield func(String, error) bool) {
-		reader, number, current := bufio.NewReader(input), 0, String{}
+		reader, number, current := bufio.NewReader(textfile.NewReader(input)), 0, String{}
 		for headed := false; ; {
 			text, err := reader.ReadBytes('\n')
 			number++
 			atEnd := errors.Is(err, io.EOF)
 			var read line
-			switch text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); {
+			switch text = bytes.TrimSpace(text); {
 			case err != nil && !atEnd:
 			case !headed && (len(text) > 0 || atEnd):
 				headed, err = true, checkHeader(text)

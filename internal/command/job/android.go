@@ -43,10 +43,8 @@ func (j *Job) readGraph(path string, options *explore.Options) error {
 			return err
 		}
 		defer file.Close()
-		if options.Graph, err = flow.Read(file); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		return nil
+		options.Graph, err = flow.Read(path, file)
+		return err
 	}
 	app, err := apk.Read(path)
 	switch {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"unicode/utf8"
+
+	"github.com/guispec/guispec/internal/textfile"
 )
 
 // readCapabilities reads a JSON object. Its errors quote none of the file, which may hold a key.
@@ -18,7 +20,9 @@ func readCapabilities(path string) (map[string]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the capabilities file %s: %w", path, errors.Unwrap(err))
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if text, err = textfile.Decode(path, text); err != nil {
+		return nil, err
+	}
 	var capabilities map[string]any
 	err = json.Unmarshal(text, &capabilities)
 	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {

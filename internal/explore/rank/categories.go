@@ -8,22 +8,21 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/guispec/guispec/internal/textfile"
 )
 
 const noCategory = "(no category)"
 
 func (r *Ranking) categorize(path string) error {
 	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
 	if err != nil {
 		return fmt.Errorf("--categories: %w", unreadable(path, err))
+	}
+	if data, err = textfile.Decode(path, data); err != nil {
+		return err
 	}
 	categoryOf, err := parseCategories(norm.NFC.String(string(data)))
 	if err != nil {
@@ -75,8 +74,6 @@ func parseCategories(text string) (map[string]string, error) {
 		cells := append(row.cells, make([]string, width)...)
 		app, category := cells[appColumn], cells[categoryColumn]
 		switch before := categoryOf[app]; {
-		case !utf8.ValidString(app + category):
-			return nil, fmt.Errorf("line %d is not UTF-8; save the file as CSV UTF-8", row.line)
 		case app == "" || category == "":
 			return nil, fmt.Errorf("line %d needs an app and its category, such as notes,Productivity", row.line)
 		case before != "" && before != category:

@@ -201,10 +201,14 @@ func TestCategories(t *testing.T) {
 		check(t, err)
 		same(t, got, map[string]string{"x": "a, b", "y": "c"})
 	}
-	for text, want := range map[string]string{"x,a\ny": "line 2 needs", "x,a,b": "line 1 has 3 columns", "x,a\nx,b": "line 2 puts x in b", "x,\xe9": "not UTF-8", `x,"a`: "line 1"} {
+	for text, want := range map[string]string{"x,a\ny": "line 2 needs", "x,a,b": "line 1 has 3 columns", "x,a\nx,b": "line 2 puts x in b", `x,"a`: "line 1"} {
 		if _, err := parseCategories(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+	_, err := Load(t.Context(), []string{stored(t, record("x", "p", 1))}, Options{Categories: put(t, t.TempDir(), "apps.csv", "x,\xe9")})
+	if err == nil || !strings.Contains(err.Error(), "apps.csv:1:3: this is not UTF-8") {
+		t.Errorf("a file in Latin-1: got %v", err)
 	}
 	r := load(t, Options{Categories: put(t, t.TempDir(), "apps.csv", "\ufeffx,Games\ny,Games\n")}, stored(t, record("x", "p", 1), record("y", "p", 1), record("z", "p", 1)))
 	same(t, r.categories, map[string][]string{"Games": {"x", "y"}, noCategory: {"z"}})

@@ -1,7 +1,6 @@
 package reach
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"slices"
 
 	fastjson "github.com/go-json-experiment/json"
+
+	"github.com/guispec/guispec/internal/textfile"
 )
 
 // Write writes the record as its file holds it, in the current format.
@@ -29,7 +30,10 @@ func ReadFile(path string) (*Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	record, err := decode(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if data, err = textfile.Decode(path, data); err != nil {
+		return nil, err
+	}
+	record, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

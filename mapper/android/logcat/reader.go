@@ -10,8 +10,7 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/guispec/guispec/internal/textfile"
 )
 
 // Reader takes a log in pieces. Its zero value is ready to use.
@@ -60,7 +59,7 @@ var ErrFormat = errors.New("no line is in a format of logcat; save it with `adb 
 func Read(input io.Reader, each func(Line)) ([]Crash, error) {
 	var reader Reader
 	var known, unknown bool
-	buffered := bufio.NewReader(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	buffered := bufio.NewReader(textfile.NewReader(input))
 	for {
 		text, err := buffered.ReadString('\n')
 		for _, line := range reader.Feed(text) {
