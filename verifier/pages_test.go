@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/websocket"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/chromium"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -69,7 +70,7 @@ func servePages(t *testing.T) (folder, url string, names []string) {
 }
 
 // inBrowser runs work on a page, and returns the result.
-func inBrowser(t *testing.T, loaded *spec.Spec, browser chromium.Options, options verifier.Options, work func(*verifier.Verifier) error) (*verifier.Result, error) {
+func inBrowser(t *testing.T, loaded *spec.Spec, browser mapper.Options, options verifier.Options, work func(*verifier.Verifier) error) (*verifier.Result, error) {
 	t.Helper()
 	device, err := chromium.Open(t.Context(), browser)
 	if err != nil {
@@ -118,13 +119,13 @@ func TestHardPages(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			for _, flags := range variants {
-				browser := chromium.Options{URL: url + "/" + name + ".html", Flags: flags}
+				browser := mapper.Options{App: url + "/" + name + ".html", Flags: flags}
 				healthy, err := inBrowser(t, loaded, browser, verifier.Options{NoShrink: true, Strict: true}, everyAction(t, loaded))
 				if err != nil || healthy.Verdict != verifier.Pass || healthy.Warnings != nil {
 					t.Errorf("healthy with %q: %s, %v, %v, %v, %s", flags, healthy.Verdict, err, healthy.Warnings, healthy.Untested, describe(healthy))
 				}
 			}
-			browser := chromium.Options{URL: url + "/" + name + ".html?fault"}
+			browser := mapper.Options{App: url + "/" + name + ".html?fault"}
 			faulty, err := inBrowser(t, loaded, browser, verifier.Options{NoShrink: true, Timeout: 400 * time.Millisecond}, everyAction(t, loaded))
 			if err != nil || len(faulty.Failures) != 1 {
 				t.Errorf("faulty: %s, %v, %v", faulty.Verdict, err, faulty.Warnings)

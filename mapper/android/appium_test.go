@@ -90,16 +90,16 @@ func fillGaps(t *testing.T, appium *url.URL) string {
 
 func TestDevicesAppium(t *testing.T) {
 	appium := startAppium(t)
-	_, err := Open(t.Context(), Options{Package: "org.example.notes", Server: appium.String()})
+	_, err := Open(t.Context(), mapper.Options{App: "org.example.notes", Server: appium.String()})
 	wantError(t, err, "it lacks the driver; install that with `appium driver install uiautomator2`")
-	_, err = Open(t.Context(), Options{Package: "org.example.notes", Server: appium.String() + "/wd/hub"})
+	_, err = Open(t.Context(), mapper.Options{App: "org.example.notes", Server: appium.String() + "/wd/hub"})
 	wantError(t, err, "--base-path")
 
 	dump, _, _ := strings.Cut(string(readFile(t, "testdata/uiautomator.xml")), "UI hierchary")
 	app := filepath.Join(t.TempDir(), "notes.xml")
 	u := &user{T: t}
 	u.must(os.WriteFile(app, []byte(strings.Replace(dump, `text=" milk "`, `text="milk" focused="true"`, 1)), 0o600))
-	options := Options{Package: "org.example.notes", Server: fillGaps(t, appium), Capabilities: fields{"platformName": "Fake", "appium:automationName": "Fake", "appium:app": app, "appium:settings": fields{"snapshotMaxDepth": 70}}}
+	options := mapper.Options{App: "org.example.notes", Server: fillGaps(t, appium), Capabilities: fields{"platformName": "Fake", "appium:automationName": "Fake", "appium:app": app, "appium:settings": fields{"snapshotMaxDepth": 70}}}
 	u.Device, err = Open(t.Context(), options)
 	u.must(err)
 	t.Cleanup(func() { u.must(u.Close()) })

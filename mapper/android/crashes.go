@@ -70,7 +70,7 @@ func (l *crashLog) hasNews(packageName string) bool {
 
 // crashes returns the app's new crashes, once their reports are whole. One that ends the string is the error.
 func (d *Device) crashes(ctx context.Context) ([]*mapper.Crash, error) {
-	if err := d.proveLog(ctx); err != nil && !d.log.hasNews(d.options.Package) {
+	if err := d.proveLog(ctx); err != nil && !d.log.hasNews(d.options.App) {
 		return nil, err
 	}
 	var news []logcat.Crash
@@ -79,7 +79,7 @@ func (d *Device) crashes(ctx context.Context) ([]*mapper.Crash, error) {
 	_, err := poll(ctx, reportTime, func() (bool, error) {
 		err := d.readLog(ctx)
 		before := news
-		news, places = d.log.news(d.options.Package)
+		news, places = d.log.news(d.options.App)
 		if !slices.EqualFunc(before, news, func(a, b logcat.Crash) bool { return a.Text == b.Text }) {
 			grown = time.Now()
 		}
@@ -88,14 +88,14 @@ func (d *Device) crashes(ctx context.Context) ([]*mapper.Crash, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.log.hasGap && !d.log.hasNews(d.options.Package) {
+	if d.log.hasGap && !d.log.hasNews(d.options.App) {
 		return nil, fmt.Errorf("%w: logcat wrote more than the %d lines that the server keeps between two reads, so a crash may have gone unseen "+
 			"(silence the busiest tags with appium:logcatFilterSpecs)", mapper.ErrLost, keptLines)
 	}
 	d.log.done = append(d.log.done, places...)
 	var crashes []*mapper.Crash
 	for _, crash := range news {
-		if !crash.Of(d.options.Package) {
+		if !crash.Of(d.options.App) {
 			continue
 		}
 		kind := map[logcat.Kind]mapper.CrashKind{logcat.Java: mapper.Exception, logcat.ANR: mapper.Hang, logcat.Native: mapper.Death}[crash.Kind]

@@ -3,6 +3,7 @@
 package android
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,26 +18,15 @@ import (
 // DefaultServer is where Appium listens unless it is told otherwise.
 const DefaultServer = "http://127.0.0.1:4723"
 
-// Options say which app to drive, and where.
-type Options struct {
-	Package string
-	// Server is the URL of an Appium server, or of a Grid in front of several.
-	Server string
-	// Capabilities are laid over the device's own.
-	Capabilities map[string]any
-	// Startup is how long the app may take to show a window. The default is 10 s.
-	Startup time.Duration
-}
-
 var packagePattern = regexp.MustCompile(`^[a-zA-Z]\w*(\.[a-zA-Z]\w*)+$`)
 
 // Check reports what is wrong with the options. It sends nothing.
-func (o Options) Check() error {
-	if !packagePattern.MatchString(o.Package) {
-		return fmt.Errorf("%q is not an Android package; write one such as android:com.example.app", o.Package)
+func Check(o mapper.Options) error {
+	if !packagePattern.MatchString(o.App) {
+		return fmt.Errorf("%q is not an Android package; write one such as android:com.example.app", o.App)
 	}
-	if other := capability(wanted(o.Capabilities), "appPackage"); other != nil && other != o.Package {
-		return fmt.Errorf("the capabilities name the package %v, and the app is %s", other, o.Package)
+	if other := capability(wanted(o.Capabilities), "appPackage"); other != nil && other != o.App {
+		return fmt.Errorf("the capabilities name the package %v, and the app is %s", other, o.App)
 	}
 	_, err := w3c.NewServer(o.Server)
 	return err
@@ -44,7 +34,7 @@ func (o Options) Check() error {
 
 // Device is one app on one phone or emulator.
 type Device struct {
-	options Options
+	options mapper.Options
 	server  *w3c.Server
 	wanted  w3c.Capabilities
 	data    dataRule
@@ -73,13 +63,11 @@ type Device struct {
 }
 
 // Open starts a session, and checks that the app is installed.
-func Open(ctx context.Context, options Options) (*Device, error) {
-	if err := options.Check(); err != nil {
+func Open(ctx context.Context, options mapper.Options) (*Device, error) {
+	if err := Check(options); err != nil {
 		return nil, err
 	}
-	if options.Startup == 0 {
-		options.Startup = 10 * time.Second
-	}
+	options.Startup = cmp.Or(options.Startup, mapper.DefaultStartup)
 	d := &Device{options: options, wanted: wanted(options.Capabilities), data: ruleIn(options.Capabilities)}
 	var err error
 	if d.server, err = w3c.NewServer(options.Server); err != nil {

@@ -16,7 +16,7 @@ func TestConformance(t *testing.T) {
 	for name, phone := range map[string]appiumtest.Options{"usual": {}, "with a keyboard and the older routes": {Keyboard: true, OldRoutes: true}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			devicetest.Run(t, open(t, phone, Options{}).Device)
+			devicetest.Run(t, open(t, phone, mapper.Options{}).Device)
 		})
 	}
 }
@@ -33,8 +33,8 @@ func TestNoSession(t *testing.T) {
 		{refusing(`{"accessKey": "opensesame"} of ann:hunter2 is wrong`), appiumtest.Package, `{"accessKey": "…"} of … is wrong`},
 		{closed.URL, "calculator", "is not an Android package"},
 	} {
-		_, err := Open(t.Context(), Options{
-			Package: test.name, Server: strings.Replace(test.server, "//", "//ann:hunter2@", 1),
+		_, err := Open(t.Context(), mapper.Options{
+			App: test.name, Server: strings.Replace(test.server, "//", "//ann:hunter2@", 1),
 			Capabilities: fields{"cloud:options": fields{"accessKey": "opensesame"}},
 		})
 		wantError(t, err, test.want)
@@ -54,7 +54,7 @@ func TestOnePhoneTakesOneDevice(t *testing.T) {
 		{false, nil, nil, ErrShared}, {false, nil, phone("emulator-5554"), ErrShared}, {false, phone("a"), phone("b"), nil},
 		{true, nil, nil, nil}, {true, phone("a"), fields{"appium:options": fields{"udid": "a"}}, ErrShared},
 	} {
-		first := open(t, appiumtest.Options{Grid: test.grid}, Options{Capabilities: test.first})
+		first := open(t, appiumtest.Options{Grid: test.grid}, mapper.Options{Capabilities: test.first})
 		first.options.Capabilities = test.second
 		second, err := Open(t.Context(), first.options)
 		if !errors.Is(err, test.want) {
@@ -84,20 +84,20 @@ func TestLostSession(t *testing.T) {
 
 func TestStartThatCannotBeTrusted(t *testing.T) {
 	t.Parallel()
-	wantError(t, open(t, appiumtest.Options{NoLog: true}, Options{}).Start(t.Context()), "crashes would go unseen")
-	wantError(t, open(t, appiumtest.Options{Asks: true}, Options{Startup: 50 * time.Millisecond}).Start(t.Context()), "appium:autoGrantPermissions")
+	wantError(t, open(t, appiumtest.Options{NoLog: true}, mapper.Options{}).Start(t.Context()), "crashes would go unseen")
+	wantError(t, open(t, appiumtest.Options{Asks: true}, mapper.Options{Startup: 50 * time.Millisecond}).Start(t.Context()), "appium:autoGrantPermissions")
 }
 
 func TestCapabilitiesShapeEveryStart(t *testing.T) {
 	t.Parallel()
-	u := open(t, appiumtest.Options{Asks: true}, Options{Capabilities: fields{"appium:autoGrantPermissions": true, "appium:appActivity": appiumtest.Package + ".ui.Second"}})
+	u := open(t, appiumtest.Options{Asks: true}, mapper.Options{Capabilities: fields{"appium:autoGrantPermissions": true, "appium:appActivity": appiumtest.Package + ".ui.Second"}})
 	for range 2 {
 		u.restart()
 		if u.seen.Tree.Title != "Second" || u.seen.Tree.URL != "android:org.example.fixture/.ui.Second" {
 			t.Fatalf("the page is %q at %q", u.seen.Tree.Title, u.seen.Tree.URL)
 		}
 	}
-	wantError(t, Options{Package: "a.b", Server: DefaultServer, Capabilities: fields{"appium:appPackage": "c.d"}}.Check(), "name the package c.d")
+	wantError(t, Check(mapper.Options{App: "a.b", Server: DefaultServer, Capabilities: fields{"appium:appPackage": "c.d"}}), "name the package c.d")
 }
 
 func TestNothingOutlivesAString(t *testing.T) {

@@ -27,10 +27,10 @@ type user struct {
 	seen   mapper.Observation
 }
 
-func open(t *testing.T, phone appiumtest.Options, options Options) *user {
+func open(t *testing.T, phone appiumtest.Options, options mapper.Options) *user {
 	t.Helper()
 	u := &user{T: t, server: serve(t, phone)}
-	options.Package, options.Server = appiumtest.Package, u.server.URL
+	options.App, options.Server = appiumtest.Package, u.server.URL
 	var err error
 	u.Device, err = Open(t.Context(), options)
 	u.must(err)
@@ -41,7 +41,7 @@ func open(t *testing.T, phone appiumtest.Options, options Options) *user {
 func started(t *testing.T, phone appiumtest.Options) *user {
 	t.Helper()
 	t.Parallel()
-	u := open(t, phone, Options{})
+	u := open(t, phone, mapper.Options{})
 	u.restart()
 	return u
 }

@@ -49,7 +49,7 @@ func (d *Device) takeLog(ctx context.Context) (known int, err error) {
 	for _, entry := range entries {
 		for _, line := range d.log.reader.Feed(entry.Message) {
 			known++
-			d.log.follow(line, d.options.Package)
+			d.log.follow(line, d.options.App)
 			if line.Tag == driverTag {
 				d.takeNotice(line.Message)
 			} else if d.listening {

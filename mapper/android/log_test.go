@@ -65,7 +65,7 @@ func TestOnlyTheAppsToastsAreAlerts(t *testing.T) {
 
 func TestToastFromBeforeTheLaunch(t *testing.T) {
 	t.Parallel()
-	u := open(t, appiumtest.Options{}, Options{})
+	u := open(t, appiumtest.Options{}, mapper.Options{})
 	u.server.Notify("com.android.vending", "android.widget.Toast", "Updated")
 	u.restart()
 	if got := selectIn(t, u.seen.Tree, "alert"); got != nil {

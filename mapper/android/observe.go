@@ -30,7 +30,7 @@ func (d *Device) read(ctx context.Context) error {
 		return err
 	}
 	if d.screen == nil || d.screen.source != source {
-		fresh, err := readScreen(source, d.options.Package)
+		fresh, err := readScreen(source, d.options.App)
 		if err != nil {
 			return fmt.Errorf("the page source from %s cannot be read: %w", d.server, err)
 		}
@@ -122,7 +122,7 @@ func (d *Device) hideKeyboard(ctx context.Context) error {
 
 // explainAbsence tells why the app's windows went: it is between two screens, frozen, dead, or simply left.
 func (d *Device) explainAbsence(ctx context.Context, timeout time.Duration) error {
-	name := d.options.Package
+	name := d.options.App
 	var state int
 	told, err := poll(ctx, max(d.options.Startup, timeout), func() (bool, error) {
 		if err := d.readLog(ctx); err != nil || d.log.hasNews(name) {
@@ -187,10 +187,10 @@ func (d *Device) describe(ctx context.Context) error {
 		if err := d.mobile(ctx, "getCurrentActivity", nil, &activity); err != nil {
 			return err
 		}
-		if short, own := strings.CutPrefix(activity, d.options.Package+"."); own {
+		if short, own := strings.CutPrefix(activity, d.options.App+"."); own {
 			activity = "." + short
 		}
-		tree.URL = strings.TrimSuffix("android:"+d.options.Package+"/"+activity, "/")
+		tree.URL = strings.TrimSuffix("android:"+d.options.App+"/"+activity, "/")
 		tree.Title = activity[strings.LastIndex(activity, ".")+1:]
 	}
 	d.tree, d.shown = tree, d.screen

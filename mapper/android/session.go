@@ -90,10 +90,10 @@ func (d *Device) connect(ctx context.Context) (err error) {
 		return err
 	}
 	var installed bool
-	if err := d.mobile(ctx, "isAppInstalled", fields{"appId": d.options.Package}, &installed); err != nil || installed {
+	if err := d.mobile(ctx, "isAppInstalled", fields{"appId": d.options.App}, &installed); err != nil || installed {
 		return err
 	}
-	return fmt.Errorf("%s is not installed on the phone: install it with `adb install FILE.apk`, or give appium:app in --capabilities", d.options.Package)
+	return fmt.Errorf("%s is not installed on the phone: install it with `adb install FILE.apk`, or give appium:app in --capabilities", d.options.App)
 }
 
 const noPhone = "Could not find a connected Android device"

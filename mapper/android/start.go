@@ -39,7 +39,7 @@ func (d *Device) checkDataRule() error {
 		return nil
 	}
 	return fmt.Errorf(`%w whether it may delete the data of %s on the phone %s: put {"appium:noReset": false} in --capabilities `+
-		"to clear it before each string, or true to keep it", ErrUnsaid, d.options.Package, phone)
+		"to clear it before each string, or true to keep it", ErrUnsaid, d.options.App, phone)
 }
 
 const keptWarning = "appium:noReset is true, so each string starts with the data that the ones before it left: " +
@@ -85,7 +85,7 @@ const (
 
 // stop ends the app's processes, and clears its data unless that is to be kept.
 func (d *Device) stop(ctx context.Context) error {
-	name := d.options.Package
+	name := d.options.App
 	if d.data == keepData {
 		d.warnings = append(d.warnings, keptWarning)
 		d.noteShell("am", "force-stop", name)
@@ -106,11 +106,11 @@ func (d *Device) stop(ctx context.Context) error {
 }
 
 func (d *Device) terminate(ctx context.Context) error {
-	return d.mobile(ctx, "terminateApp", fields{"appId": d.options.Package, "timeout": 0}, nil)
+	return d.mobile(ctx, "terminateApp", fields{"appId": d.options.App, "timeout": 0}, nil)
 }
 
 func (d *Device) launch(ctx context.Context) (err error) {
-	name := d.options.Package
+	name := d.options.App
 	if isTrue(capability(d.wanted, "autoGrantPermissions")) {
 		// Clearing the data took them away.
 		if err := d.mobile(ctx, "changePermissions", fields{"appPackage": name, "permissions": "all", "action": "grant"}, nil); err != nil {
@@ -135,7 +135,7 @@ func (d *Device) startActivity(ctx context.Context, activity string) error {
 	if !strings.Contains(activity, ".") {
 		activity = "." + activity
 	}
-	component := d.options.Package + "/" + activity
+	component := d.options.App + "/" + activity
 	// The driver hands the name to the phone's shell as it is, and the shell's complaint may come as its output or as an error.
 	var output string
 	err := d.mobile(ctx, "startActivity", fields{"component": quote(component)}, &output)
@@ -156,10 +156,10 @@ func (d *Device) awaitWindow(ctx context.Context) error {
 			return true, err
 		}
 		err := d.readLog(ctx)
-		return d.log.hasNews(d.options.Package), err
+		return d.log.hasNews(d.options.App), err
 	})
 	if err != nil || started {
 		return err
 	}
-	return fmt.Errorf("%s shows no window after %s%s", d.options.Package, d.options.Startup, d.screen.inFront())
+	return fmt.Errorf("%s shows no window after %s%s", d.options.App, d.options.Startup, d.screen.inFront())
 }

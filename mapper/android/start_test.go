@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/android/appiumtest"
 )
 
@@ -36,7 +37,7 @@ func TestWhoseDataIsCleared(t *testing.T) {
 	} {
 		u := &user{T: t, server: serve(t, appiumtest.Options{Phones: test.phones})}
 		var err error
-		u.Device, err = Open(t.Context(), Options{Package: appiumtest.Package, Server: u.server.URL, Capabilities: test.capabilities})
+		u.Device, err = Open(t.Context(), mapper.Options{App: appiumtest.Package, Server: u.server.URL, Capabilities: test.capabilities})
 		if test.want == refused {
 			if !errors.Is(err, ErrUnsaid) || !strings.Contains(err.Error(), serial) || u.server.Clears() > 0 {
 				t.Errorf("%+v: got %v after %d clears", test, err, u.server.Clears())
@@ -59,7 +60,7 @@ func TestWhoseDataIsCleared(t *testing.T) {
 
 func TestOnePhoneOnTwoServers(t *testing.T) {
 	for phone, want := range map[string]error{"PIXEL0123456": ErrShared, "emulator-5554": nil} {
-		first := open(t, appiumtest.Options{Phones: []string{phone}}, Options{Capabilities: fields{"appium:noReset": false}})
+		first := open(t, appiumtest.Options{Phones: []string{phone}}, mapper.Options{Capabilities: fields{"appium:noReset": false}})
 		options := first.options
 		options.Server = serve(t, appiumtest.Options{Phones: []string{phone}}).URL
 		second, err := Open(t.Context(), options)
@@ -79,7 +80,7 @@ func TestLaunchOutlastsTheLateKill(t *testing.T) {
 func TestActivityNames(t *testing.T) {
 	t.Parallel()
 	start := func(name string) *user {
-		return open(t, appiumtest.Options{}, Options{Capabilities: fields{"appium:appActivity": name}})
+		return open(t, appiumtest.Options{}, mapper.Options{Capabilities: fields{"appium:appActivity": name}})
 	}
 	for name, want := range map[string]string{
 		"MainActivity": ".MainActivity", ".MainActivity": ".MainActivity", "ui.Second": ".ui.Second",
@@ -97,7 +98,7 @@ func TestActivityNames(t *testing.T) {
 func TestUsersSettingsWin(t *testing.T) {
 	t.Parallel()
 	for _, given := range []fields{{"appium:settings": fields{"snapshotMaxDepth": 70}}, {"appium:settings[snapshotMaxDepth]": 70}} {
-		settings := open(t, appiumtest.Options{}, Options{Capabilities: given}).server.Settings()
+		settings := open(t, appiumtest.Options{}, mapper.Options{Capabilities: given}).server.Settings()
 		if settings["snapshotMaxDepth"] != 70.0 || settings["enableMultiWindows"] != true {
 			t.Errorf("%v gives %v", given, settings)
 		}
@@ -107,7 +108,7 @@ func TestUsersSettingsWin(t *testing.T) {
 func TestRefusedRotationStaysInItsString(t *testing.T) {
 	t.Parallel()
 	for _, isLockedAtFirst := range []bool{false, true} {
-		u := open(t, appiumtest.Options{Locked: isLockedAtFirst}, Options{})
+		u := open(t, appiumtest.Options{Locked: isLockedAtFirst}, mapper.Options{})
 		reach := func(locked bool) {
 			u.restart()
 			if locked != isLockedAtFirst {

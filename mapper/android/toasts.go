@@ -34,7 +34,7 @@ func (d *Device) isForeign(toast *view) bool {
 	text, _, _ := strings.Cut(toast.text(), "\n")
 	for _, notice := range slices.Backward(d.notices) {
 		if strings.Contains(", "+notice.texts+", ", ", "+text+", ") {
-			return notice.sender != d.options.Package || notice.class == "android.app.Notification"
+			return notice.sender != d.options.App || notice.class == "android.app.Notification"
 		}
 	}
 	return false

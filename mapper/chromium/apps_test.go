@@ -54,7 +54,7 @@ func TestRealApps(t *testing.T) {
 
 	for _, path := range []string{"todomvc/examples/react/", "todomvc/examples/emberjs/", "jsoneditor/examples/03_switch_mode.html", "swagger", "survey", "wiki/"} {
 		t.Run(path, func(t *testing.T) {
-			s := start(t, Options{URL: url + "/" + path, Origins: []string{url}, Flags: []string{lab.LoopbackOnly}})
+			s := start(t, mapper.Options{App: url + "/" + path, Origins: []string{url}, Flags: []string{lab.LoopbackOnly}})
 			if len(s.all(`id "new-todo"`)) > 0 {
 				s.do("fill", `id "new-todo"`, "milk\n")
 			}

@@ -18,22 +18,11 @@ import (
 var ErrKeepsStorage = errors.New("the attached program can open no context of its own, so a clean start would delete the app's cookies and storage there; " +
 	"start it with a scratch profile, and allow that with --clear-storage")
 
-// attachURL completes a bare port, or a host and port.
-func attachURL(address string) string {
-	if strings.Trim(address, "0123456789") == "" {
-		address = "127.0.0.1:" + address
-	}
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	return address
-}
-
 // dial connects to a browser that is already running.
 func dial(ctx context.Context, address string) (chromedp.Transport, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	target, err := url.Parse(attachURL(address))
+	target, err := url.Parse(address)
 	if err != nil {
 		return nil, err
 	}

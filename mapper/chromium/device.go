@@ -20,13 +20,13 @@ import (
 
 // Device is a browser with one app in it.
 type Device struct {
-	options     Options
+	options     mapper.Options
 	product     string
 	userAgent   string
 	process     *process
 	connection  *connection
 	closed      bool
-	origins     web.Origins
+	origins     mapper.Origins
 	firstScreen device.Info
 
 	// guard is the script that keeps sockets to the origins, or empty if they may go anywhere.
@@ -90,17 +90,17 @@ var (
 )
 
 // Open starts a browser, or attaches to one. The app is not loaded until Start.
-func Open(ctx context.Context, options Options) (*Device, error) {
+func Open(ctx context.Context, options mapper.Options) (*Device, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	options.Startup = cmp.Or(options.Startup, 10*time.Second)
+	options.Startup = cmp.Or(options.Startup, mapper.DefaultStartup)
 	d := &Device{options: options}
-	d.firstScreen, _ = options.screen()
+	d.firstScreen, _ = options.Screen()
 	var transport chromedp.Transport
 	var err error
 	if options.Attach != "" {
-		transport, err = dial(ctx, options.Attach)
+		transport, err = dial(ctx, options.AttachURL())
 	} else {
 		d.process, transport, err = launch(options)
 	}
@@ -137,9 +137,9 @@ func (d *Device) greet(ctx context.Context) error {
 			return err
 		}
 	}
-	d.origins, _ = web.ParseOrigins(d.options.URL, d.options.Origins) // Check has seen them.
+	d.origins, _ = mapper.ParseOrigins(d.options.App, d.options.Origins) // Check has seen them.
 	if len(d.options.Origins) > 0 {
-		d.guard = d.origins.GuardScript()
+		d.guard = web.GuardScript(d.origins)
 	}
 	return d.connection.ask(ctx, "", "Target.setAutoAttach", autoAttach("page", sharedWorker, serviceWorker), nil)
 }
@@ -155,15 +155,15 @@ func (d *Device) adoptOpenPage(ctx context.Context) error {
 	d.context = made.BrowserContextID
 	for _, page := range open.TargetInfos {
 		if page.Type == "page" && !strings.HasPrefix(page.URL, "devtools:") && !strings.HasPrefix(page.URL, "chrome") {
-			if d.options.URL == "" && page.URL != "about:blank" {
-				d.options.URL = page.URL
+			if d.options.App == "" && page.URL != "about:blank" {
+				d.options.App = page.URL
 			}
 			if !isolates && d.ownPage == "" {
 				d.ownPage = page.TargetID
 			}
 		}
 	}
-	if d.options.URL == "" || !isolates && d.ownPage == "" {
+	if d.options.App == "" || !isolates && d.ownPage == "" {
 		return errors.New("the attached browser has no page open; open the app in it, or name the app with --app")
 	}
 	if !isolates && !d.options.ClearStorage {
@@ -176,7 +176,7 @@ func (d *Device) adoptOpenPage(ctx context.Context) error {
 func (d *Device) Name() string { return d.product }
 
 // URL returns the address that Start loads.
-func (d *Device) URL() string { return d.options.URL }
+func (d *Device) URL() string { return d.options.App }
 
 // Verbs implements mapper.Device. A browser has them all.
 func (d *Device) Verbs() []string {

@@ -19,7 +19,7 @@ import (
 
 func TestObstaclesSayWhy(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, pageHandler(`
+	s := start(t, mapper.Options{App: serve(t, pageHandler(`
 		<button disabled>Off</button><input aria-label="Fixed" readonly><select aria-label="Size"><option>S</select><button onclick="alert('Hi')">Greet</button>
 		<p style="position: relative"><button>Under</button><span class="glass" style="position: absolute; inset: 0"></span></p>
 		<button style="position: fixed; left: -500px">Away</button><button style="pointer-events: none">Numb</button>`))})
@@ -46,7 +46,7 @@ func TestObstaclesSayWhy(t *testing.T) {
 
 func TestInputIsTrustedAndTypedKeyByKey(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, pageHandler(`<input aria-label="Name" value="old"><output></output><script>
+	s := start(t, mapper.Options{App: serve(t, pageHandler(`<input aria-label="Name" value="old"><output></output><script>
 		for (const type of ["click", "keydown"]) addEventListener(type, (e) => (document.querySelector("output").value += " " + [e.isTrusted, e.key, e.keyCode].join(":")))</script>`))})
 	s.do("fill", "textbox", "A'é")
 	s.wantText("status", "true:: true:A:65 true:':222 true:é:0")
@@ -57,13 +57,13 @@ func TestEmulation(t *testing.T) {
 	t.Parallel()
 	url := serve(t, pageHandler(`<meta name="viewport" content="width=device-width"><output></output><script>document.querySelector("output").value =
 		[innerWidth, innerHeight, devicePixelRatio, navigator.maxTouchPoints > 0, navigator.language, (1234.5).toLocaleString(), new Date(0).getHours()].join(" ")</script>`))
-	start(t, Options{URL: url, Width: 640, Height: 480, Locale: "de-DE", Timezone: "Asia/Tokyo"}).wantText("status", "640 480 1 false de-DE 1.234,5 9")
-	start(t, Options{URL: url, Device: "phone", Locale: "en-US", Timezone: "UTC"}).wantText("status", "393 851 3 true en-US 1,234.5 0")
+	start(t, mapper.Options{App: url, Width: 640, Height: 480, Locale: "de-DE", Timezone: "Asia/Tokyo"}).wantText("status", "640 480 1 false de-DE 1.234,5 9")
+	start(t, mapper.Options{App: url, Device: "phone", Locale: "en-US", Timezone: "UTC"}).wantText("status", "393 851 3 true en-US 1,234.5 0")
 }
 
 func TestOptionsAreChecked(t *testing.T) {
 	t.Parallel()
-	for want, options := range map[string]Options{
+	for want, options := range map[string]mapper.Options{
 		"did you mean phone?": {Device: "phon"}, "not a locale": {Locale: "not one"}, "not a time zone": {Timezone: "Mars/Base"},
 		"not an origin": {Origins: []string{"https://a.example/path"}}, "from 1 to 10000": {Width: 5}, "HTTP does not allow": {Headers: http.Header{"A b": {"c"}}},
 		"no browser at": {Browser: filepath.Join(t.TempDir(), "none")},
@@ -92,7 +92,7 @@ func TestHeadersAndCookiesGoOnlyToTheApp(t *testing.T) {
 	url := serve(t, http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
 		pageHandler(fmt.Sprintf(`<output>%s %s</output><script src="%s"></script>`, request.Header.Get("X-Team"), request.Header.Get("Cookie"), other))(response, request)
 	}))
-	start(t, Options{URL: url, Headers: http.Header{"X-Team": {"qa"}}, Cookies: []*http.Cookie{{Name: "a", Value: "b"}}}).wantText("status", "qa a=b")
+	start(t, mapper.Options{App: url, Headers: http.Header{"X-Team": {"qa"}}, Cookies: []*http.Cookie{{Name: "a", Value: "b"}}}).wantText("status", "qa a=b")
 	if got := leaked.Load(); got != "" {
 		t.Errorf("the other server got %v", got)
 	}
@@ -104,7 +104,7 @@ func TestOriginsKeepTheRunInside(t *testing.T) {
 	outside := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
 	allowed := serve(t, pageHandler("<title>Allowed</title><p>in</p>"))
 	url := serve(t, pageHandler(fmt.Sprintf(`<title>App</title><img src="%s"><a href="%[1]s">Out</a> <a target="_blank" href="%[1]s">Tab</a> <a href="%s">In</a>`, outside, allowed)))
-	s := start(t, Options{URL: url, Origins: []string{allowed}})
+	s := start(t, mapper.Options{App: url, Origins: []string{allowed}})
 	for _, link := range []string{"Out", "Tab"} {
 		s.do("click", `link "`+link+`"`, "")
 		if s.Tree.Title != "App" || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], outside) {
@@ -121,10 +121,10 @@ func TestSelfSignedCertificateOnRequest(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewTLSServer(pageHandler("<output>secure</output>"))
 	t.Cleanup(server.Close)
-	if err := open(t, Options{URL: server.URL}).Start(t.Context()); err == nil || !strings.Contains(err.Error(), "--insecure") {
+	if err := open(t, mapper.Options{App: server.URL}).Start(t.Context()); err == nil || !strings.Contains(err.Error(), "--insecure") {
 		t.Errorf("without the option: %v", err)
 	}
-	start(t, Options{URL: server.URL, Insecure: true}).wantText("status", "secure")
+	start(t, mapper.Options{App: server.URL, Insecure: true}).wantText("status", "secure")
 }
 
 const visitCounter = `<button onclick="localStorage.n = sessionStorage.n = document.cookie = 'n=1'; indexedDB.open('d').onupgradeneeded = (e) => e.target.result.createObjectStore('s').put({ a: 1 }, 'k')">Mark</button>
@@ -142,7 +142,7 @@ func (s *session) wantStorage(want string) {
 
 func TestKeep(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, pageHandler(visitCounter))})
+	s := start(t, mapper.Options{App: serve(t, pageHandler(visitCounter))})
 	s.do("click", "button", "")
 	s.restart()
 	s.wantStorage("|||0")
@@ -158,7 +158,7 @@ func TestKeepCopiesIndexedDBWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
 	const withStore = `{ const opening = indexedDB.open("d"); opening.onupgradeneeded = () => opening.result.createObjectStore("s");
 		const store = () => opening.result.transaction("s", "readwrite").objectStore("s"); opening.onsuccess = async () => { %s } }`
-	s := start(t, Options{URL: serve(t, runnerRoutes())})
+	s := start(t, mapper.Options{App: serve(t, runnerRoutes())})
 	s.run(fmt.Sprintf(withStore, `store().put({ list: ["Date", undefined, NaN, 5n], map: new Map([[1, new Set([/a/g])]]),
 		bytes: new Uint16Array([1, 600, 3]).subarray(1), file: new File(["é"], "a.txt", {type: "text/plain"}), empty: new ArrayBuffer(0) }, new Date(7))`))
 	if err := s.Keep(t.Context()); err != nil {
@@ -178,7 +178,7 @@ func TestKeepCopiesIndexedDBWholeOrNotAtAll(t *testing.T) {
 func TestAttach(t *testing.T) {
 	t.Parallel()
 	// The host stands for a browser that someone else started, with the app open in it.
-	host := start(t, Options{URL: serve(t, pageHandler(visitCounter)), Flags: []string{"--remote-debugging-port=0"}})
+	host := start(t, mapper.Options{App: serve(t, pageHandler(visitCounter)), Flags: []string{"--remote-debugging-port=0"}})
 	host.do("click", "button", "")
 	written, err := os.ReadFile(filepath.Join(host.process.profile, "DevToolsActivePort"))
 	if err != nil {
@@ -186,7 +186,7 @@ func TestAttach(t *testing.T) {
 	}
 	port := strings.Fields(string(written))[0]
 
-	guest := start(t, Options{Attach: port, ClearStorage: true})
+	guest := start(t, mapper.Options{Attach: port, ClearStorage: true})
 	guest.wantStorage("|||0")
 	if err := guest.Close(); err != nil {
 		t.Fatal(err)
@@ -195,8 +195,8 @@ func TestAttach(t *testing.T) {
 	host.wantStorage("n=1|n=1|n=1|1")
 
 	// Electron can open no context, so there the app's own window is cleared and driven.
-	window := &Device{options: Options{Attach: port, ClearStorage: true, URL: host.URL(), Startup: 10 * time.Second}, ownPage: host.page().id, firstScreen: host.firstScreen}
-	transport, err := dial(t.Context(), port)
+	window := &Device{options: mapper.Options{Attach: port, ClearStorage: true, App: host.URL(), Startup: 10 * time.Second}, ownPage: host.page().id, firstScreen: host.firstScreen}
+	transport, err := dial(t.Context(), window.options.AttachURL())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -215,7 +215,7 @@ func TestAttach(t *testing.T) {
 
 func TestHangAndCrashAreTheAppsAndLeaveTheDeviceUsable(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, pageHandler(`<button onclick="for (;;);">Loop</button>`))})
+	s := start(t, mapper.Options{App: serve(t, pageHandler(`<button onclick="for (;;);">Loop</button>`))})
 	_, err := s.Perform(t.Context(), mapper.Input{Verb: "click", Targets: []*snapshot.Node{s.one("button")}}, mapper.Look{})
 	if crash, _ := errors.AsType[*mapper.Crash](err); crash == nil || crash.Kind != mapper.Hang {
 		t.Errorf("an endless loop gave %v", err)
@@ -234,7 +234,7 @@ func TestHangAndCrashAreTheAppsAndLeaveTheDeviceUsable(t *testing.T) {
 
 func TestLimitsOfAPage(t *testing.T) {
 	t.Parallel()
-	s := open(t, Options{URL: serve(t, pageHandler(`<body><script>let at = document.body; for (let n = 0; n < 1100; n++) at = at.appendChild(document.createElement("span"))</script>`))})
+	s := open(t, mapper.Options{App: serve(t, pageHandler(`<body><script>let at = document.body; for (let n = 0; n < 1100; n++) at = at.appendChild(document.createElement("span"))</script>`))})
 	if err := s.Start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -245,7 +245,7 @@ func TestLimitsOfAPage(t *testing.T) {
 
 func TestScreenshotFindsTheWidget(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, pageHandler(`<div id="red" style="margin: 2000px 100px; width: 60px; height: 40px; background: #f00"></div>`))})
+	s := start(t, mapper.Options{App: serve(t, pageHandler(`<div id="red" style="margin: 2000px 100px; width: 60px; height: 40px; background: #f00"></div>`))})
 	shot, err := s.Screenshot(t.Context(), s.one(`id "red"`))
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -80,7 +81,7 @@ func init() {
 			owner.addFrame(e.FrameID, e.ParentFrameID, session)
 		},
 		"Page.frameNavigated": func(d *Device, owner *tab, session string, e *event) {
-			d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && web.OriginOf(e.Frame.URL) != web.OriginOf(d.options.URL)
+			d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && mapper.OriginOf(e.Frame.URL) != mapper.OriginOf(d.options.App)
 			if f := owner.addFrame(e.Frame.ID, e.Frame.ParentID, session); f != nil {
 				owner.dropInside(f)
 				f.session, f.world, f.document, f.reported, f.loader = session, 0, nil, nil, e.Frame.LoaderID

@@ -37,7 +37,7 @@ type session struct {
 	t *testing.T
 }
 
-func open(t *testing.T, options Options) *session {
+func open(t *testing.T, options mapper.Options) *session {
 	t.Helper()
 	device, err := Open(t.Context(), options)
 	if err != nil {
@@ -52,7 +52,7 @@ func open(t *testing.T, options Options) *session {
 	return &session{Device: device, t: t}
 }
 
-func start(t *testing.T, options Options) *session {
+func start(t *testing.T, options mapper.Options) *session {
 	t.Helper()
 	s := open(t, options)
 	s.restart()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -26,7 +27,7 @@ func (d *Device) Keep(ctx context.Context) error {
 	if err := d.connection.ask(ctx, "", "Storage.getCookies", d.inContext(fields{}), &jar); err != nil {
 		return err
 	}
-	kept := &keptStorage{cookies: jar.Cookies, origin: web.OriginOf(page.main().document.URL)}
+	kept := &keptStorage{cookies: jar.Cookies, origin: mapper.OriginOf(page.main().document.URL)}
 	if err := d.askAgent(ctx, page, page.main(), "saveStorage", nil, &kept.storage); err != nil {
 		return web.KeepError(err)
 	}
@@ -50,7 +51,7 @@ func (d *Device) inContext(parameters fields) fields {
 func (d *Device) restore(ctx context.Context, page *tab) error {
 	var cookies []fields
 	for _, cookie := range d.options.Cookies {
-		cookies = append(cookies, fields{"name": cookie.Name, "value": cookie.Value, "url": d.options.URL, "path": "/"})
+		cookies = append(cookies, fields{"name": cookie.Name, "value": cookie.Value, "url": d.options.App, "path": "/"})
 	}
 	if d.kept != nil {
 		cookies = append(cookies, d.kept.cookies...)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
@@ -65,5 +66,5 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	start(t, Options{URL: serve(t, pageHandler(string(page)))}).wantChromiumsNames(80)
+	start(t, mapper.Options{App: serve(t, pageHandler(string(page)))}).wantChromiumsNames(80)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -18,7 +19,7 @@ var documentsOnly = fields{"patterns": []fields{{"resourceType": "Document"}}}
 func (d *Device) Confine(ctx context.Context, address string) error {
 	defer d.lock()()
 	page := d.page()
-	d.fence = web.OriginOf(address)
+	d.fence = mapper.OriginOf(address)
 	if page == nil || d.intercepts() {
 		return nil
 	}
@@ -33,11 +34,11 @@ func (d *Device) requestPaused(owner *tab, session string, e *event) {
 		owner.blanked = true
 		answer["responseCode"], answer["body"] = 200, base64.StdEncoding.EncodeToString([]byte(web.BlankPage))
 		d.connection.send(session, "Fetch.fulfillRequest", answer)
-	case d.fence != "" && !inside && e.ResourceType == "Document" && e.FrameID == owner.id && web.OriginOf(address) != d.fence:
+	case d.fence != "" && !inside && e.ResourceType == "Document" && e.FrameID == owner.id && mapper.OriginOf(address) != d.fence:
 		answer["errorReason"] = "Aborted"
 		d.connection.send(session, "Fetch.failRequest", answer)
 		d.fenced = true
-		d.warn("the app was kept from going to " + web.OriginOf(address))
+		d.warn("the app was kept from going to " + mapper.OriginOf(address))
 	case !inside && len(d.options.Origins) > 0 && strings.HasPrefix(address, "http"):
 		// An aborted navigation leaves the page as it was.
 		answer["errorReason"] = "Aborted"
@@ -95,5 +96,5 @@ func (d *Device) checkServer(ctx context.Context) error {
 		return nil
 	}
 	d.suspect = false
-	return web.CheckServer(ctx, d.options.URL)
+	return web.CheckServer(ctx, d.options.App)
 }

@@ -42,7 +42,7 @@ func TestPatchesEqualAFullWalk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := start(t, Options{URL: serve(t, pageHandler(string(page)))})
+	s := start(t, mapper.Options{App: serve(t, pageHandler(string(page)))})
 	inputs := [][3]string{{"hover", `id "hover"`}, {"click", `id "tick"`}, {"click", `radio "A"`}, {"click", `radio "B"`}, {"type", `id "field"`, "y"}, {"rotate"}}
 	for _, change := range s.all(`css ".change"`) {
 		inputs = append(inputs, [3]string{"click", `button "` + change.Name + `"`})
@@ -69,7 +69,7 @@ func TestPatchesEqualAFullWalk(t *testing.T) {
 
 func TestLiveTreeLoadsBackTheSame(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, pageHandler(`<p @click="a" x:y="<&>" name="n">One <b>two</b><span hidden>no</span><br>three</p>
+	s := start(t, mapper.Options{App: serve(t, pageHandler(`<p @click="a" x:y="<&>" name="n">One <b>two</b><span hidden>no</span><br>three</p>
 		<ul style="text-transform: uppercase"><li>a</li><li>b</li></ul><textarea id="t"></textarea><iframe srcdoc="<button>In</button>"></iframe>
 		<script>t.value = "\0\x1b \r\n_x0041_ \ud800"</script>`))})
 	s.look(mapper.Look{Bounds: true})

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/websocket"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -54,7 +55,7 @@ func TestNothingPassesTheOrigins(t *testing.T) {
 	routes := runnerRoutes()
 	app, allowed, outside := newWitness(t, routes), newWitness(t, sockets), newWitness(t, http.NotFoundHandler())
 	routes.Handle("/ruled", pageHandler(`<script type="speculationrules">{"prefetch": [{"urls": ["`+outside.url+`/parsed-rule"]}]}</script>`+runner))
-	s := start(t, Options{URL: app.url, Origins: []string{strings.Replace(allowed.url, "http", "ws", 1)}})
+	s := start(t, mapper.Options{App: app.url, Origins: []string{strings.Replace(allowed.url, "http", "ws", 1)}})
 	places := map[string]string{"page": `eval(%q)`, "frame": `add("iframe").contentWindow.eval(%q)`}
 	for kind, launch := range inWorkers {
 		places[kind] = launch
@@ -91,7 +92,7 @@ func TestNothingPassesTheOrigins(t *testing.T) {
 func TestHeadersStayBehindAtARedirect(t *testing.T) {
 	t.Parallel()
 	app, outside := newWitness(t, runnerRoutes()), newWitness(t, http.NotFoundHandler())
-	s := start(t, Options{URL: app.url, Headers: http.Header{"X-Team": {"qa"}}})
+	s := start(t, mapper.Options{App: app.url, Headers: http.Header{"X-Team": {"qa"}}})
 	const moved = `fetch("/to?address=%s/%s", {mode: "no-cors"}).then(() => fetch("/ended/%[2]s"))`
 	for kind, launch := range inWorkers {
 		s.run(fmt.Sprintf(launch, fmt.Sprintf(moved, outside.url, kind)))
@@ -109,7 +110,7 @@ func TestOnlyABlockedFetchExcusesARejection(t *testing.T) {
 	outside := serve(t, http.NotFoundHandler())
 	routes := runnerRoutes()
 	routes.HandleFunc("/cut", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	s := start(t, Options{URL: serve(t, routes), Origins: []string{"https://example.com"}})
+	s := start(t, mapper.Options{App: serve(t, routes), Origins: []string{"https://example.com"}})
 	s.run(`add("img", {src: "` + outside + `", onerror: () => fetch("/cut")})`)
 	s.lookUntil("the app's own rejection", func() bool { return slices.Contains(s.crashed(), "TypeError: Failed to fetch") })
 	s.run(`fetch("` + outside + `")`)
@@ -122,7 +123,7 @@ func TestOnlyABlockedFetchExcusesARejection(t *testing.T) {
 func TestARestartedServiceWorkerRunsAndIsGuarded(t *testing.T) {
 	t.Parallel()
 	app, outside := newWitness(t, runnerRoutes()), newWitness(t, http.NotFoundHandler())
-	s := start(t, Options{URL: app.url, Origins: []string{"https://example.com"}})
+	s := start(t, mapper.Options{App: app.url, Origins: []string{"https://example.com"}})
 	s.run(fmt.Sprintf(inWorkers["service"], "onmessage = () => {};"+reach(outside.url, "service")))
 	starts := func() int { return strings.Count(fmt.Sprint(app.saw()), "/ended/service") }
 	s.lookUntil("the first start", func() bool { return starts() == 1 })

@@ -11,6 +11,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/guispec/guispec/internal/child"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -35,12 +37,13 @@ const disabledFeatures = "DeferRendererTasksAfterInput,PaintHolding,Translate,Me
 // pipe closes, so not even killing this program leaves it behind.
 type process struct {
 	command *exec.Cmd
+	group   *child.Group
 	profile string
-	output  web.Tail
+	output  child.Tail
 	exited  chan struct{}
 }
 
-func launch(options Options) (*process, chromedp.Transport, error) {
+func launch(options mapper.Options) (*process, chromedp.Transport, error) {
 	path, err := findBrowser(options.Browser, options.Headed)
 	if err != nil {
 		return nil, nil, err
@@ -57,7 +60,7 @@ func launch(options Options) (*process, chromedp.Transport, error) {
 	return p, transport, nil
 }
 
-func arguments(options Options, profile string) []string {
+func arguments(options mapper.Options, profile string) []string {
 	flags := append([]string{"--user-data-dir=" + profile}, launchFlags...)
 	if !options.Headed {
 		flags = append(flags, "--headless", "--disable-gpu", "--hide-scrollbars")
@@ -99,7 +102,7 @@ func (p *process) start() (chromedp.Transport, error) {
 	transport := chromedp.NewPipeConn(answers, commands)
 	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.output, &p.output, time.Second
 	prepare(p.command, browserReads, browserWrites)
-	if err := p.command.Start(); err != nil {
+	if p.group, err = child.Start(p.command); err != nil {
 		return nil, errors.Join(err, transport.Close())
 	}
 	go func() {
@@ -111,7 +114,7 @@ func (p *process) start() (chromedp.Transport, error) {
 
 // stop kills the browser with all its helpers. Its profile is thrown away, so there is nothing for it to save.
 func (p *process) stop() error {
-	killTree(p.command.Process)
+	p.group.Kill()
 	<-p.exited
 	return web.RemoveProfile(p.profile)
 }

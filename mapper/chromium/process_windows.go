@@ -10,13 +10,7 @@ import (
 // prepare hands the browser its pipe as inherited handles, which a flag names.
 func prepare(command *exec.Cmd, reads, writes *os.File) {
 	command.SysProcAttr = &syscall.SysProcAttr{
-		CreationFlags:              syscall.CREATE_NEW_PROCESS_GROUP,
 		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(reads.Fd()), syscall.Handle(writes.Fd())},
 	}
 	command.Args = append(command.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", reads.Fd(), writes.Fd()))
-}
-
-// killTree ends the browser, whose job object takes its helpers with it.
-func killTree(browser *os.Process) {
-	_ = browser.Kill() // It fails only if the browser has ended.
 }

@@ -194,7 +194,7 @@ func (d *Device) fetchSourceMap(ctx context.Context, page *tab, s *mapper.Script
 		return
 	}
 	address, err := base.Parse(s.SourceMapURL)
-	if err != nil || web.OriginOf(address.String()) != web.OriginOf(s.URL) || len(d.options.Origins) > 0 && !d.origins.Hold(s.URL) {
+	if err != nil || mapper.OriginOf(address.String()) != mapper.OriginOf(s.URL) || len(d.options.Origins) > 0 && !d.origins.Hold(s.URL) {
 		return
 	}
 	s.SourceMapURL = address.String()

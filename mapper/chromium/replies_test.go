@@ -73,7 +73,7 @@ func (s *session) crashed() (messages []string) {
 func TestServerErrorsFallInTheirStep(t *testing.T) {
 	t.Parallel()
 	other := serve(t, runnerRoutes())
-	s := start(t, Options{URL: serve(t, runnerRoutes())})
+	s := start(t, mapper.Options{App: serve(t, runnerRoutes())})
 	if s.Crashes != nil {
 		t.Errorf("the browser's own requests gave %q", s.crashed())
 	}
@@ -117,7 +117,7 @@ var inWorkers = map[string]string{
 
 func TestWorkersFailTheApp(t *testing.T) {
 	t.Parallel()
-	s := start(t, Options{URL: serve(t, runnerRoutes())})
+	s := start(t, mapper.Options{App: serve(t, runnerRoutes())})
 	for kind, launch := range inWorkers {
 		s.run(fmt.Sprintf(launch, `fetch("/broken/`+kind+`").then(() => { throw new Error("thrown") })`))
 		var seen []string
@@ -135,7 +135,7 @@ func TestServerErrorsStayInTheirString(t *testing.T) {
 		<-release
 		response.WriteHeader(http.StatusInternalServerError)
 	})
-	s := start(t, Options{URL: serve(t, routes)})
+	s := start(t, mapper.Options{App: serve(t, routes)})
 	s.run(`onpagehide = () => { fetch("/late", {keepalive: true}); fetch("/broken/leaving", {keepalive: true}) }`)
 	s.restart()
 	seen := s.crashed()
@@ -150,7 +150,7 @@ func TestNoStepWaitsForAReplyThatCannotBeTold(t *testing.T) {
 	t.Parallel()
 	routes := runnerRoutes()
 	routes.HandleFunc("/silent/", func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
-	s := start(t, Options{URL: serve(t, routes)})
+	s := start(t, mapper.Options{App: serve(t, routes)})
 	for _, code := range []string{
 		`add("img", {src: "/silent/image"}); setTimeout(() => location.reload())`,
 		`navigator.sendBeacon("/broken/leaving"); location.reload()`,

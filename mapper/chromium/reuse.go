@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -39,7 +40,7 @@ func (d *Device) reuseTab(ctx context.Context) bool {
 	if !d.skip || len(d.tabs) != 1 || d.unclean || d.reuses >= mostReuses || page.isHalted() || page.stuck || page.inputs != nil || d.screen != d.firstScreen {
 		return false
 	}
-	origin := web.OriginOf(d.options.URL)
+	origin := mapper.OriginOf(d.options.App)
 	if blanked, err := d.visitBlank(ctx, page, origin); err != nil || !blanked || d.unclean {
 		return false
 	}

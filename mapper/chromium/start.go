@@ -92,13 +92,13 @@ func (d *Device) clearOwnPage(ctx context.Context) error {
 		return err
 	}
 	d.crashes = nil
-	return d.connection.ask(ctx, page.session, "Storage.clearDataForOrigin", fields{"origin": web.OriginOf(d.options.URL), "storageTypes": "all"}, nil)
+	return d.connection.ask(ctx, page.session, "Storage.clearDataForOrigin", fields{"origin": mapper.OriginOf(d.options.App), "storageTypes": "all"}, nil)
 }
 
 func (d *Device) load(ctx context.Context, page *tab) error {
-	address := web.Redacted(d.options.URL)
+	address := web.Redacted(d.options.App)
 	page.status = 0
-	sent := d.connection.send(page.session, "Page.navigate", fields{"url": d.options.URL})
+	sent := d.connection.send(page.session, "Page.navigate", fields{"url": d.options.App})
 	answered, err := d.connection.until(ctx, d.options.Startup, func() bool { return sent.done })
 	if err != nil {
 		return err

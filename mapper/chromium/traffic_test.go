@@ -30,7 +30,7 @@ func TestRequestsAreCountedAsTheyWereTransferred(t *testing.T) {
 		response.Header().Set("Content-Encoding", "gzip")
 		_, _ = response.Write(packed.Bytes())
 	})
-	device := open(t, Options{URL: serve(t, routes)}).Device
+	device := open(t, mapper.Options{App: serve(t, routes)}).Device
 	if err := device.Start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestARequestThroughAServiceWorkerCountsOnce(t *testing.T) {
 	t.Parallel()
 	routes := runnerRoutes()
 	routes.HandleFunc("/passed", func(response http.ResponseWriter, _ *http.Request) { _, _ = response.Write([]byte("12345")) })
-	s := start(t, Options{URL: serve(t, routes)})
+	s := start(t, mapper.Options{App: serve(t, routes)})
 	s.run(`navigator.serviceWorker.oncontrollerchange = async () => { for (const name of ["/passed", "/made"]) await (await fetch(name)).text(); document.title = "done" };
 		navigator.serviceWorker.register(script("onactivate = () => clients.claim();" +
 			"onfetch = (e) => e.respondWith(e.request.url.endsWith('made') ? new Response('abc') : fetch(e.request))"))`)

@@ -1,6 +1,6 @@
 package chromium
 
-import "github.com/guispec/guispec/mapper/internal/web"
+import "github.com/guispec/guispec/mapper"
 
 // These are the types of target that belong to the browser, and not to a page.
 const (
@@ -11,7 +11,7 @@ const (
 // ownsWorker tells the app's shared and service workers from those of the user's own tabs.
 func (d *Device) ownsWorker(info targetInfo) bool {
 	if d.ownPage != "" {
-		return web.OriginOf(info.URL) == web.OriginOf(d.options.URL)
+		return mapper.OriginOf(info.URL) == mapper.OriginOf(d.options.App)
 	}
 	return info.BrowserContextID == d.context
 }

@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/guispec/guispec/mapper"
 )
 
 // BenchmarkGalculator measures a verified step: a real click on a random key, settling, the tree, and a check of the number being keyed in.
 func BenchmarkGalculator(b *testing.B) {
-	d := open(b, Options{Command: "galculator"}).start()
+	d := open(b, mapper.Options{App: "galculator"}).start()
 	const digits, signs = "0123456789", "+-*/="
 	numbers, entry := rand.New(rand.NewPCG(1, 1)), ""
 	for b.Loop() {

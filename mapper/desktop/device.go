@@ -19,7 +19,7 @@ import (
 
 // Device is a display with one program on it.
 type Device struct {
-	options Options
+	options mapper.Options
 	// command is the program's path and its arguments. busDaemon and registry are the paths of its two servers.
 	command             []string
 	busDaemon, registry string
@@ -34,7 +34,7 @@ type Device struct {
 var _ mapper.Device = (*Device)(nil)
 
 // Open starts a private display, or joins the user's. The program does not run until Start.
-func Open(ctx context.Context, options Options) (*Device, error) {
+func Open(ctx context.Context, options mapper.Options) (*Device, error) {
 	if runtime.GOOS != "linux" {
 		return nil, fmt.Errorf("desktop programs can be tested only on Linux, and this is %s", runtime.GOOS)
 	}
@@ -42,9 +42,9 @@ func Open(ctx context.Context, options Options) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.Startup = cmp.Or(options.Startup, 10*time.Second)
+	options.Startup = cmp.Or(options.Startup, mapper.DefaultStartup)
 	d := &Device{options: options}
-	if d.command, err = options.program(); err != nil {
+	if d.command, err = findProgram(options); err != nil {
 		return nil, err
 	}
 	if d.busDaemon, err = exec.LookPath("dbus-daemon"); err != nil {

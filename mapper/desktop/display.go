@@ -18,6 +18,8 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
+
+	"github.com/guispec/guispec/mapper"
 )
 
 // The library would print its own view of a connection that closes.
@@ -43,7 +45,7 @@ type display struct {
 
 var errDisplayLost = errors.New("the connection to the X display was lost")
 
-func openDisplay(ctx context.Context, options Options, j *janitor) (*display, error) {
+func openDisplay(ctx context.Context, options mapper.Options, j *janitor) (*display, error) {
 	d := &display{atoms: map[string]xproto.Atom{}, news: make(chan uint32, 64), lost: make(chan struct{})}
 	xvfb, err := exec.LookPath("Xvfb")
 	switch shared := os.Getenv("DISPLAY"); {
@@ -66,7 +68,7 @@ func openDisplay(ctx context.Context, options Options, j *janitor) (*display, er
 	return d, nil
 }
 
-func (d *display) startServer(ctx context.Context, xvfb string, options Options, j *janitor) error {
+func (d *display) startServer(ctx context.Context, xvfb string, options mapper.Options, j *janitor) error {
 	cookie := make([]byte, 16)
 	rand.Read(cookie)
 	// An authority file's entry is a family, here any, then an address, a display, a scheme and its data.
@@ -78,7 +80,7 @@ func (d *display) startServer(ctx context.Context, xvfb string, options Options,
 	if err := os.WriteFile(authority, entry, 0o600); err != nil {
 		return err
 	}
-	size := fmt.Sprintf("%dx%dx24", cmp.Or(options.Width, 1280), cmp.Or(options.Height, 800))
+	size := fmt.Sprintf("%dx%dx24", options.Viewport().X, options.Viewport().Y)
 	// -r turns off the repeat of a key that a busy machine is slow to release, and -s 0 the screen saver.
 	command := exec.Command(xvfb, "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-screen", "0", size, "-dpi", "96", "-r", "-s", "0")
 	server, number, err := j.serve(ctx, command, syscall.SIGTERM)

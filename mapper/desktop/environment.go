@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/language"
+
+	"github.com/guispec/guispec/mapper"
 )
 
 // fixedVariables turn accessibility on, choose X11, and keep the toolkits away from the user's own services.
@@ -32,7 +34,7 @@ var droppedPrefixes = []string{
 const gtkSettings = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n"
 
 // environment returns the variables that every start shares. Of two with one name, the later counts.
-func environment(ctx context.Context, options Options, folder string) ([]string, error) {
+func environment(ctx context.Context, options mapper.Options, folder string) ([]string, error) {
 	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return slices.ContainsFunc(droppedPrefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})

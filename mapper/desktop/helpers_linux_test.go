@@ -17,8 +17,8 @@ import (
 const patience = 10 * time.Second
 
 // program returns the options for a test program on a version of GTK.
-func program(name, gtk string) Options {
-	return Options{Command: "/usr/bin/python3 -B " + name + ".py " + gtk, Folder: "testdata", Startup: time.Minute}
+func program(name, gtk string) mapper.Options {
+	return mapper.Options{App: "/usr/bin/python3 -B " + name + ".py " + gtk, Folder: "testdata", Startup: time.Minute}
 }
 
 // withIDs turns a description such as "#count" into an id, which GTK 4.8 has no way to give.
@@ -52,7 +52,7 @@ type driver struct {
 	timeout time.Duration
 }
 
-func open(t testing.TB, options Options) *driver {
+func open(t testing.TB, options mapper.Options) *driver {
 	t.Helper()
 	device, err := Open(t.Context(), options)
 	d := &driver{TB: t, device: device, timeout: patience}

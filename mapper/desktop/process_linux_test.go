@@ -55,7 +55,7 @@ func TestEndingsBehindALauncher(t *testing.T) {
 	t.Parallel()
 	for _, launcher := range []string{`sh -c "%s &"`, `sh -c "setsid %s & exec sleep 0.1"`} {
 		options := program("troubles", "3")
-		options.Command = fmt.Sprintf(launcher, options.Command)
+		options.App = fmt.Sprintf(launcher, options.App)
 		d := open(t, options).start()
 		<-d.device.session.program.ended
 		wantCrash(t, d.try("click", `button "Fault"`), mapper.Death, "python3 was ended by SIGSEGV", "")
@@ -107,7 +107,7 @@ func TestSurvivedExceptions(t *testing.T) {
 func TestUsersOwnSiteCustomizationRuns(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("PYTHONPATH", folder)
-	d := open(t, Options{Command: `/usr/bin/python3 -B -c "import sitecustomize; exit(sitecustomize.words)"`, Startup: time.Minute})
+	d := open(t, mapper.Options{App: `/usr/bin/python3 -B -c "import sitecustomize; exit(sitecustomize.words)"`, Startup: time.Minute})
 	d.must(os.WriteFile(filepath.Join(folder, "sitecustomize.py"), []byte("words = 'mine'"), 0o600))
 	wantCrash(t, d.device.Start(t.Context()), mapper.Death, "python3 exited with status 1", "mine")
 }
@@ -115,13 +115,13 @@ func TestUsersOwnSiteCustomizationRuns(t *testing.T) {
 func TestFailedStarts(t *testing.T) {
 	t.Parallel()
 	start := func(command string, limit time.Duration) error {
-		return open(t, Options{Command: command, Folder: "testdata", Startup: limit}).device.Start(t.Context())
+		return open(t, mapper.Options{App: command, Folder: "testdata", Startup: limit}).device.Start(t.Context())
 	}
 	wantCrash(t, start(`sh -c "echo no licence >&2; exit 7"`, patience), mapper.Death, "sh exited with status 7", "no licence")
 	wantError(t, start("true", time.Second), "true ended without showing a window")
 	wantError(t, start("sleep 600", 100*time.Millisecond), "sleep showed no window", "--startup")
 
-	d := open(t, Options{Command: "env NO_AT_BRIDGE=1 " + program("fixture", "3").Command, Folder: "testdata", Startup: time.Millisecond})
+	d := open(t, mapper.Options{App: "env NO_AT_BRIDGE=1 " + program("fixture", "3").App, Folder: "testdata", Startup: time.Millisecond})
 	wantError(t, d.device.Start(t.Context()), "showed no window")
 	eventually(t, "the missing tree was named", func() bool {
 		return strings.Contains(d.device.session.awaitWindow(t.Context()).Error(), "shows a window but no accessibility tree")
@@ -205,19 +205,19 @@ func TestSharedDisplay(t *testing.T) {
 }
 
 func TestWhatIsMissing(t *testing.T) {
-	refused := func(options Options, parts ...string) {
+	refused := func(options mapper.Options, parts ...string) {
 		t.Helper()
 		_, err := Open(t.Context(), options)
 		wantError(t, err, parts...)
 	}
-	refused(Options{Command: " "}, "the command is empty")
-	refused(Options{Command: `sh "x`}, "not closed")
-	refused(Options{Command: "no-such-program"}, "no-such-program was not found: install it")
-	refused(Options{Command: "./kit.py", Folder: "testdata"}, "testdata/kit.py is missing or not executable")
-	refused(Options{Command: "sh", Locale: "tlh-AQ"}, "no locale tlh_AQ")
+	refused(mapper.Options{App: " "}, "the command is empty")
+	refused(mapper.Options{App: `sh "x`}, "not closed")
+	refused(mapper.Options{App: "no-such-program"}, "no-such-program was not found: install it")
+	refused(mapper.Options{App: "./kit.py", Folder: "testdata"}, "testdata/kit.py is missing or not executable")
+	refused(mapper.Options{App: "sh", Locale: "tlh-AQ"}, "no locale tlh_AQ")
 
 	daemon, err := exec.LookPath("dbus-daemon")
-	folder, shell := t.TempDir(), Options{Command: "/bin/sh"}
+	folder, shell := t.TempDir(), mapper.Options{App: "/bin/sh"}
 	t.Setenv("PATH", folder)
 	t.Setenv("DISPLAY", "")
 	refused(shell, "dbus-daemon was not found: install it")
@@ -227,7 +227,7 @@ func TestWhatIsMissing(t *testing.T) {
 	t.Setenv("DISPLAY", "the user's own")
 	refused(shell, "Xvfb was not found: install it", "--headed")
 	t.Setenv("DISPLAY", "")
-	refused(Options{Command: "/bin/sh", Headed: true}, "DISPLAY is not set")
+	refused(mapper.Options{App: "/bin/sh", Headed: true}, "DISPLAY is not set")
 	t.Setenv("XDG_DATA_DIRS", folder)
 	refused(shell, "at-spi2-core")
 }

@@ -94,7 +94,7 @@ func (c *classic) clean(ctx context.Context) error {
 		{"cookies", len(c.options.Cookies) > 0}, {"origins", len(c.options.Origins) > 0},
 	} {
 		if option.given {
-			return &OptionError{option.name, fmt.Sprintf("it needs WebDriver BiDi, which the session at %s lacks", c.server)}
+			return &mapper.OptionError{Option: option.name, Reason: fmt.Sprintf("it needs WebDriver BiDi, which the session at %s lacks", c.server)}
 		}
 	}
 	var handle string
@@ -109,7 +109,7 @@ func (c *classic) clean(ctx context.Context) error {
 	if errors.Is(err, errOtherSize) && c.options.Width == 0 {
 		return nil
 	} else if errors.Is(err, errOtherSize) {
-		return &OptionError{"viewport", err.Error()}
+		return &mapper.OptionError{Option: "viewport", Reason: err.Error()}
 	}
 	return err
 }
@@ -140,7 +140,7 @@ func (c *classic) resize(ctx context.Context) error {
 }
 
 func (c *classic) load(ctx context.Context) error {
-	err := c.post(ctx, "url", fields{"url": c.options.URL}, nil)
+	err := c.post(ctx, "url", fields{"url": c.options.App}, nil)
 	if _, slow := errors.AsType[*mapper.Crash](err); slow && !errors.Is(err, errCrashed) {
 		c.spent = true
 		return c.unreachable(fmt.Sprintf("it did not load within %s", c.options.Startup))

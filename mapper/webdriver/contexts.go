@@ -58,7 +58,7 @@ func isLacking(err error) bool {
 func (b *bidi) honour(ctx context.Context, option, method string, parameters fields) error {
 	err := b.socket.ask(ctx, method, parameters, nil)
 	if isLacking(err) {
-		return &OptionError{option, fmt.Sprintf("%s refuses %s: %v", b.name, method, err)}
+		return &mapper.OptionError{Option: option, Reason: fmt.Sprintf("%s refuses %s: %v", b.name, method, err)}
 	}
 	return err
 }
@@ -82,7 +82,7 @@ func (b *bidi) clean(ctx context.Context) error {
 	b.socket.send("browser.setDownloadBehavior", fields{"downloadBehavior": fields{"type": "denied"}, "userContexts": own})
 	err := b.resize(ctx)
 	if isLacking(err) {
-		return &OptionError{"viewport", fmt.Sprintf("%s cannot give a user context one: %v", b.name, err)}
+		return &mapper.OptionError{Option: "viewport", Reason: fmt.Sprintf("%s cannot give a user context one: %v", b.name, err)}
 	}
 	if err == nil && b.options.Locale != "" {
 		err = b.honour(ctx, "locale", "emulation.setLocaleOverride", fields{"locale": b.options.Locale, "userContexts": own})
@@ -107,7 +107,7 @@ func (b *bidi) clean(ctx context.Context) error {
 func (b *bidi) partition() fields { return fields{"type": "storageKey", "userContext": b.userContext} }
 
 func (b *bidi) setCookies(ctx context.Context) error {
-	app, err := url.Parse(b.options.URL)
+	app, err := url.Parse(b.options.App)
 	if err != nil {
 		return errors.New("the app's URL is not valid")
 	}
@@ -134,7 +134,7 @@ func (b *bidi) load(ctx context.Context) error {
 		return fmt.Errorf("%w: the browser closed its tab", mapper.ErrLost)
 	}
 	if b.kept == nil {
-		return b.arrive(ctx, page, b.options.URL)
+		return b.arrive(ctx, page, b.options.App)
 	}
 	var added struct{ Intercept string }
 	pattern := fields{"type": "pattern", "pathname": web.BlankPath}
@@ -148,7 +148,7 @@ func (b *bidi) load(ctx context.Context) error {
 	if err := b.ask(ctx, page.main, "restoreStorage", b.kept.storage, nil); err != nil {
 		return fmt.Errorf("cannot restore the storage: %w", err)
 	}
-	return b.arrive(ctx, page, b.options.URL)
+	return b.arrive(ctx, page, b.options.App)
 }
 
 // arrive navigates until the document has come.
@@ -186,7 +186,7 @@ func (d bidiDevice) Keep(ctx context.Context) error {
 	b := d.protocol.(*bidi)
 	var jar struct{ Cookies []fields }
 	err := b.socket.ask(ctx, "storage.getCookies", fields{"partition": b.partition()}, &jar)
-	kept := &keptStorage{cookies: jar.Cookies, origin: web.OriginOf(page.main.document.URL)}
+	kept := &keptStorage{cookies: jar.Cookies, origin: mapper.OriginOf(page.main.document.URL)}
 	if err == nil {
 		err = d.ask(ctx, page.main, "saveStorage", nil, &kept.storage)
 	}

@@ -58,8 +58,8 @@ type protocol interface {
 
 // Device is a WebDriver session with one app in it.
 type Device struct {
-	options Options
-	origins web.Origins
+	options mapper.Options
+	origins mapper.Origins
 	name    string
 	// firefox says that input goes to a frame, and not to the tab around it.
 	firefox bool
@@ -122,15 +122,15 @@ func (d bidiDevice) SkipTime(skip bool) { d.skip = skip }
 func (d bidiDevice) Skipped() time.Duration { return d.skipped }
 
 // Open starts a session. The app is not loaded until Start. Where the server offers
-// BiDi, the device is a mapper.Clock and a mapper.Keeper. An option that cannot be honoured is an *OptionError.
-func Open(ctx context.Context, options Options) (mapper.Device, error) {
+// BiDi, the device is a mapper.Clock and a mapper.Keeper. An option that cannot be honoured is an *mapper.OptionError.
+func Open(ctx context.Context, options mapper.Options) (mapper.Device, error) {
 	options.Startup = cmp.Or(options.Startup, 10*time.Second)
 	d := &Device{options: options, timeout: options.Startup}
 	var err error
-	if d.origins, err = web.ParseOrigins(options.URL, options.Origins); err != nil {
-		return nil, &OptionError{"origins", err.Error()}
+	if d.origins, err = mapper.ParseOrigins(options.App, options.Origins); err != nil {
+		return nil, &mapper.OptionError{Option: "origins", Reason: err.Error()}
 	}
-	if err := options.checkCapabilities(); err != nil {
+	if err := checkCapabilities(options); err != nil {
 		return nil, err
 	}
 	if w3c.Wanted(nil, options.Capabilities).AlwaysMatch["webSocketUrl"] == false {
@@ -138,7 +138,7 @@ func Open(ctx context.Context, options Options) (mapper.Device, error) {
 	}
 	if options.Server != "" {
 		if d.server, err = w3c.NewServer(options.Server); err != nil {
-			return nil, &OptionError{"webdriver", err.Error()}
+			return nil, &mapper.OptionError{Option: "webdriver", Reason: err.Error()}
 		}
 		d.server.Hide(options.Capabilities)
 	}
@@ -154,14 +154,14 @@ func Open(ctx context.Context, options Options) (mapper.Device, error) {
 // prepare leaves a clean tab, in a new session if the last one is spent or turns out to be lost.
 func (d *Device) prepare(ctx context.Context) (err error) {
 	if d.session != nil && !d.spent {
-		d.visit = visit{viewport: d.options.viewport()}
+		d.visit = visit{viewport: d.options.Viewport()}
 		if err = d.protocol.clean(ctx); err == nil || ctx.Err() != nil {
 			d.ready = err == nil
 			return err
 		}
 	}
 	_ = d.disconnect() // A session that is hung or lost may not be closed in time, and the next does not depend on it.
-	d.visit = visit{viewport: d.options.viewport()}
+	d.visit = visit{viewport: d.options.Viewport()}
 	if err = d.connect(ctx); err == nil {
 		err = d.protocol.clean(ctx)
 	}
@@ -189,7 +189,7 @@ func (d *Device) connect(ctx context.Context) (err error) {
 	version, _ := d.session.Capabilities["browserVersion"].(string)
 	d.name, d.firefox = strings.TrimSpace(cmp.Or(browser, "browser")+" "+version)+" (WebDriver)", IsFirefox(browser)
 	if len(d.options.Flags) > 0 && vendorOptions[strings.ToLower(browser)] == "" {
-		return &OptionError{"browser-flags", "guispec does not know how to pass flags to " + browser + "; put them in --capabilities"}
+		return &mapper.OptionError{Option: "browser-flags", Reason: "guispec does not know how to pass flags to " + browser + "; put them in --capabilities"}
 	}
 	address, offered := d.session.Capabilities["webSocketUrl"].(string)
 	d.classic = d.classic || first && !offered
@@ -208,7 +208,7 @@ func (d *Device) explain(err error) error {
 	_, unreachable := errors.AsType[*w3c.Unreachable](err)
 	switch {
 	case errors.Is(err, w3c.InvalidArgument) && d.options.Capabilities != nil:
-		return &OptionError{"capabilities", err.Error()}
+		return &mapper.OptionError{Option: "capabilities", Reason: err.Error()}
 	case d.gecko != nil && (unreachable || errors.Is(err, w3c.SessionNotCreated) || errors.Is(err, w3c.UnknownError) || errors.Is(err, w3c.InvalidArgument)):
 		return fmt.Errorf("%s did not start: %w (%s)", d.gecko.firefox, err, d.server.Conceal(d.gecko.output.LastLines()))
 	case unreachable:

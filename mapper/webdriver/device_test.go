@@ -85,7 +85,9 @@ func (f *fakeServer) fail(path, code string) {
 	f.failures[path] = code
 }
 
-func (f *fakeServer) options() Options { return Options{Server: f.URL, URL: "http://127.0.0.1/"} }
+func (f *fakeServer) options() mapper.Options {
+	return mapper.Options{Server: f.URL, App: "http://127.0.0.1/"}
+}
 
 func TestErrorsAreToldApart(t *testing.T) {
 	for _, test := range []struct{ path, code, want string }{
@@ -197,7 +199,7 @@ func TestOriginsBecomeBypassRules(t *testing.T) {
 }
 
 func TestOriginsDoNotReplaceAProxyInSilence(t *testing.T) {
-	for _, options := range []Options{{Capabilities: fields{"proxy": fields{"proxyType": "manual"}}}, {Flags: []string{"--proxy-server=127.0.0.1:0"}}} {
+	for _, options := range []mapper.Options{{Capabilities: fields{"proxy": fields{"proxyType": "manual"}}}, {Flags: []string{"--proxy-server=127.0.0.1:0"}}} {
 		server, err := w3c.NewServer("127.0.0.1:0")
 		if err != nil {
 			t.Fatal(err)
@@ -208,16 +210,16 @@ func TestOriginsDoNotReplaceAProxyInSilence(t *testing.T) {
 }
 
 func TestOptionsAreRefusedByName(t *testing.T) {
-	for name, set := range map[string]func(*Options){
-		"locale":        func(o *Options) { o.Locale = "de" },
-		"timezone":      func(o *Options) { o.Timezone = "UTC" },
-		"headers":       func(o *Options) { o.Headers = http.Header{"A": {"b"}} },
-		"cookies":       func(o *Options) { o.Cookies = []*http.Cookie{{Name: "a"}} },
-		"origins":       func(o *Options) { o.Origins = []string{"localhost"} },
-		"viewport":      func(o *Options) { o.Width, o.Height = 10, 10 },
-		"browser-flags": func(o *Options) { o.Flags = []string{"--kiosk"} },
-		"capabilities":  func(o *Options) { o.Capabilities = fields{"unhandledPromptBehavior": "accept"} },
-		"webdriver":     func(o *Options) { o.Server = "ftp://ann:hunter2@127.0.0.1" },
+	for name, set := range map[string]func(*mapper.Options){
+		"locale":        func(o *mapper.Options) { o.Locale = "de" },
+		"timezone":      func(o *mapper.Options) { o.Timezone = "UTC" },
+		"headers":       func(o *mapper.Options) { o.Headers = http.Header{"A": {"b"}} },
+		"cookies":       func(o *mapper.Options) { o.Cookies = []*http.Cookie{{Name: "a"}} },
+		"origins":       func(o *mapper.Options) { o.Origins = []string{"localhost"} },
+		"viewport":      func(o *mapper.Options) { o.Width, o.Height = 10, 10 },
+		"browser-flags": func(o *mapper.Options) { o.Flags = []string{"--kiosk"} },
+		"capabilities":  func(o *mapper.Options) { o.Capabilities = fields{"unhandledPromptBehavior": "accept"} },
+		"webdriver":     func(o *mapper.Options) { o.Server = "ftp://ann:hunter2@127.0.0.1" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -268,12 +270,12 @@ func TestInterruptedOpenClosesItsSession(t *testing.T) {
 
 func TestMissingProgramsAreNamed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	_, err := Open(t.Context(), Options{Browser: "firefox-nightly"})
+	_, err := Open(t.Context(), mapper.Options{Browser: "firefox-nightly"})
 	wantError(t, err, `no Firefox at "firefox-nightly"`, "install")
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = Open(t.Context(), Options{Browser: self})
+	_, err = Open(t.Context(), mapper.Options{Browser: self})
 	wantError(t, err, "geckodriver", "not on PATH", "install")
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/guispec/guispec/mapper/internal/devicetest"
 )
 
-func firefox() Options { return Options{Browser: "firefox", Startup: 30 * time.Second} }
+func firefox() mapper.Options { return mapper.Options{Browser: "firefox", Startup: 30 * time.Second} }
 
 // TestDevicesFirefox sends all that leaves loopback to a proxy, which must get nothing.
 func TestDevicesFirefox(t *testing.T) {
@@ -32,7 +32,7 @@ func TestDevicesFirefox(t *testing.T) {
 	options.Capabilities = fields{"proxy": fields{"proxyType": "manual", "httpProxy": address, "sslProxy": address}}
 	t.Run("pages", func(t *testing.T) { runPages(t, options) })
 	t.Run("conformance", func(t *testing.T) {
-		options.URL = devicetest.ServePage(t)
+		options.App = devicetest.ServePage(t)
 		devicetest.Run(t, open(t, options).device)
 	})
 	for host := range requests.Range {
@@ -44,7 +44,7 @@ func TestDevicesChromedriver(t *testing.T) {
 	t.Parallel()
 	options := chromedriver(t)
 	t.Run("pages", func(t *testing.T) { runPages(t, options) })
-	options.URL = devicetest.ServePage(t)
+	options.App = devicetest.ServePage(t)
 	devicetest.Run(t, open(t, options).device)
 }
 
@@ -56,7 +56,7 @@ func TestDevicesClassic(t *testing.T) {
 func TestDevicesClassicFirefoxLeavesAPageThatAsks(t *testing.T) {
 	t.Parallel()
 	options := withoutBiDi(firefox())
-	options.URL = servePages(t).URL + "/home"
+	options.App = servePages(t).URL + "/home"
 	u := open(t, options)
 	u.start()
 	u.do("visit", "unsaved")
@@ -65,14 +65,14 @@ func TestDevicesClassicFirefoxLeavesAPageThatAsks(t *testing.T) {
 
 func TestDevicesOptions(t *testing.T) {
 	t.Parallel()
-	for name, options := range map[string]Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
+	for name, options := range map[string]mapper.Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
 		t.Run(name, func(t *testing.T) {
 			pages := servePages(t)
 			secure := httptest.NewUnstartedServer(pages.Config.Handler)
 			secure.Config.ErrorLog = log.New(io.Discard, "", 0)
 			secure.StartTLS()
 			t.Cleanup(secure.Close)
-			options.URL, options.Insecure, options.Origins = secure.URL+"/setting", true, []string{pages.URL}
+			options.App, options.Insecure, options.Origins = secure.URL+"/setting", true, []string{pages.URL}
 			options.Width, options.Height, options.Locale, options.Timezone = 390, 844, "de-DE", "Asia/Tokyo"
 			options.Headers, options.Cookies = http.Header{"X-Token": {"t"}}, []*http.Cookie{{Name: "seen", Value: "yes"}}
 			u := open(t, options)
@@ -98,7 +98,7 @@ func TestDevicesOptions(t *testing.T) {
 func TestDevicesHeadersStayWithTheApp(t *testing.T) {
 	t.Parallel()
 	options := firefox()
-	options.URL, options.Headers = servePages(t).URL+"/headers", http.Header{"X-Token": {"t"}}
+	options.App, options.Headers = servePages(t).URL+"/headers", http.Header{"X-Token": {"t"}}
 	options.Locale = "de"
 	u := open(t, options)
 	u.start()
@@ -116,7 +116,7 @@ func TestDevicesServerClosesFirefoxOnAPageThatAsks(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = server.stop() })
 	options := firefox()
-	options.Server, options.URL = server.server.String(), servePages(t).URL+"/unsaved"
+	options.Server, options.App = server.server.String(), servePages(t).URL+"/unsaved"
 	for _, asked := range []bool{false, true} {
 		u := open(t, options)
 		u.start()
@@ -138,7 +138,7 @@ func TestDevicesClassicSavesNoDownload(t *testing.T) {
 			options = chromedriver(t)
 		}
 		options = withoutBiDi(options)
-		options.URL = servePages(t).URL + "/links"
+		options.App = servePages(t).URL + "/links"
 		u := open(t, options)
 		u.start()
 		u.click("download")

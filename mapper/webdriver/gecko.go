@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/guispec/guispec/internal/child"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
@@ -46,10 +48,9 @@ type gecko struct {
 	firefox string
 	server  *w3c.Server
 	profile string
-	output  web.Tail
-	// kill ends it and all that it started. That also happens if this program is killed.
-	kill   func()
-	exited chan struct{}
+	output  child.Tail
+	group   *child.Group
+	exited  chan struct{}
 }
 
 func findFirefox(named string) (string, error) {
@@ -70,7 +71,7 @@ func findFirefox(named string) (string, error) {
 
 var listeningPattern = regexp.MustCompile(`Listening on (127\.0\.0\.1:[0-9]+)`)
 
-func startGecko(ctx context.Context, options Options) (*gecko, error) {
+func startGecko(ctx context.Context, options mapper.Options) (*gecko, error) {
 	firefox, err := findFirefox(options.Browser)
 	if err != nil {
 		return nil, err
@@ -88,7 +89,7 @@ func startGecko(ctx context.Context, options Options) (*gecko, error) {
 	command.Env = append(os.Environ(), "MOZ_REMOTE_SETTINGS_DEVTOOLS=1", "MOZ_CRASHREPORTER_DISABLE=1")
 	said, says := io.Pipe()
 	command.Stdout, command.Stderr, command.WaitDelay = says, says, time.Second
-	if g.kill, err = startTree(command); err != nil {
+	if g.group, err = child.Start(command); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start %s: %w", path, err), web.RemoveProfile(g.profile))
 	}
 	address := make(chan string, 1)
@@ -132,7 +133,7 @@ func (g *gecko) listen(output io.Reader, address chan<- string) {
 
 // stop kills geckodriver and Firefox. The profile is thrown away, so there is nothing for them to save.
 func (g *gecko) stop() error {
-	g.kill()
+	g.group.Kill()
 	<-g.exited
 	return web.RemoveProfile(g.profile)
 }

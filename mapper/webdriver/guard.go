@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
@@ -33,7 +34,7 @@ func (b *bidi) guard(ctx context.Context) error {
 		return b.installExtension(ctx)
 	}
 	if namesProxy(b.capabilities()) {
-		return &OptionError{"origins", "in " + b.name + " it takes the place of the proxy that the capabilities or --browser-flags name; leave one of the two out"}
+		return &mapper.OptionError{Option: "origins", Reason: "in " + b.name + " it takes the place of the proxy that the capabilities or --browser-flags name; leave one of the two out"}
 	}
 	b.socket.send("session.subscribe", fields{"events": []string{socketEvent}})
 	return nil
@@ -53,7 +54,7 @@ func (b *bidi) guardedContext() fields {
 		return fields{}
 	}
 	// Without the first rule, Chromium uses no proxy for loopback.
-	direct := append([]string{"<-loopback>"}, bypassRules(web.OriginOf(b.options.URL))...)
+	direct := append([]string{"<-loopback>"}, bypassRules(mapper.OriginOf(b.options.App))...)
 	for _, origin := range b.options.Origins {
 		direct = append(direct, bypassRules(origin)...)
 	}

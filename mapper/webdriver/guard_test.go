@@ -12,6 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -37,11 +38,11 @@ func listen(t *testing.T) (string, func() string) {
 
 func TestDevicesOriginsHoldForSocketsAndWorkers(t *testing.T) {
 	t.Parallel()
-	for name, options := range map[string]Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
+	for name, options := range map[string]mapper.Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
 		t.Run(name, func(t *testing.T) {
 			allowed, askedOfAllowed := listen(t)
 			other, askedOfOther := listen(t)
-			options.URL, options.Origins = servePages(t).URL+"/reaching?at="+allowed+"&at="+other, []string{allowed}
+			options.App, options.Origins = servePages(t).URL+"/reaching?at="+allowed+"&at="+other, []string{allowed}
 			options.Headers = http.Header{"X-Token": {"t"}}
 			u := open(t, options)
 			u.start()

@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"go.uber.org/goleak"
 
+	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
@@ -25,28 +26,28 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 var usual = mapper.Look{Timeout: 5 * time.Second}
 
 // chromedriver runs one until the test ends, and returns the options that use it.
-func chromedriver(t *testing.T) Options {
+func chromedriver(t *testing.T) mapper.Options {
 	t.Helper()
 	port, err := lab.FreePort()
 	command := exec.Command("chromedriver", "--port="+port)
-	var kill func()
+	var group *child.Group
 	if err == nil {
-		kill, err = startTree(command)
+		group, err = child.Start(command)
 	}
 	if err != nil {
 		t.Fatalf("cannot start chromedriver (on Debian: apt-get install chromium-driver): %v", err)
 	}
 	t.Cleanup(func() {
-		kill()
+		group.Kill()
 		_ = command.Wait()
 	})
 	if err := lab.AwaitWebDriver("http://127.0.0.1:" + port); err != nil {
 		t.Fatal(err)
 	}
-	return Options{Server: "http://127.0.0.1:" + port, Flags: []string{lab.LoopbackOnly + ", EXCLUDE localhost"}, Startup: 30 * time.Second}
+	return mapper.Options{Server: "http://127.0.0.1:" + port, Flags: []string{lab.LoopbackOnly + ", EXCLUDE localhost"}, Startup: 30 * time.Second}
 }
 
-func withoutBiDi(options Options) Options {
+func withoutBiDi(options mapper.Options) mapper.Options {
 	options.Capabilities = fields{"webSocketUrl": false}
 	return options
 }
@@ -107,7 +108,7 @@ type user struct {
 	device mapper.Device
 }
 
-func open(t *testing.T, options Options) *user {
+func open(t *testing.T, options mapper.Options) *user {
 	t.Helper()
 	device, err := Open(t.Context(), options)
 	if err != nil {
@@ -213,7 +214,7 @@ func blame(err error) string {
 		return string(crash.Kind)
 	}
 	_, blocked := errors.AsType[*mapper.Obstacle](err)
-	_, option := errors.AsType[*OptionError](err)
+	_, option := errors.AsType[*mapper.OptionError](err)
 	switch {
 	case err == nil:
 		return "none"

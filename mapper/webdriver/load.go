@@ -52,7 +52,7 @@ func (d *Device) load(ctx context.Context) error {
 
 // unreachable returns the error for an app that did not load.
 func (d *Device) unreachable(reason string) error {
-	app, err := url.Parse(d.options.URL)
+	app, err := url.Parse(d.options.App)
 	switch lower := strings.ToLower(reason); {
 	case len(d.warnings) > 0 && d.blocked:
 		reason = d.warnings[0]
@@ -61,6 +61,6 @@ func (d *Device) unreachable(reason string) error {
 	case err == nil && w3c.IsLoopback(app) && d.gecko == nil && !strings.HasPrefix(reason, "it answers"):
 		reason += "; a browser on another machine or in a container needs an address of the app that it can reach"
 	}
-	address := web.Redacted(d.options.URL)
-	return fmt.Errorf("cannot reach the app at %s: %s", address, strings.ReplaceAll(reason, d.options.URL, address))
+	address := web.Redacted(d.options.App)
+	return fmt.Errorf("cannot reach the app at %s: %s", address, strings.ReplaceAll(reason, d.options.App, address))
 }

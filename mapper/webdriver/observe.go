@@ -28,7 +28,7 @@ func (d *Device) observation(ctx context.Context, look web.Look) (mapper.Observa
 		err = d.protocol.awaitReplies(ctx)
 	}
 	if err == nil && d.suspect && d.server.IsLocal() {
-		d.suspect, err = false, web.CheckServer(ctx, d.options.URL)
+		d.suspect, err = false, web.CheckServer(ctx, d.options.App)
 	}
 	if err != nil {
 		return mapper.Observation{}, d.checked(ctx, err)

@@ -1,69 +1,18 @@
 package webdriver
 
 import (
-	"fmt"
-	"image"
 	"maps"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 )
-
-// Options says which browser to drive, and how it presents itself to the app.
-type Options struct {
-	// URL is the app's.
-	URL string
-	// Server is the URL of a WebDriver server or a Selenium Grid. If it is empty, geckodriver and Firefox are started.
-	Server string
-	// Capabilities are laid over the device's own: plain ones, or alwaysMatch and firstMatch.
-	Capabilities map[string]any
-	// Browser is the browserName to ask a Server for, or else the name or path of Firefox.
-	Browser string
-	// Flags are added to the browser's command line.
-	Flags  []string
-	Headed bool
-
-	// Width and Height are the viewport's. Zero means 1280 by 800.
-	Width, Height int
-	Locale        string
-	Timezone      string
-	// Headers go to the app's origin and to Origins, and nowhere else.
-	Headers http.Header
-	Cookies []*http.Cookie
-	// Insecure accepts a certificate that cannot be verified.
-	Insecure bool
-	// Origins, if any, are the only ones besides the app's that the browser may reach.
-	Origins []string
-
-	// Startup bounds the loading of a page. Zero means ten seconds.
-	Startup time.Duration
-}
-
-// OptionError says that an option is wrong, or that the server cannot honour it.
-type OptionError struct {
-	// Option is the name of the flag.
-	Option string
-	Reason string
-}
-
-func (e *OptionError) Error() string {
-	return fmt.Sprintf("--%s cannot be used: %s", e.Option, e.Reason)
-}
 
 // IsFirefox reports whether a browser's name or path is that of Firefox.
 func IsFirefox(browser string) bool {
 	return strings.Contains(strings.ToLower(filepath.Base(browser)), "firefox")
-}
-
-func (o Options) viewport() image.Point {
-	if o.Width == 0 && o.Height == 0 {
-		return image.Pt(1280, 800)
-	}
-	return image.Pt(o.Width, o.Height)
 }
 
 // fields is a JSON object.
@@ -177,14 +126,14 @@ func (d *Device) preferences(vendor string) fields {
 }
 
 // checkCapabilities refuses those with which the device would misjudge an app.
-func (o Options) checkCapabilities() error {
+func checkCapabilities(o mapper.Options) error {
 	wanted := w3c.Wanted(nil, o.Capabilities)
 	for _, part := range append(wanted.FirstMatch, wanted.AlwaysMatch) {
 		if behaviour, given := part["unhandledPromptBehavior"]; given && behaviour != "ignore" {
-			return &OptionError{"capabilities", "unhandledPromptBehavior would answer dialogs in the spec's place; leave it out"}
+			return &mapper.OptionError{Option: "capabilities", Reason: "unhandledPromptBehavior would answer dialogs in the spec's place; leave it out"}
 		}
 		if part["acceptInsecureCerts"] == false && o.Insecure {
-			return &OptionError{"insecure", "the capabilities set acceptInsecureCerts to false"}
+			return &mapper.OptionError{Option: "insecure", Reason: "the capabilities set acceptInsecureCerts to false"}
 		}
 	}
 	return nil

@@ -16,8 +16,8 @@ import (
 )
 
 // runPages puts a browser through all that a web device meets beyond the conformance suite.
-func runPages(t *testing.T, options Options) {
-	options.URL = servePages(t).URL + "/home"
+func runPages(t *testing.T, options mapper.Options) {
+	options.App = servePages(t).URL + "/home"
 	device := open(t, options).device
 	_, hasBiDi := device.(mapper.Clock)
 	started := false

@@ -105,7 +105,7 @@ func (g *gesture) leave(ctx context.Context, address string) error {
 }
 
 func (g *gesture) navigate(ctx context.Context) error {
-	address, err := web.Resolve(g.options.URL, g.Text)
+	address, err := web.Resolve(g.options.App, g.Text)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // replyPatience is how long a step waits for the reply to a picture, a font or a beacon.
@@ -29,7 +28,7 @@ func (d *Device) noteReply(answered serverReply) {
 		return
 	}
 	if !slices.ContainsFunc(d.serverErrors, func(earlier *mapper.Crash) bool {
-		return earlier.Message == crash.Message && web.OriginOf(earlier.Address) == web.OriginOf(crash.Address)
+		return earlier.Message == crash.Message && mapper.OriginOf(earlier.Address) == mapper.OriginOf(crash.Address)
 	}) {
 		d.serverErrors = append(d.serverErrors, crash)
 	}

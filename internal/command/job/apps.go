@@ -50,7 +50,7 @@ func (j *Job) open(ctx context.Context, own seat) (*target.Target, error) {
 	}
 	var members []target.Member
 	for _, app := range own.apps {
-		opened, err := target.Open(ctx, app.Address, app.Folder, own.options.Among(app.Address))
+		opened, err := target.Open(ctx, app.Address, app.Folder, target.Among(app.Address, own.options))
 		if err != nil {
 			err = fmt.Errorf("%s: %w", app.Name, err)
 		} else {

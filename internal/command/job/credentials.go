@@ -32,7 +32,7 @@ func Masker(loaded *spec.Spec, flags *settings.Settings) spec.Masker {
 // hideCredentials has the spec mask the values of headers and cookies and the passwords in URLs, which an app may show or throw.
 func (j *Job) hideCredentials() {
 	device := j.Settings.Device
-	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.WebDriver, device.Attach}), j.Spec.Files[0].Path
+	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.Server, device.Attach}), j.Spec.Files[0].Path
 	apps, _ := j.apps(j.Spec.NewModel(spec.Environment{})) // Open reports what is wrong with them.
 	for _, app := range apps {
 		if address, err := url.Parse(app.Address); err == nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/guispec/guispec/internal/command/target"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
@@ -16,7 +17,7 @@ import (
 // seat is what the spec and the flags give one worker.
 type seat struct {
 	apps    []spec.App
-	options target.Options
+	options mapper.Options
 	resets  []spec.Reset
 }
 

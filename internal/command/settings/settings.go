@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/internal/command/target"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
@@ -29,7 +29,7 @@ type Settings struct {
 	Strategy string
 	Search   gen.Options
 	Verify   verifier.Options
-	Device   target.Options
+	Device   mapper.Options
 	Workers  int
 	// Seeded says that a flag or an option chose the seed.
 	Seeded bool
@@ -88,8 +88,8 @@ func New() *Settings {
 	flags.BoolVar(&browser.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&browser.Attach, "attach", "", "use the running browser or Electron app at this DevTools `address`")
 	flags.BoolVar(&browser.ClearStorage, "clear-storage", false, "delete the app's cookies and storage in an attached program that cannot start clean otherwise")
-	flags.StringVar(&browser.WebDriver, "webdriver", "", "use the WebDriver server, Selenium Grid or Appium server at this `URL`")
-	flags.Var(s.path(&browser.Capabilities), "capabilities", "a JSON `file` of capabilities to ask that server for")
+	flags.StringVar(&browser.Server, "webdriver", "", "use the WebDriver server, Selenium Grid or Appium server at this `URL`")
+	flags.Var(s.path(&browser.CapabilitiesFile), "capabilities", "a JSON `file` of capabilities to ask that server for")
 	flags.StringVar(&browser.Device, "device", "", "act as a phone, a tablet or a `model` such as \"Pixel 5\"")
 	flags.Var(value{kind: "WxH", text: "1280x800", set: s.setViewport}, "viewport", "the size of the page")
 	flags.StringVar(&browser.Locale, "locale", "", "the browser's `locale`, such as de-DE")

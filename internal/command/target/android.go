@@ -10,12 +10,12 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-func openAndroid(ctx context.Context, name string, options Options, capabilities map[string]any) (mapper.Device, error) {
-	wanted := android.Options{Package: name, Server: cmp.Or(options.WebDriver, android.DefaultServer), Capabilities: capabilities, Startup: options.Startup}
-	if err := wanted.Check(); err != nil {
+func openAndroid(ctx context.Context, name string, options mapper.Options) (mapper.Device, error) {
+	options.App, options.Server = name, cmp.Or(options.Server, android.DefaultServer)
+	if err := android.Check(options); err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	device, err := android.Open(ctx, wanted)
+	device, err := android.Open(ctx, options)
 	if errors.Is(err, android.ErrShared) || errors.Is(err, android.ErrUnsaid) {
 		err = &verifier.InputError{Err: err}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/websocket"
 
-	"github.com/guispec/guispec/mapper/chromium"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -39,7 +39,7 @@ func TestAProgramWithoutContextsIsLeftAloneUnlessItMayBeCleared(t *testing.T) {
 	got := make(chan []string, 2)
 	server := httptest.NewServer(websocket.Server{Handler: func(socket *websocket.Conn) { got <- answerAsElectron(socket) }})
 	defer server.Close()
-	options := Options{Options: chromium.Options{Attach: strings.Replace(server.URL, "http", "ws", 1)}}
+	options := mapper.Options{Attach: strings.Replace(server.URL, "http", "ws", 1)}
 	_, err := Open(t.Context(), "", "", options)
 	if _, refused := errors.AsType[*verifier.InputError](err); !refused || !strings.Contains(err.Error(), "--clear-storage") {
 		t.Fatalf("got %v", err)

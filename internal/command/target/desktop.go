@@ -9,17 +9,14 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-func openDesktop(ctx context.Context, command, folder string, options Options) (mapper.Device, error) {
-	own := desktop.Options{
-		Command: command, Folder: folder, Headed: options.Headed, Width: options.Width, Height: options.Height,
-		Locale: options.Locale, Timezone: options.Timezone, Startup: options.Startup,
-	}
-	err := own.Check()
+func openDesktop(ctx context.Context, command, folder string, options mapper.Options) (mapper.Device, error) {
+	options.App, options.Folder = command, folder
+	err := desktop.Check(options)
 	for _, setting := range []struct {
 		flag  string
 		given bool
 	}{
-		{"webdriver", options.WebDriver != ""}, {"attach", options.Attach != ""}, {"origins", len(options.Origins) > 0},
+		{"webdriver", options.Server != ""}, {"attach", options.Attach != ""}, {"origins", len(options.Origins) > 0},
 		{"headers", len(options.Headers) > 0}, {"cookies", len(options.Cookies) > 0}, {"device", options.Device != "" && options.Device != "desktop"},
 	} {
 		if setting.given {
@@ -29,5 +26,5 @@ func openDesktop(ctx context.Context, command, folder string, options Options) (
 	if err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	return desktop.Open(ctx, own)
+	return desktop.Open(ctx, options)
 }

@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"net/url"
 	"os/exec"
-	"strings"
 	"time"
 
+	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -35,20 +35,25 @@ func (t *Target) Reset(ctx context.Context, reset spec.Reset) error {
 func runCommand(ctx context.Context, reset spec.Reset) error {
 	command := exec.CommandContext(ctx, reset.Command[0], reset.Command[1:]...)
 	command.Dir, command.WaitDelay = reset.Folder, time.Second
-	endWithChildren(command)
-	said, err := command.CombinedOutput()
+	var said child.Tail
+	command.Stdout, command.Stderr = &said, &said
+	group, err := child.Start(command)
+	if err == nil {
+		defer group.Release()
+		err = command.Wait()
+	}
 	// A command may start a server that keeps its output open.
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
-	if lines := strings.Split(strings.TrimSpace(string(said)), "\n"); len(said) > 0 {
-		return fmt.Errorf("%s: %w: %s", reset.Command[0], err, strings.Join(lines[max(len(lines)-3, 0):], " | "))
+	if lines := said.LastLines(); lines != "" {
+		return fmt.Errorf("%s: %w: %s", reset.Command[0], err, lines)
 	}
 	return fmt.Errorf("%s: %w", reset.Command[0], err)
 }
 
 func (t *Target) post(ctx context.Context, reference string) error {
-	app, err := url.Parse(t.browser.URL)
+	app, err := url.Parse(t.browser.App)
 	if err != nil {
 		return err
 	}

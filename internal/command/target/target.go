@@ -22,7 +22,7 @@ type Target struct {
 	// Label is how reports name the app. It holds no password.
 	Label string
 
-	browser  chromium.Options
+	browser  mapper.Options
 	server   *fileServer
 	onServer bool
 }
@@ -32,22 +32,15 @@ var onServers atomic.Int32
 // UsesServer reports whether some target of this process has, or is asking for, a session that a server would keep after it.
 func UsesServer() bool { return onServers.Load() > 0 }
 
-// Options say which device to use, and how it presents itself to the app.
-type Options struct {
-	chromium.Options
-	// WebDriver is the URL of a WebDriver or Appium server, and Capabilities a JSON file of what to ask of it.
-	WebDriver, Capabilities string
-}
-
 var (
 	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):`)
 	hostPattern   = regexp.MustCompile(`^(localhost|([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\]):[0-9]+)([/?#]|$)`)
 )
 
 // Among returns the options for one of several apps, without those that are meant for the browsers beside it.
-func (o Options) Among(app string) Options {
+func Among(app string, o mapper.Options) mapper.Options {
 	if strings.HasPrefix(app, "desktop:") {
-		o.WebDriver, o.Capabilities, o.Device, o.Origins, o.Headers, o.Cookies = "", "", "", nil, nil, nil
+		o.Server, o.CapabilitiesFile, o.Device, o.Origins, o.Headers, o.Cookies = "", "", "", nil, nil, nil
 	}
 	return o
 }
@@ -55,22 +48,23 @@ func (o Options) Among(app string) Options {
 // Open starts the device for an app: desktop:COMMAND, android:PACKAGE, a URL, or an HTML
 // file or a folder, which is looked for in folder and served on loopback. What is wrong
 // with the app's name or the options is a *verifier.InputError.
-func Open(ctx context.Context, app, folder string, options Options) (*Target, error) {
-	target := &Target{Label: app, browser: options.Options}
-	capabilities, err := readCapabilities(options.Capabilities)
+func Open(ctx context.Context, app, folder string, options mapper.Options) (*Target, error) {
+	target := &Target{Label: app, browser: options}
+	var err error
+	options.Capabilities, err = readCapabilities(options.CapabilitiesFile)
 	if err = cmp.Or(options.Check(), err); err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	target.onServer = options.WebDriver != "" || strings.HasPrefix(app, "android:")
+	target.onServer = options.Server != "" || strings.HasPrefix(app, "android:")
 	if target.onServer {
 		onServers.Add(1)
 	}
 	if command, isDesktop := strings.CutPrefix(app, "desktop:"); isDesktop {
 		target.Device, err = openDesktop(ctx, command, folder, options)
 	} else if name, isAndroid := strings.CutPrefix(app, "android:"); isAndroid {
-		target.Device, err = openAndroid(ctx, name, options, capabilities)
+		target.Device, err = openAndroid(ctx, name, options)
 	} else {
-		err = target.openWeb(ctx, app, folder, options, capabilities)
+		err = target.openWeb(ctx, app, folder, options)
 	}
 	if err != nil {
 		target.Device = nil
@@ -79,21 +73,21 @@ func Open(ctx context.Context, app, folder string, options Options) (*Target, er
 	return target, nil
 }
 
-func (t *Target) openWeb(ctx context.Context, app, folder string, options Options, capabilities map[string]any) (err error) {
+func (t *Target) openWeb(ctx context.Context, app, folder string, options mapper.Options) (err error) {
 	if err := t.locate(app, folder); err != nil {
 		return &verifier.InputError{Err: err}
 	}
-	options.URL = t.browser.URL
+	options.App = t.browser.App
 	if usesWebDriver(options) {
-		t.Device, err = openWebDriver(ctx, options, capabilities)
+		t.Device, err = openWebDriver(ctx, options)
 	} else if device, openErr := chromium.Open(ctx, t.browser); openErr == nil {
-		t.Device, t.browser.URL = device, device.URL()
+		t.Device, t.browser.App = device, device.URL()
 	} else if errors.Is(openErr, chromium.ErrKeepsStorage) {
 		err = &verifier.InputError{Err: openErr}
 	} else {
 		err = openErr
 	}
-	if address, err := url.Parse(t.browser.URL); err == nil && t.server == nil {
+	if address, err := url.Parse(t.browser.App); err == nil && t.server == nil {
 		t.Label = address.Redacted()
 	}
 	return err
@@ -106,20 +100,20 @@ func (t *Target) locate(app, folder string) (err error) {
 		return errors.New("there is no app to test: give --app, or put an app line in the spec")
 	case app == "":
 	case hostPattern.MatchString(app):
-		t.browser.URL = "http://" + app
+		t.browser.App = "http://" + app
 	case scheme == nil:
-		t.server, t.browser.URL, err = serve(app, folder)
+		t.server, t.browser.App, err = serve(app, folder)
 	case scheme[1] == "file" && t.browser.Attach == "":
 		address, parseErr := url.Parse(app)
 		if parseErr != nil {
 			return fmt.Errorf("the app %q is not a valid URL", app)
 		}
-		t.server, t.browser.URL, err = serve(address.Path+(&url.URL{RawQuery: address.RawQuery, Fragment: address.Fragment}).String(), folder)
+		t.server, t.browser.App, err = serve(address.Path+(&url.URL{RawQuery: address.RawQuery, Fragment: address.Fragment}).String(), folder)
 	case strings.EqualFold(scheme[1], "http") || strings.EqualFold(scheme[1], "https") || t.browser.Attach != "":
 		if address, err := url.Parse(app); err != nil || address.Host == "" && t.browser.Attach == "" {
 			return errors.New("the app's URL is not valid; write one such as http://localhost:3000/")
 		}
-		t.browser.URL = app
+		t.browser.App = app
 	default:
 		return fmt.Errorf("there is no device for %s apps: an app is an http or https URL, an HTML file, a folder, desktop:COMMAND or android:PACKAGE", scheme[0])
 	}
@@ -148,4 +142,4 @@ func IsLocal(app string) bool {
 }
 
 // Address returns the URL that a web app is loaded from, and otherwise "".
-func (t *Target) Address() string { return t.browser.URL }
+func (t *Target) Address() string { return t.browser.App }

@@ -12,7 +12,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/guispec/guispec/mapper/chromium"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -92,7 +92,7 @@ func TestLocate(t *testing.T) {
 	} {
 		target := &Target{}
 		err := target.locate(app, folder)
-		got := target.browser.URL
+		got := target.browser.App
 		if err != nil {
 			got = err.Error()
 		}
@@ -110,7 +110,7 @@ func TestResetSendsCredentialsOnlyToTheApp(t *testing.T) {
 	app, other := httptest.NewServer(http.HandlerFunc(note)), httptest.NewServer(http.HandlerFunc(note))
 	defer app.Close()
 	defer other.Close()
-	target := &Target{browser: chromium.Options{URL: app.URL, Headers: http.Header{"X-Token": {"t;"}}, Cookies: []*http.Cookie{{Name: "a", Value: "b"}}}}
+	target := &Target{browser: mapper.Options{App: app.URL, Headers: http.Header{"X-Token": {"t;"}}, Cookies: []*http.Cookie{{Name: "a", Value: "b"}}}}
 	for address, want := range map[string]string{"/reset": "POST t;a=b", other.URL: "POST "} {
 		if err := target.Reset(t.Context(), spec.Reset{URL: address}); err != nil {
 			t.Fatal(err)

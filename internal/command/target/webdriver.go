@@ -10,26 +10,22 @@ import (
 )
 
 // usesWebDriver is true for capabilities alone too, so that they are refused and not passed over.
-func usesWebDriver(options Options) bool {
-	return options.WebDriver != "" || options.Capabilities != "" || webdriver.IsFirefox(options.Browser)
+func usesWebDriver(options mapper.Options) bool {
+	return options.Server != "" || options.CapabilitiesFile != "" || webdriver.IsFirefox(options.Browser)
 }
 
-func openWebDriver(ctx context.Context, options Options, capabilities map[string]any) (device mapper.Device, err error) {
+func openWebDriver(ctx context.Context, options mapper.Options) (device mapper.Device, err error) {
 	switch {
-	case options.WebDriver == "" && !webdriver.IsFirefox(options.Browser):
-		err = &webdriver.OptionError{Option: "capabilities", Reason: "it needs --webdriver or --browser firefox"}
+	case options.Server == "" && !webdriver.IsFirefox(options.Browser):
+		err = &mapper.OptionError{Option: "capabilities", Reason: "it needs --webdriver or --browser firefox"}
 	case options.Attach != "":
-		err = &webdriver.OptionError{Option: "attach", Reason: "it is for Chromium's DevTools, and WebDriver opens a browser of its own"}
+		err = &mapper.OptionError{Option: "attach", Reason: "it is for Chromium's DevTools, and WebDriver opens a browser of its own"}
 	case options.Device != "" && options.Device != "desktop":
-		err = &webdriver.OptionError{Option: "device", Reason: "WebDriver cannot act as a phone or a tablet; --viewport sets the size"}
+		err = &mapper.OptionError{Option: "device", Reason: "WebDriver cannot act as a phone or a tablet; --viewport sets the size"}
 	default:
-		device, err = webdriver.Open(ctx, webdriver.Options{
-			URL: options.URL, Server: options.WebDriver, Capabilities: capabilities, Browser: options.Browser, Flags: options.Flags,
-			Headed: options.Headed, Width: options.Width, Height: options.Height, Locale: options.Locale, Timezone: options.Timezone,
-			Headers: options.Headers, Cookies: options.Cookies, Insecure: options.Insecure, Origins: options.Origins, Startup: options.Startup,
-		})
+		device, err = webdriver.Open(ctx, options)
 	}
-	if _, wrong := errors.AsType[*webdriver.OptionError](err); wrong {
+	if _, wrong := errors.AsType[*mapper.OptionError](err); wrong {
 		err = &verifier.InputError{Err: err}
 	}
 	return device, err

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/guispec/guispec/mapper/chromium"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -16,11 +16,11 @@ func TestWebDriverRefusesWhatItCannotHonour(t *testing.T) {
 	if err := os.WriteFile(file, []byte("{}"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for name, options := range map[string]Options{
-		"--capabilities": {Capabilities: file},
-		"--device":       {Options: chromium.Options{Browser: "firefox", Device: "phone"}},
-		"--attach":       {Options: chromium.Options{Browser: "firefox", Attach: "9222"}},
-		"--webdriver":    {WebDriver: "ftp://127.0.0.1"},
+	for name, options := range map[string]mapper.Options{
+		"--capabilities": {CapabilitiesFile: file},
+		"--device":       {Browser: "firefox", Device: "phone"},
+		"--attach":       {Browser: "firefox", Attach: "9222"},
+		"--webdriver":    {Server: "ftp://127.0.0.1"},
 	} {
 		_, err := Open(t.Context(), "http://127.0.0.1/", "", options)
 		if _, wrong := errors.AsType[*verifier.InputError](err); !wrong || !strings.Contains(err.Error(), name) {

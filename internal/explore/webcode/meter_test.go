@@ -98,7 +98,7 @@ func measure(t *testing.T) *measuring {
 		_, _ = response.Write([]byte(files[request.URL.Path]))
 	}))
 	t.Cleanup(server.Close)
-	device, err := chromium.Open(t.Context(), chromium.Options{URL: server.URL + "/node_modules/shop/", Coverage: true})
+	device, err := chromium.Open(t.Context(), mapper.Options{App: server.URL + "/node_modules/shop/", Coverage: true})
 	if err != nil {
 		t.Fatal(err)
 	}

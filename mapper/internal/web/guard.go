@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/guispec/guispec/mapper"
 )
 
 // refusedHost has a port that the Fetch standard bars, so a browser fails a connection to it without trying.
@@ -12,9 +14,9 @@ const refusedHost = "://guispec.invalid:1/?"
 
 // GuardScript keeps WebSockets and WebTransport to the origins, and turns speculation rules off: no device can intercept these.
 // It must run in each page and worker before the app's own scripts.
-func (o Origins) GuardScript() string {
-	patterns := make([]string, len(o))
-	for index, pattern := range o {
+func GuardScript(origins mapper.Origins) string {
+	patterns := make([]string, len(origins))
+	for index, pattern := range origins {
 		patterns[index] = pattern.String()
 	}
 	encoded, _ := json.Marshal(patterns) // They are strings.

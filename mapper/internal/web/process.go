@@ -1,12 +1,12 @@
 package web
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
+
+	"github.com/guispec/guispec/internal/child"
 )
 
 const profilePrefix = "guispec-profile-"
@@ -44,29 +44,8 @@ func sweepProfiles() {
 			continue
 		}
 		// The age guards against an owner in another container that shares this folder.
-		if !isRunning(owner) && time.Since(info.ModTime()) > 24*time.Hour {
+		if !child.IsRunning(owner) && time.Since(info.ModTime()) > 24*time.Hour {
 			_ = os.RemoveAll(folder) // Another user's cannot be removed, and need not be.
 		}
 	}
-}
-
-// Tail keeps the end of the browser's output.
-type Tail struct {
-	mutex sync.Mutex
-	bytes []byte
-}
-
-func (t *Tail) Write(more []byte) (int, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.bytes = append(t.bytes[max(len(t.bytes)-2048, 0):], more...)
-	return len(more), nil
-}
-
-// LastLines returns the last three lines, as one.
-func (t *Tail) LastLines() string {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	lines := bytes.Split(bytes.TrimSpace(t.bytes), []byte("\n"))
-	return string(bytes.Join(lines[max(len(lines)-3, 0):], []byte(" | ")))
 }

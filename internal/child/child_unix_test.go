@@ -1,6 +1,6 @@
 //go:build unix
 
-package target
+package child
 
 import (
 	"bufio"
@@ -14,10 +14,9 @@ func TestACancelledCommandTakesItsChildrenAlong(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	command := exec.CommandContext(ctx, "sh", "-c", "(echo started; sleep 30; echo survived) & wait")
-	endWithChildren(command)
 	pipe, err := command.StdoutPipe()
 	if err == nil {
-		err = command.Start()
+		_, err = Start(command)
 	}
 	if err != nil {
 		t.Fatal(err)
