@@ -58,18 +58,18 @@ func unreachedCount(file verifier.Unreached) string {
 
 func hits(result *verifier.Result) string { return share(result.Exploration.Hits, result.Steps) }
 
-func (t Terminal) explored(text *strings.Builder, result *verifier.Result) {
+func (t Terminal) exploration(result *verifier.Result) (lines []string) {
 	if result.Exploration == nil {
-		return
+		return nil
 	}
 	for _, covered := range result.Exploration.Coverage {
-		fmt.Fprintf(text, "  %-10s  %s", covered.Name, share(covered.Reached, covered.Total))
+		line := fmt.Sprintf("%-10s  %s", covered.Name, share(covered.Reached, covered.Total))
 		if covered.AllReached+covered.AllTotal > 0 {
-			text.WriteString(t.paint(faint, "; with libraries "+share(covered.AllReached, covered.AllTotal)))
+			line += t.paint(faint, "; with libraries "+share(covered.AllReached, covered.AllTotal))
 		}
-		text.WriteByte('\n')
+		lines = append(lines, line)
 	}
-	fmt.Fprintf(text, "  %-10s  %s went to a control\n", "events", hits(result))
+	return append(lines, "events      "+hits(result)+" went to a control")
 }
 
 // curve is how coverage grew over the events.

@@ -1,7 +1,7 @@
 package reports
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -13,45 +13,52 @@ import (
 )
 
 var (
-	//go:embed report.html
-	pageSource string
-	//go:embed strings.html
-	stringsSource string
-	//go:embed measured.html
-	measuredSource string
-	//go:embed exploration.html
-	explorationSource string
+	//go:embed *.html
+	templates embed.FS
 	//go:embed report.css
 	pageStyle string
 )
 
+// Style holds the colours and the rules that all of guispec's pages have in common.
+//
+//go:embed common.css
+var Style string
+
 var page = template.Must(template.New("report").Funcs(template.FuncMap{
 	"count": Count, "grouped": grouped, "duration": duration, "history": history, "specName": specName, "totals": totals,
-	"verdictOf": verdictOf, "untestedLine": untestedLine, "untestedCount": untestedCount, "warningLine": warningLine,
+	"verdictOf": verdictOf, "untestedCount": untestedCount,
 	"eventName": eventName, "headline": headline, "difference": difference, "picture": picture, "outline": outline,
 	"groups": groups, "layout": layout, "exercised": exercised,
-	"screenMap": drawScreens, "plots": plots, "timeline": drawTimeline, "tally": tally, "calibrationLines": calibrationLines,
-	"reservations": reservations, "ignoredLine": ignoredLine, "ignoredCount": ignoredCount, "blamed": blamed,
+	"plots": plots, "timeline": drawTimeline, "tally": tally, "calibrationLines": calibrationLines,
+	"reservations": reservations, "ignoredCount": ignoredCount, "blamed": blamed,
 	"shownVerdict": shownVerdict, "crashesMet": crashesMet, "failedChecks": failedChecks, "unreachedCount": unreachedCount,
 	"share": share, "growth": drawGrowth, "hits": hits,
-	"style": func() template.CSS { return template.CSS(pageStyle) },
+	"style": func() template.CSS { return template.CSS(Style + pageStyle) },
 	"next":  func(index int) int { return index + 1 },
 	"upper": func(verdict verifier.Verdict) string { return strings.ToUpper(string(verdict)) },
 	"mark":  func(verdict verifier.Verdict) string { return marks[verdict] },
 	"hasLibraries": func(all []verifier.Covered) bool {
 		return slices.ContainsFunc(all, func(covered verifier.Covered) bool { return covered.AllReached+covered.AllTotal > 0 })
 	},
-	"hasFailed": func(all []*verifier.Transition) bool {
-		return slices.ContainsFunc(all, func(transition *verifier.Transition) bool { return transition.Failed > 0 })
-	},
 	"tail": func(steps []verifier.Step) map[string]any {
 		shown, skipped := lastSteps(steps, 10)
 		return map[string]any{"Shown": shown, "Skipped": skipped}
 	},
-}).Parse(pageSource + stringsSource + measuredSource + explorationSource))
+}).ParseFS(templates, "*.html"))
 
 // HTML writes the report as one page that needs no other file and runs no script.
-func HTML(output io.Writer, result *verifier.Result) error { return page.Execute(output, result) }
+func HTML(output io.Writer, result *verifier.Result) error {
+	for _, own := range slices.Concat([]section{{template: "opening"}}, sections, []section{{template: "closing"}}) {
+		var view any = result
+		if own.view != nil {
+			view = own.view(result)
+		}
+		if err := page.ExecuteTemplate(output, own.template, view); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // headline is the verdict as a sentence, which also says how much is untested or ignored.
 func headline(result *verifier.Result) string {

@@ -22,8 +22,9 @@ type junitCounts struct {
 type junitSuites struct {
 	XMLName xml.Name `xml:"testsuites"`
 	junitCounts
-	Time   string        `xml:"time,attr"`
-	Suites []*junitSuite `xml:"testsuite"`
+	Time     string        `xml:"time,attr"`
+	Suites   []*junitSuite `xml:"testsuite"`
+	ownClass string
 }
 
 type junitSuite struct {
@@ -62,22 +63,20 @@ var (
 )
 
 // className is that of the tests of no group. It does not depend on what failed, nor on the port that a local server got.
-func className(result *verifier.Result, specPath string) string {
-	if specPath == "" && result.Raw {
+func className(result *verifier.Result) string {
+	if result.Raw {
 		return loopbackPort.ReplaceAllString(result.App, "$1")
 	}
-	if specPath == "" {
-		return specName(&verifier.Result{Run: result.Run, Strings: result.Strings})
-	}
-	return shortName(result, specPath)
+	return specName(&verifier.Result{Run: result.Run, Strings: result.Strings})
 }
 
-// add files a test in its class's suite, under a name that no other test there has.
-func (all *junitSuites) add(result *verifier.Result, class string, seconds float64, test junitCase) {
-	index := slices.IndexFunc(all.Suites, func(suite *junitSuite) bool { return suite.Name == class })
+// add files a test in its class's suite, under a name that no other test there has. One with no class gets the run's own.
+func (all *junitSuites) add(result *verifier.Result, seconds float64, test junitCase) {
+	test.Class = cmp.Or(test.Class, all.ownClass)
+	index := slices.IndexFunc(all.Suites, func(suite *junitSuite) bool { return suite.Name == test.Class })
 	if index < 0 {
 		index = len(all.Suites)
-		all.Suites = append(all.Suites, &junitSuite{Name: class, Timestamp: result.Started.Format("2006-01-02T15:04:05"), uses: map[string]int{}})
+		all.Suites = append(all.Suites, &junitSuite{Name: test.Class, Timestamp: result.Started.Format("2006-01-02T15:04:05"), uses: map[string]int{}})
 		if result.Seed != 0 {
 			all.Suites[index].Seed = &junitProperty{"seed", result.Seed}
 		}
@@ -88,7 +87,7 @@ func (all *junitSuites) add(result *verifier.Result, class string, seconds float
 		test.Name = fmt.Sprintf("%s #%d", test.Name, suite.uses[test.Name])
 	}
 	suite.uses[test.Name]++
-	test.Class, test.Time = class, fmt.Sprintf("%.3f", seconds)
+	test.Time = fmt.Sprintf("%.3f", seconds)
 	suite.Cases = append(suite.Cases, test)
 	suite.count(test)
 	all.count(test)
@@ -97,51 +96,31 @@ func (all *junitSuites) add(result *verifier.Result, class string, seconds float
 // JUnit writes a test case for each scenario and each other string, in a suite for each group. Their names are the same under
 // any seed. What is ignored or untested counts as skipped, and what is untested as failed where the run was strict.
 func JUnit(output io.Writer, result *verifier.Result) error {
-	all := &junitSuites{Time: fmt.Sprintf("%.3f", result.Seconds)}
-	ownClass := className(result, "")
-	add := func(group string, seconds float64, test junitCase) {
-		all.add(result, cmp.Or(group, ownClass), seconds, test)
-	}
+	all := &junitSuites{Time: fmt.Sprintf("%.3f", result.Seconds), ownClass: className(result)}
 	told := map[int]bool{}
 	for _, own := range units(result) {
-		first, seconds := own.First(), 0.0
+		seconds := 0.0
 		for _, record := range own {
 			seconds += record.Seconds
 		}
-		told[first.Failure] = true
-		if first.Group == "" && first.Spec != "" {
-			add(className(result, first.Spec), seconds, stringCase(result, first))
-		} else {
-			add(first.Group, seconds, stringCase(result, first))
-		}
+		told[own.First().Failure] = true
+		all.add(result, seconds, stringCase(result, own.First()))
 	}
 	for index, failure := range result.Failures {
 		// A property of the whole run fails no string of its own.
 		if !told[index+1] {
-			add(className(result, failure.Spec), 0, stringCase(result, &verifier.String{Title: cmp.Or(failure.Checks[0].What, failure.Title), Failure: index + 1}))
+			all.add(result, 0, stringCase(result, &verifier.String{Title: cmp.Or(failure.Checks[0].What, failure.Title), Spec: failure.Spec, Failure: index + 1}))
 		}
 	}
-	for _, regression := range result.Regressions {
-		// One that names an action which the spec has lost is never begun, and so is not among the strings.
-		title := cmp.Or(regression.Title, regression.File)
-		isIt := func(record *verifier.String) bool { return record.Group == regression.File && record.Title == title }
-		if regression.Status == verifier.NotAllowed && !slices.ContainsFunc(result.Strings, isIt) {
-			add(regression.File, 0, junitCase{Name: withoutSeed(title), Skipped: &junitProblem{Message: regression.Detail}})
+	for _, own := range sections {
+		if own.tests != nil {
+			for _, test := range own.tests(result) {
+				all.add(result, 0, test)
+			}
 		}
-	}
-	for _, untested := range result.Untested {
-		test := junitCase{Name: "untested " + untested.Kind + " " + untested.Name, Skipped: &junitProblem{Message: untestedLine(untested)}}
-		if failedStrictly(result) {
-			test.Failure, test.Skipped = test.Skipped, nil
-		}
-		add("", 0, test)
-	}
-	for _, ignored := range result.Ignored {
-		// A message may hold a time or a port, so it is no part of the name.
-		add("", 0, junitCase{Name: strings.TrimSpace("ignored crash " + ignored.Place), Skipped: &junitProblem{Message: ignoredLine(ignored)}})
 	}
 	if result.Verdict == verifier.Error && all.Errors == 0 {
-		add("", 0, junitCase{Name: "the run", Error: &junitProblem{Message: result.Error}})
+		all.add(result, 0, junitCase{Name: "the run", Error: &junitProblem{Message: result.Error}})
 	}
 	encoded, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
@@ -165,7 +144,10 @@ func (c *junitCounts) count(test junitCase) {
 func withoutSeed(title string) string { return seedInTitle.ReplaceAllString(title, "$1") }
 
 func stringCase(result *verifier.Result, record *verifier.String) junitCase {
-	test := junitCase{Name: record.Title}
+	test := junitCase{Name: record.Title, Class: record.Group}
+	if record.Group == "" && record.Spec != "" {
+		test.Class = shortName(result, record.Spec)
+	}
 	if record.Scenario == nil {
 		test.Name = withoutSeed(record.Title)
 	}

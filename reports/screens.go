@@ -11,8 +11,10 @@ import (
 // screenMap has the screens on an ellipse, so that no arrow runs through one. An action that stays on its screen is listed in the box.
 type screenMap struct {
 	drawing
-	Arrows  []arrow
-	Summary string
+	Arrows      []arrow
+	Summary     string
+	Transitions []*verifier.Transition
+	HasFailed   bool
 }
 
 type arrow struct{ Class, Path, Head string }
@@ -31,15 +33,16 @@ var marks = map[verifier.Verdict]string{verifier.Pass: "âœ“", verifier.Fail: "âœ
 
 const lineHeight = 15
 
-func drawScreens(result *verifier.Result) *screenMap {
+func drawScreens(result *verifier.Result) any {
 	if len(result.Screens) == 0 {
 		return nil
 	}
-	m, taken := &screenMap{}, 0
+	m, taken := &screenMap{Transitions: result.Transitions}, 0
 	ways := map[[2]string][]*verifier.Transition{}
 	for _, transition := range result.Transitions {
 		ends := [2]string{transition.From, transition.To}
 		ways[ends] = append(ways[ends], transition)
+		m.HasFailed = m.HasFailed || transition.Failed > 0
 		if toneOf(transition) != verifier.Skipped {
 			taken++
 		}

@@ -1,9 +1,10 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,26 +60,11 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 		t.failure(&text, result, failure)
 	}
 	length := text.Len()
-	for _, regression := range result.Regressions {
-		color := map[verifier.RegressionStatus]string{verifier.Fixed: green, verifier.StillFails: red, verifier.NotAllowed: amber}[regression.Status]
-		fmt.Fprintf(&text, "  regression %s: %s", plain(regression.File, 200), t.paint(color, string(regression.Status)))
-		if regression.Status == verifier.NotAllowed {
-			fmt.Fprintf(&text, " (%s)", plain(regression.Detail, 300))
-		}
-		text.WriteByte('\n')
-	}
-	t.measured(&text, result)
-	t.explored(&text, result)
-	for _, warning := range result.Warnings {
-		fmt.Fprintf(&text, "  %s  %s\n", t.paint(amber, "warning"), plain(warningLine(warning), 400))
-	}
-	for _, ignored := range result.Ignored {
-		ignored.Message = plain(ignored.Message, 300)
-		fmt.Fprintf(&text, "  %s  %s\n", t.paint(amber, "ignored"), plain(ignoredLine(ignored), 600))
-	}
-	if result.Verdict == verifier.Pass || failedStrictly(result) {
-		for _, untested := range result.Untested {
-			fmt.Fprintf(&text, "  %s %s\n", t.paint(amber, "untested"), plain(untestedLine(untested), 400))
+	for _, own := range slices.SortedStableFunc(slices.Values(sections), func(a, b section) int { return a.rank - b.rank }) {
+		if own.lines != nil {
+			for _, line := range own.lines(t, result) {
+				fmt.Fprintf(&text, "  %s\n", line)
+			}
 		}
 	}
 	if t.Report != "" && len(result.Failures) == 0 {
@@ -113,32 +99,13 @@ func (t Terminal) outcome(result *verifier.Result) string {
 	return strings.Join(parts, "; ")
 }
 
-// measured writes how each property fared, or what a calibration found.
-func (t Terminal) measured(text *strings.Builder, result *verifier.Result) {
-	for _, property := range result.Properties {
-		if verdict := property.Verdict(); verdict != verifier.Skipped {
-			color := map[verifier.Verdict]string{verifier.Pass: green, verifier.Fail: red}[verdict]
-			fmt.Fprintf(text, "  property %s: %s\n", plain(strconv.Quote(property.Title), 200), t.paint(color, tally(property)))
-		}
-	}
-	for _, calibration := range result.Calibrations {
-		fmt.Fprintf(text, "  calibrated %s\n", plain(calibration.Place, 200))
-		for _, line := range calibrationLines(calibration) {
-			fmt.Fprintf(text, "    %s\n", plain(line, 400))
-		}
-	}
+func colorOf(verdict verifier.Verdict) string {
+	return cmp.Or(map[verifier.Verdict]string{verifier.Pass: green, verifier.Skipped: amber}[verdict], red)
 }
 
 // Verdict writes a verdict in capitals, and in its colour.
 func (t Terminal) Verdict(verdict verifier.Verdict) string {
-	color := red
-	switch verdict {
-	case verifier.Pass:
-		color = green
-	case verifier.Skipped:
-		color = amber
-	}
-	return t.paint(color, strings.ToUpper(string(verdict)))
+	return t.paint(colorOf(verdict), strings.ToUpper(string(verdict)))
 }
 
 // Failure writes one failure of a spec, as the summary has it.

@@ -159,14 +159,6 @@ func failedStrictly(result *verifier.Result) bool {
 	return result.Verdict == verifier.Fail && len(result.Failures) == 0
 }
 
-func untestedLine(untested verifier.Untested) string {
-	text := fmt.Sprintf("%s %s %s", untested.Kind, untested.Name, untested.Reason)
-	if untested.Place != "" {
-		text += " (" + untested.Place + ")"
-	}
-	return text
-}
-
 // untestedCount is the summary's last line, such as "1 action and 2 widgets untested".
 func untestedCount(result *verifier.Result) string {
 	kinds, counts := []string{"action", "widget", "property", "transition", "search"}, map[string]int{}
@@ -188,14 +180,6 @@ func untestedCount(result *verifier.Result) string {
 	return inWords(parts) + " untested"
 }
 
-func ignoredLine(ignored verifier.Ignored) string {
-	text := warningLine(verifier.Warning{Message: ignored.Message, Count: ignored.Count})
-	if ignored.Place != "" {
-		text += ", by " + ignored.Place
-	}
-	return text
-}
-
 func ignoredCount(result *verifier.Result) string {
 	return Count(len(result.Ignored), "crash") + " ignored"
 }
@@ -210,13 +194,6 @@ func reservations(result *verifier.Result) string {
 		parts = append(parts, untestedCount(result))
 	}
 	return strings.Join(parts, "; ")
-}
-
-func warningLine(warning verifier.Warning) string {
-	if warning.Count > 1 {
-		return fmt.Sprintf("%s (%s)", warning.Message, Count(warning.Count, "time"))
-	}
-	return warning.Message
 }
 
 func eventName(step verifier.Step) string {

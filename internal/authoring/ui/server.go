@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
@@ -98,6 +99,9 @@ func (s *Server) routes() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", servePage)
 	routes.HandleFunc("GET /{file}", servePage)
+	routes.HandleFunc("GET /common.css", func(response http.ResponseWriter, _ *http.Request) {
+		send(response, "text/css; charset=utf-8", []byte(reports.Style))
+	})
 	routes.HandleFunc("GET /screenshot.png", s.serveScreenshot)
 	routes.HandleFunc("GET /snapshot.xml", s.serveSnapshot)
 	routes.HandleFunc("GET /report.html", s.serveReport)

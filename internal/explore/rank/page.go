@@ -21,7 +21,7 @@ var (
 )
 
 var page = template.Must(template.New("rank").Funcs(template.FuncMap{
-	"style": func() template.CSS { return template.CSS(pageStyle) },
+	"style": func() template.CSS { return template.CSS(reports.Style + pageStyle) },
 	"count": reports.Count,
 }).Parse(pageSource))
 
