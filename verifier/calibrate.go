@@ -38,28 +38,28 @@ const (
 	significance               = 0.05
 )
 
-func (w *walk) calibrate(interval spec.Interval, judged spec.Judgement, meter trace.Meter) {
-	if !w.counted {
+func (o *trafficObserver) calibrate(interval spec.Interval, judged spec.Judgement, meter trace.Meter) {
+	if !o.plan.counted {
 		return
 	}
-	w.coverage.exercise(interval.Property.Place)
+	o.v.coverage.exercise(interval.Property.Place)
 	if meter.Net(interval.Start, interval.End, nil)[spec.Failed] > 0 {
-		w.Warn(fmt.Sprintf("a request failed in an interval of the property %q, so the run may not be a healthy one to calibrate on", interval.Property.Title))
+		o.v.Warn(fmt.Sprintf("a request failed in an interval of the property %q, so the run may not be a healthy one to calibrate on", interval.Property.Title))
 	}
 	for _, gauge := range judged.Gauges {
 		if gauge.Deviation == 0 || !isFinite(gauge.Value) {
 			continue
 		}
 		// One define may serve several properties, whose intervals differ.
-		what, place := w.masker.Text(gauge.What), gauge.Place.String()
-		if gauge.Place.File != interval.Property.Place.File || gauge.Place.Line < interval.Property.Place.Line || len(w.spec.Properties) > 1 {
-			place = fmt.Sprintf("%s, for %q", place, w.masker.Text(interval.Property.Title))
+		what, place := o.v.masker.Text(gauge.What), gauge.Place.String()
+		if gauge.Place.File != interval.Property.Place.File || gauge.Place.Line < interval.Property.Place.Line || len(o.plan.spec.Properties) > 1 {
+			place = fmt.Sprintf("%s, for %q", place, o.v.masker.Text(interval.Property.Title))
 		}
-		index := slices.IndexFunc(w.result.Calibrations, func(known *Calibration) bool { return known.Place == place && known.What == what })
+		index := slices.IndexFunc(o.v.result.Calibrations, func(known *Calibration) bool { return known.Place == place && known.What == what })
 		if index < 0 {
-			index, w.result.Calibrations = len(w.result.Calibrations), append(w.result.Calibrations, &Calibration{What: what, Place: place, Threshold: gauge.Threshold})
+			index, o.v.result.Calibrations = len(o.v.result.Calibrations), append(o.v.result.Calibrations, &Calibration{What: what, Place: place, Threshold: gauge.Threshold})
 		}
-		w.result.Calibrations[index].values = append(w.result.Calibrations[index].values, gauge.Value)
+		o.v.result.Calibrations[index].values = append(o.v.result.Calibrations[index].values, gauge.Value)
 	}
 }
 

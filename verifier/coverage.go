@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +59,15 @@ func (c *coverage) exercise(place spec.Place) {
 	}
 }
 
-func (c *coverage) count(r *stepRecord) {
+func (c *coverage) observe(_ context.Context, t *turn) error {
+	for _, aimed := range t.aims {
+		c.controls.touch(aimed.tree, aimed.widgets)
+	}
+	c.count(t)
+	return nil
+}
+
+func (c *coverage) count(t *turn) {
 	exercised := map[*spec.Statement]bool{}
 	add := func(place spec.Place) {
 		if statement := c.statements[line{place.File, place.Line}]; statement != nil && !exercised[statement] {
@@ -68,34 +77,34 @@ func (c *coverage) count(r *stepRecord) {
 			}
 		}
 	}
-	if r.step != nil {
-		c.actions[r.event.Action] = true
-		add(r.step.Action.Place)
-		for _, assignment := range r.step.Assignments() {
+	if t.step != nil {
+		c.actions[t.event.Action] = true
+		add(t.step.Action.Place)
+		for _, assignment := range t.step.Assignments() {
 			add(assignment.Place)
 		}
-		c.noteUnjudged(r.step)
-		for _, move := range r.step.Moves {
+		c.noteUnjudged(t.step)
+		for _, move := range t.step.Moves {
 			add(move)
 		}
 	}
-	for _, check := range slices.Concat(r.guards, r.checks) {
+	for _, check := range slices.Concat(t.guards, t.checks) {
 		add(check.Place)
 	}
-	for _, input := range r.inputs[:r.done] {
+	for _, input := range t.inputs[:t.done] {
 		add(input.Place)
 	}
 	for statement := range exercised {
 		c.counts[statement]++
 	}
-	if r.next == nil {
+	if t.next == nil {
 		return
 	}
 	if len(c.unseen) > 0 {
-		unseen := r.next.Unseen()
+		unseen := t.next.Unseen()
 		c.unseen = slices.DeleteFunc(c.unseen, func(widget spec.Mention) bool { return !slices.Contains(unseen, widget) })
 	}
-	c.controls.survey(r.next.Tree())
+	c.controls.survey(t.next.Tree())
 }
 
 func (c *coverage) noteUnjudged(step *spec.Step) {

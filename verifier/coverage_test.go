@@ -144,3 +144,11 @@ func TestAMergeKeepsExplorationsAndWhatWasIgnored(t *testing.T) {
 		t.Errorf("%+v, %+v", got, merged.Ignored)
 	}
 }
+
+func TestAReplayIsTooShortToProveASlip(t *testing.T) {
+	const text = "widget exit = button \"Exit\"\ninvariant \"stays\": !exit.visible"
+	result, err := replay(t, listSpec+text, &listApp{extra: nodes(t, `<button name="Edit"/>`)}, verifier.Options{}, "Idle")
+	if err != nil || result.Verdict != verifier.Pass || !strings.Contains(untested(result), `did you mean button "Edit"?`) {
+		t.Errorf("%s, %v: %s", result.Verdict, err, untested(result))
+	}
+}

@@ -1,49 +1,89 @@
 package verifier
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/guispec/guispec/mapper"
 )
 
-// takeCrash keeps a crash as the step's failure, unless it is ignored, is another site's, or is one that a raw string goes on after since it is reported already.
-func (w *walk) takeCrash(crash *mapper.Crash) {
-	if place, isIgnored := w.spec.Ignores(crash.Message, crash.Error()); isIgnored || w.tolerant {
-		if w.counted {
-			w.noteIgnored(crash, place.String())
+// sieve tells the crashes that fail a turn from those that are ignored, are another site's, or are reported already.
+type sieve struct {
+	v    *Verifier
+	plan *plan
+	site *site
+	// recurred are the known crashes since the last turn, which do not end a raw string. met are their failures, over the whole string.
+	recurred []*mapper.Crash
+	met      []*Failure
+}
+
+// sift returns the crashes that fail the turn, and notes all else that the device saw.
+func (s *sieve) sift(seen mapper.Observation) (failing []*mapper.Crash) {
+	for _, crash := range seen.Crashes {
+		if !s.excuses(crash) && !s.recurs(crash) {
+			failing = append(failing, crash)
 		}
-		return
 	}
-	if foreign := w.foreignSource(crash); foreign != "" {
-		if w.counted && crash.Kind == mapper.ServerError {
-			w.Warn(foreign + ", which is not the app's, had a " + crash.Error())
-		} else if w.counted {
-			w.Warn("a script of " + foreign + ", which is not the app's, raised an " + crash.Error())
-		}
-		return
+	for _, warning := range seen.Warnings {
+		s.warn(warning)
 	}
-	var known *Failure
-	if w.raw {
-		known = w.known(&finding{crashes: []*mapper.Crash{crash}, raw: true})
-	}
-	if known == nil {
-		w.crashes = append(w.crashes, crash)
-		return
-	}
-	w.recurred = append(w.recurred, crash)
-	if w.counted && !slices.Contains(w.met, known) {
-		w.met = append(w.met, known)
-		known.Occurrences++
+	return failing
+}
+
+func (s *sieve) warn(message string) {
+	if s.plan.counted {
+		s.v.Warn(message)
 	}
 }
 
-// markRecurred makes a step red for the known crashes that it met, though the string goes on.
-func (w *walk) markRecurred(step *Step) {
-	const most = 3
-	for _, crash := range w.recurred[:min(len(w.recurred), most)] {
-		step.OK, step.Post = false, append(step.Post, w.crashCheck(crash))
+func (s *sieve) excuses(crash *mapper.Crash) bool {
+	place, isIgnored := s.plan.spec.Ignores(crash.Message, crash.Error())
+	switch {
+	case isIgnored && s.plan.counted:
+		s.v.noteIgnored(crash, place.String())
+	case isIgnored || s.plan.purpose == looking:
+	case crash.Kind == mapper.ServerError && !s.site.owns(crash.Address):
+		s.warn(originOf(crash.Address) + ", which is not the app's, had a " + crash.Error())
+	case s.foreignHost(crash) != "":
+		s.warn("a script of " + s.foreignHost(crash) + ", which is not the app's, raised an " + crash.Error())
+	default:
+		return false
 	}
-	w.recurred = nil
+	return true
+}
+
+var stackAddressPattern = regexp.MustCompile(`https?://[^\s/()]+`)
+
+// foreignHost names the other site that a crash's whole stack lies in, if it does. Under a spec, a script that the app's own page takes in is the app's.
+func (s *sieve) foreignHost(crash *mapper.Crash) (host string) {
+	if !s.plan.purpose.isRaw() && (s.site.began == nil || s.site.shown.Apps != nil || s.site.strayedTo("") == "") {
+		return ""
+	}
+	for _, host = range stackAddressPattern.FindAllString(crash.Stack, -1) {
+		if s.site.owns(host) {
+			return ""
+		}
+	}
+	return host
+}
+
+func (s *sieve) recurs(crash *mapper.Crash) bool {
+	known := s.v.known(&finding{crashes: []*mapper.Crash{crash}, raw: true})
+	if known == nil || !s.plan.purpose.isRaw() {
+		return false
+	}
+	s.recurred = append(s.recurred, crash)
+	if s.plan.counted && !slices.Contains(s.met, known) {
+		s.met = append(s.met, known)
+		known.Occurrences++
+	}
+	return true
+}
+
+func (s *sieve) takeRecurred() []*mapper.Crash {
+	recurred := s.recurred
+	s.recurred = nil
+	return recurred
 }
 
 // noteIgnored counts a crash under the first of its fingerprint, so that one with a time in its message does not crowd out the others.

@@ -30,15 +30,15 @@ func TestAFailedCheckKeepsTheFirstDifference(t *testing.T) {
 		"record":         {map[string]any{"a": long, "b": "wanted"}, map[string]any{"a": long, "b": "found"}, ""},
 		"short":          {"wanted", "found", ""},
 	} {
-		w := &walk{Verifier: &Verifier{}, manner: manner{raw: true}}
-		got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: test.expected, Actual: test.actual}, nil)
+		w := &recorder{plan: &plan{purpose: exploring}}
+		got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: test.expected, Actual: test.actual}, "")
 		if !strings.Contains(spec.Format(got.Expected), "wanted") || !strings.Contains(spec.Format(got.Actual), "found") || got.Differs != test.differs {
 			t.Errorf("%s: the values lack the difference, which is said to be at %q", name, got.Differs)
 		}
 		read := w.failedCheck(spec.Check{
 			Kind: spec.KindInvariant, What: "same", Expected: true, Actual: false,
 			Readings: []spec.Reading{{What: "a", Value: test.expected}, {What: "b", Value: test.actual}},
-		}, nil)
+		}, "")
 		for _, message := range []string{got.Message, read.Message} {
 			if !strings.Contains(message, "wanted") || !strings.Contains(message, "found") || len(message) > 300 {
 				t.Errorf("%s: the message is %.400q", name, message)
@@ -49,8 +49,8 @@ func TestAFailedCheckKeepsTheFirstDifference(t *testing.T) {
 
 func TestAFailedCheckKeepsAMissingLastItem(t *testing.T) {
 	rows := slices.Repeat([]any{"same"}, 500)
-	w := &walk{Verifier: &Verifier{}, manner: manner{raw: true}}
-	got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: rows, Actual: rows[:499]}, nil)
+	w := &recorder{plan: &plan{purpose: exploring}}
+	got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: rows, Actual: rows[:499]}, "")
 	want := `["… 494 equal items"` + strings.Repeat(`, "same"`, 5)
 	if spec.Format(got.Expected) != want+`, "same"]` || spec.Format(got.Actual) != want+"]" || got.Differs != "index 499" {
 		t.Errorf("got %+v", got)

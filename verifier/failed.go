@@ -5,14 +5,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 )
 
-func (w *walk) failedCheck(check spec.Check, r *stepRecord) Check {
-	shown := w.withMaskedValues(check)
+func (r *recorder) failedCheck(check spec.Check, action string) Check {
+	shown := r.withMaskedValues(check)
 	expected, actual := nearDifference(shown.Expected, shown.Actual)
 	failed := Check{
-		Kind: string(check.Kind), What: w.masker.Text(check.What), Place: check.Place.String(),
+		Kind: string(check.Kind), What: r.masker.Text(check.What), Place: check.Place.String(),
 		Expected: storable(expected), Actual: storable(actual),
 	}
 	failed.Differs = shorten(&shown)
@@ -20,21 +21,17 @@ func (w *walk) failedCheck(check spec.Check, r *stepRecord) Check {
 	if failed.Differs != "" {
 		message += "; they first differ at " + failed.Differs
 	}
-	failed.Message = clip(w.masker.Text(message), 4000)
-	action := ""
-	if r != nil {
-		action = r.event.Action
-	}
-	failed.Cause = w.masker.Text(w.cause(check, action))
+	failed.Message = clip(r.masker.Text(message), 4000)
+	failed.Cause = r.masker.Text(r.cause(check, action))
 	return failed
 }
 
 // withMaskedValues masks before anything is cut, so that no part of a secret is left.
-func (w *walk) withMaskedValues(check spec.Check) spec.Check {
-	check.Expected, check.Actual = w.masker.Value(check.Expected), w.masker.Value(check.Actual)
+func (r *recorder) withMaskedValues(check spec.Check) spec.Check {
+	check.Expected, check.Actual = r.masker.Value(check.Expected), r.masker.Value(check.Actual)
 	check.Readings = slices.Clone(check.Readings)
 	for index, reading := range check.Readings {
-		check.Readings[index].Value = w.masker.Value(reading.Value)
+		check.Readings[index].Value = r.masker.Value(reading.Value)
 	}
 	return check
 }
@@ -80,4 +77,64 @@ func storable(value any) any {
 		return items
 	}
 	return clip(spec.Format(value), mostBytes)
+}
+
+func (r *recorder) crashCheck(crash *mapper.Crash) Check {
+	const most = 2000
+	return Check{
+		Kind: kindCrash, What: string(crash.Kind), Expected: "none", Actual: clip(r.masker.Text(crash.Message), most),
+		Message: clip(r.masker.Text(crash.Error()), most), Stack: clip(r.masker.Text(crash.Stack), most),
+	}
+}
+
+// cause names the line that made an expectation, and the event that last set what it follows from.
+func (r *recorder) cause(check spec.Check, action string) string {
+	var cause string
+	if r.plan.purpose.isRaw() {
+		return ""
+	}
+	if _, isClaim := (spec.Event{Action: action}).Condition(); isClaim && check.Kind == spec.KindUnchanged {
+		return "it changed with no event"
+	} else if isClaim && check.Place.File == "" {
+		return ""
+	}
+	switch check.Kind {
+	case spec.KindUnchanged:
+		cause = fmt.Sprintf("%s does not change it (%s)", action, check.Place)
+		if last, found := r.setters[check.What]; found {
+			return fmt.Sprintf("%s; last set by %s (%s)", cause, last.action, last.place)
+		}
+		return cause + "; no event has set it"
+	case spec.KindProperty:
+		return fmt.Sprintf("%s (%s)", check.Span, check.Place)
+	case spec.KindScreen:
+		if own := r.plan.spec.Action(action); own != nil && own.Place == check.Place {
+			return fmt.Sprintf("%s stays on the screen (%s)", action, check.Place)
+		}
+		return fmt.Sprintf("%s leads there (%s)", action, check.Place)
+	case spec.KindPost:
+		return fmt.Sprintf("%s sets it (%s)", action, check.Place)
+	case spec.KindExpect:
+		cause = fmt.Sprintf("expected by %s", check.Place)
+	case spec.KindInvariant:
+		cause = fmt.Sprintf("invariant at %s", check.Place)
+	case spec.KindCheck, spec.KindPre, kindDo:
+		cause = fmt.Sprintf("%s of %s (%s)", check.Kind, action, check.Place)
+	default:
+		return "at " + check.Place.String()
+	}
+	sources := slices.Clone(check.Sources)
+	for _, reading := range check.Readings {
+		sources = append(sources, reading.What)
+	}
+	latest := ""
+	for _, source := range sources {
+		if last, found := r.setters[source]; found && (latest == "" || last.order > r.setters[latest].order) {
+			latest = source
+		}
+	}
+	if last, found := r.setters[latest]; found {
+		cause += fmt.Sprintf("; %s last set by %s (%s)", latest, last.action, last.place)
+	}
+	return cause
 }

@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,18 @@ type finding struct {
 	late bool
 	// raw says that its string needs no spec.
 	raw bool
+	// readOnly says that its string left nothing on any server, so that two runs of it cannot disturb each other.
+	readOnly bool
+}
+
+func (f *finding) Error() string { return "the app departs from the spec" }
+
+// sortOut parts the app's failure from any other error.
+func sortOut(err error) (*finding, error) {
+	if found, isFinding := errors.AsType[*finding](err); isFinding {
+		return found, nil
+	}
+	return nil, err
 }
 
 // isSurvivable reports whether the finding is a crash after which the app can go on.
@@ -144,4 +157,14 @@ func (f *Failure) adopt(found *finding) {
 		}
 		f.Case.Entries = append(f.Case.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}, Expected: found.steps[index+1].expected})
 	}
+}
+
+// putFirst keeps the check that a finding is known by at the head of the list.
+func putFirst(checks []spec.Check, known *finding) []spec.Check {
+	if len(known.checks) > 0 {
+		if index := slices.IndexFunc(checks, func(check spec.Check) bool { return check.Subject == known.checks[0].Subject }); index > 0 {
+			checks[0], checks[index] = checks[index], checks[0]
+		}
+	}
+	return checks
 }

@@ -1,227 +1,186 @@
 package verifier
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/spec"
-	"github.com/guispec/guispec/verifier/trace"
 )
 
-// Property is what became of a property line.
-type Property struct {
-	Title      string          `json:"title"`
-	Quantifier spec.Quantifier `json:"quantifier"`
-	Range      string          `json:"range"`
-	Condition  string          `json:"condition"`
-	Place      string          `json:"place"`
-	// Held and Violated count the intervals in which the condition was true and false.
-	Held     int `json:"held"`
-	Violated int `json:"violated"`
-	// Intervals leaves out later ones in a very long run.
-	Intervals []Interval `json:"intervals,omitempty"`
-	// Witness is the failure of a `some` property that no interval satisfied, in a shard's result. The merged result judges it.
-	Witness *Failure `json:"witness,omitempty"`
+// judge holds a walk's model, and compares it with what the driver sees. Where they part, its error is a *finding.
+type judge struct {
+	v      *Verifier
+	plan   *plan
+	driver *driver
+	model  *spec.Model
+	// first and state are nil until the app has shown a first snapshot that the model can start from.
+	first, state *spec.State
+	events       []spec.Event
 }
 
-// Verdict is Skipped for a property that met no interval.
-func (p *Property) Verdict() Verdict {
-	switch {
-	case p.Held+p.Violated == 0:
-		return Skipped
-	case p.Held == 0 || p.Violated > 0 && p.Quantifier != spec.Some:
-		return Fail
-	}
-	return Pass
-}
-
-// Interval is one judgement of a property.
-type Interval struct {
-	Property string `json:"property"`
-	// From and To are the numbers of the events that opened and closed it.
-	From  int       `json:"from"`
-	To    int       `json:"to"`
-	Start time.Time `json:"start"`
-	End   time.Time `json:"end"`
-	OK    bool      `json:"ok"`
-	// Message says what the condition read, if it was false.
-	Message string  `json:"message,omitempty"`
-	Gauges  []Gauge `json:"gauges,omitempty"`
-}
-
-// Events says which events the interval spans.
-func (i Interval) Events() string {
-	if i.From == i.To {
-		return fmt.Sprint("in event ", i.From)
-	}
-	return fmt.Sprintf("from event %d to event %d", i.From, i.To)
-}
-
-// Gauge is a number that the condition worked out, with the band that it was held to. A bound is nil where the band is open.
-type Gauge struct {
-	What  string   `json:"what"`
-	Value float64  `json:"value"`
-	Low   *float64 `json:"low,omitempty"`
-	High  *float64 `json:"high,omitempty"`
-}
-
-// Timeline is a string's steps with their traffic, and its intervals. It has no headers, and of packets only the resets.
-type Timeline struct {
-	Steps     []trace.Step `json:"steps"`
-	Intervals []Interval   `json:"intervals"`
-}
-
-func (v *Verifier) newProperties() []*Property {
-	var properties []*Property
-	for _, p := range v.spec.Properties {
-		properties = append(properties, &Property{
-			Title: v.masker.Text(p.Title), Quantifier: p.Quantifier, Range: v.masker.Text(p.Range()), Condition: v.masker.Text(p.Condition()), Place: p.Place.String(),
-		})
-	}
-	return properties
-}
-
-// judgeStep takes a step into the walk's watch, and judges the intervals that close. The meter is asked for only if some do.
-func (w *walk) judgeStep(step *trace.Step, state *spec.State, measure func() (trace.Meter, error)) error {
-	closed, values, err := w.watch.Step(step.Action, step.Start, step.End, state)
-	if appError, isAppError := errors.AsType[*spec.AppError](err); isAppError {
-		w.finding, step.OK = &finding{checks: []spec.Check{appError.Check()}, firstRead: time.Now()}, false
-		return nil
-	}
-	step.Values = values
-	if err != nil || closed == nil {
+// start builds the first state.
+func (j *judge) start(ctx context.Context, t *turn) error {
+	if err := j.awaitScreen(ctx); err != nil {
 		return err
 	}
-	meter, err := measure()
-	if errors.Is(err, trace.ErrNotCovered) {
-		if w.counted {
-			w.Warn("an interval was not judged: " + err.Error())
-		}
-		return nil
-	}
-	var violated []spec.Check
-	for _, interval := range closed {
-		var judged spec.Judgement
-		if err == nil {
-			judged, err = interval.Judge(meter, w.options.Calibrate)
-		}
-		switch {
-		case err != nil:
-			return err
-		case judged.Unmeasured != "" && w.counted:
-			w.Warn(fmt.Sprintf("an interval of the property %q was not judged: %s", interval.Property.Title, judged.Unmeasured))
-		case judged.Unmeasured != "":
-		case w.options.Calibrate:
-			w.calibrate(interval, judged, meter)
-		case !w.noteInterval(interval, &judged) && interval.Property.Quantifier != spec.Some:
-			violated = append(violated, judged.Check)
-		}
-	}
-	if violated != nil {
-		w.finding, step.OK = &finding{checks: violated, firstRead: time.Now(), timeline: w.timeline(w.timed, meter.Traffic)}, false
-	}
-	return nil
+	return j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
+		t.next, t.checks, err = j.model.Start(j.driver.tree)
+		j.first, j.state = t.next, t.next
+		return failures(t.checks), false, err
+	})
 }
 
-// A result lists so many intervals of a property, and past them so many more that are violated.
-const (
-	mostIntervals = 2000
-	mostViolated  = 500
-)
-
-// noteInterval records a judgement, completes its message, and reports whether the condition held.
-func (w *walk) noteInterval(interval spec.Interval, judged *spec.Judgement) bool {
-	p, check := interval.Property, &judged.Check
-	made := Interval{Property: w.masker.Text(p.Title), From: interval.From, To: interval.To, Start: interval.Start, End: interval.End, OK: check.OK}
-	if !check.OK {
-		check.Trouble = check.Message()
-		check.Span = p.Condition() + ", " + made.Events()
-		made.Message = clip(w.masker.Text(check.Trouble), 500)
-	}
-	for _, gauge := range judged.Gauges {
-		if isFinite(gauge.Value) && !slices.ContainsFunc(made.Gauges, func(known Gauge) bool { return known.What == gauge.What }) {
-			made.Gauges = append(made.Gauges, Gauge{w.masker.Text(gauge.What), gauge.Value, bound(gauge.Low), bound(gauge.High)})
-		}
-	}
-	w.intervals = append(w.intervals, made)
-	if !w.counted {
-		return check.OK
-	}
-	property := w.result.Properties[slices.Index(w.spec.Properties, p)]
-	w.coverage.exercise(p.Place)
-	if check.OK {
-		property.Held, property.Witness = property.Held+1, nil
-	} else if property.Violated++; p.Quantifier == spec.Some && property.Held == 0 && property.Witness == nil {
-		w.unsatisfied = append(w.unsatisfied, unsatisfied{property, *check})
-	}
-	if len(property.Intervals) < mostIntervals || !check.OK && len(property.Intervals) < mostIntervals+mostViolated {
-		property.Intervals = append(property.Intervals, made)
-	}
-	return check.OK
-}
-
-func bound(value float64) *float64 {
-	if !isFinite(value) {
-		return nil
-	}
-	return &value
-}
-
-// unsatisfied is the first interval of a `some` property, in which its condition was false.
-type unsatisfied struct {
-	property *Property
-	check    spec.Check
-}
-
-// witness keeps the string so far as the failure of each `some` property that the last step left unsatisfied, should no later interval satisfy it.
-func (w *walk) witness() {
-	for _, pending := range w.unsatisfied {
-		stopped := *w
-		stopped.events, stopped.steps, stopped.finding = slices.Clone(w.events), slices.Clone(w.steps), &finding{checks: []spec.Check{pending.check}}
-		stopped.blame(&stopped.steps[len(stopped.steps)-1], nil)
-		pending.property.Witness = &Failure{FoundAfter: w.result.Steps, Original: len(w.events), Title: w.title, Occurrences: 1, WholeRun: true}
-		pending.property.Witness.adopt(stopped.finding)
-	}
-	w.unsatisfied = nil
-}
-
-// judgeSome makes a failure of each `some` property that no interval of the whole run satisfied, and returns them.
-func (r *Result) judgeSome() (failures []*Failure) {
-	for _, property := range r.Properties {
-		if property.Witness != nil && property.Held == 0 {
-			failures = append(failures, property.Witness)
-		}
-		property.Witness = nil
-	}
-	r.Failures = append(r.Failures, failures...)
-	return failures
-}
-
-// timeline returns the walk's steps around its intervals, with the traffic that a reader needs, or nil if it has no interval.
-func (w *walk) timeline(steps []trace.Step, traffic trace.Traffic) *Timeline {
-	const mostSteps, mostItems = 60, 300
-	if w.intervals == nil {
-		return nil
-	}
-	made := &Timeline{Steps: slices.Clone(steps)}
-	trace.Spread(made.Steps, w.masked(traffic))
-	last := w.intervals[len(w.intervals)-1]
-	made.Steps = made.Steps[max(min(last.To-mostSteps, last.From), 1):min(len(steps), last.To+mostSteps/4)]
-	for index := range made.Steps {
-		step := &made.Steps[index]
-		step.Values, step.Requests = nil, slices.Clone(step.Requests)
-		step.Packets = slices.DeleteFunc(slices.Clone(step.Packets), func(packet trace.Packet) bool { return !packet.Reset })
-		step.Packets, step.Samples = step.Packets[:min(len(step.Packets), mostItems)], step.Samples[:min(len(step.Samples), mostItems)]
-		kept := step.Requests[:0]
-		for _, request := range step.Requests {
-			if _, failed := request.FailedAt(); failed && len(kept) < 2*mostItems || len(kept) < mostItems {
-				kept = append(kept, trace.Brief(request))
+// awaitScreen gives an app that shows no screen, or two while one fades, the time that any outcome has. Model.Start reports what remains.
+func (j *judge) awaitScreen(ctx context.Context) error {
+	d := j.driver
+	return d.once(ctx, func() (err error) {
+		for started := time.Now(); err == nil && j.v.result.Screens != nil && d.crashes == nil && time.Since(started) < d.timeout; err = d.lookAgain(ctx) {
+			if _, _, problem := j.model.Start(d.tree); !errors.Is(problem, spec.ErrStartScreen) {
+				break
 			}
 		}
-		step.Requests = kept
+		return err
+	})
+}
+
+// blindStart returns the first state with no device, or nil if there was none.
+func (j *judge) blindStart() *spec.State {
+	if j.first == nil {
+		return nil
 	}
-	made.Intervals = slices.DeleteFunc(slices.Clone(w.intervals), func(interval Interval) bool { return interval.From < made.Steps[0].Number })
-	return made
+	return j.first.Blind()
+}
+
+func (j *judge) refresh() {
+	if j.state.Tree() != j.driver.tree {
+		j.state = j.state.Refresh(j.driver.tree)
+	}
+}
+
+// choose asks the source for an event. A guard may read a value that is still on its way, so it can take a second look.
+func (j *judge) choose(ctx context.Context, source gen.Source) (event spec.Event, err error) {
+	j.driver.action, j.driver.timeout = "", j.v.options.Timeout
+	// The wait at a dead end is long only where giving up would mean that nothing was tested.
+	started, limit := time.Now(), j.driver.timeout
+	if len(j.events) > 0 {
+		limit = 2 * j.v.lateness
+	}
+	looks := 0
+	err = j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
+		for ; err == nil; err = j.driver.lookAgain(ctx) {
+			j.refresh()
+			event, err = source(j.state)
+			if !errors.Is(err, gen.ErrStuck) || !j.v.guardsOnApp || looks > 0 && time.Since(started) > limit {
+				break
+			}
+			looks++
+		}
+		return nil, false, err
+	})
+	return event, err
+}
+
+// tryGuards is a source of no event. It fails where a guard cannot be evaluated on what the app shows.
+func (j *judge) tryGuards(state *spec.State) (spec.Event, error) {
+	for _, action := range j.plan.spec.Actions {
+		open, err := state.Open(action)
+		var events []spec.Event
+		if open {
+			events, err = state.Candidates(action, 50)
+		}
+		for index := 0; err == nil && index < len(events); index++ {
+			_, err = state.Allows(events[index])
+		}
+		if errors.As(err, new(*spec.AppError)) {
+			return spec.Event{}, err
+		}
+	}
+	return spec.Event{}, gen.ErrEnd
+}
+
+// forbidden is a recorded event that the model itself does not allow.
+type forbidden struct {
+	index   int
+	message string
+}
+
+func (f *forbidden) Error() string { return f.message }
+
+// admit evaluates all that a turn's event reads of the state before it.
+func (j *judge) admit(ctx context.Context, t *turn) error {
+	j.driver.action, j.driver.timeout = t.event.Action, cmp.Or(j.plan.spec.Action(t.event.Action).Within, j.v.options.Timeout)
+	err := j.driver.persist(ctx, func() (failed []spec.Check, _ bool, err error) {
+		j.refresh()
+		if t.guards, err = j.state.Guards(t.event); err != nil {
+			return nil, false, err
+		}
+		if failed = failures(t.guards); failed != nil {
+			return failed, false, j.checkModelAllows(t.event, failed[0])
+		}
+		if t.step, err = j.state.Step(t.event); err == nil {
+			t.inputs, err = j.state.Inputs(t.event)
+		}
+		return nil, false, err
+	})
+	if err == nil && t.event.IsRaw() && !j.driver.takes(t.inputs[0].Verb) {
+		return &forbidden{len(j.events), j.driver.worker.device.Name() + " cannot " + t.inputs[0].Verb}
+	}
+	return err
+}
+
+// checkModelAllows runs the string again with no device, to tell an event that the
+// model forbids from one that only an observed value forbids.
+func (j *judge) checkModelAllows(event spec.Event, guard spec.Check) error {
+	state := j.blindStart()
+	for _, earlier := range j.events {
+		step, err := state.Step(earlier)
+		if err == nil {
+			state, err = step.Predict()
+		}
+		if err != nil {
+			return nil //nolint:nilerr // The model alone cannot tell, so the app is what forbids it.
+		}
+	}
+	if allowed, err := state.Allows(event); allowed || err != nil {
+		return nil //nolint:nilerr // As above.
+	}
+	return &forbidden{len(j.events), fmt.Sprintf("the spec does not allow %s here: %s (%s)", event, guard.Message(), guard.Place)}
+}
+
+// verify compares the outcome of a turn's inputs with the model's. A raw event predicts nothing.
+func (j *judge) verify(ctx context.Context, t *turn) error {
+	if t.event.IsRaw() {
+		j.refresh()
+		return nil
+	}
+	err := j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
+		t.next, t.checks, err = t.step.Verify(j.driver.tree)
+		return failures(t.checks), false, err
+	})
+	if err == nil {
+		j.state = t.next
+	}
+	return err
+}
+
+func failures(checks []spec.Check) []spec.Check {
+	var failed []spec.Check
+	for _, check := range checks {
+		if !check.OK {
+			failed = append(failed, check)
+		}
+	}
+	return failed
+}
+
+// asInput makes an event that the model forbids the fault of whoever gave it.
+func asInput(err error) error {
+	if errors.As(err, new(*forbidden)) {
+		return &InputError{err}
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,23 +74,57 @@ func checkSupply(s *spec.Spec, supply trace.Supply, preface string) error {
 
 func now() time.Time { return time.Now().Round(0) }
 
+// trafficObserver times a string's turns, and judges the spec's properties on what was measured between them.
+type trafficObserver struct {
+	v    *Verifier
+	plan *plan
+	// driver is nil where a saved trace is judged.
+	driver *driver
+	watch  *spec.Watch
+	// timed holds the times of each step, and intervals those that were judged.
+	timed       []trace.Step
+	intervals   []Interval
+	unsatisfied []unsatisfied
+}
+
+// observe notes a turn's times, and judges the intervals that it closes. A violation becomes its finding.
+func (o *trafficObserver) observe(ctx context.Context, t *turn) error {
+	o.timed = append(o.timed, trace.Step{Number: len(o.timed), Action: t.event.Action, Start: cmp.Or(t.started, now()), End: now(), OK: t.passed()})
+	step := &o.timed[len(o.timed)-1]
+	if step.Number > 0 {
+		step.Event = o.v.masker.Text(t.event.String())
+	}
+	if !step.OK || o.plan.spec.Properties == nil {
+		return nil
+	}
+	step.Judged = true
+	found, err := sortOut(o.judgeStep(step, cmp.Or(t.next, t.from), func() (trace.Meter, error) {
+		traffic, err := o.measure(ctx, step.End)
+		return trace.Meter{Supply: o.v.supply, Traffic: traffic}, err
+	}))
+	if found != nil {
+		found.action, t.finding = t.event.Action, found
+	}
+	return err
+}
+
 // measure returns the walk's traffic from its launch up to a time. Properties are judged on it as it is, so it is not masked.
-func (w *walk) measure(ctx context.Context, end time.Time) (traffic trace.Traffic, err error) {
-	if recorder, records := w.device.(mapper.Recorder); records && w.supply.Requests {
+func (o *trafficObserver) measure(ctx context.Context, end time.Time) (traffic trace.Traffic, err error) {
+	if recorder, records := o.driver.worker.device.(mapper.Recorder); records && o.v.supply.Requests {
 		traffic.Requests, _ = recorder.Requests()
 	}
-	if logger, logs := w.device.(mapper.Logger); logs && w.supply.Patterns != nil {
+	if logger, logs := o.driver.worker.device.(mapper.Logger); logs && o.v.supply.Patterns != nil {
 		for _, line := range logger.Lines() {
-			for _, probe := range w.supply.Patterns {
-				if value, matches := w.valueIn(line.Text, probe); matches {
+			for _, probe := range o.v.supply.Patterns {
+				if value, matches := o.valueIn(line.Text, probe); matches {
 					traffic.Samples = append(traffic.Samples, trace.Sample{At: line.At, Probe: probe, Value: value})
 				}
 			}
 		}
 	}
-	for _, sensor := range w.options.Sensors {
+	for _, sensor := range o.v.options.Sensors {
 		var more trace.Traffic
-		w.aside(func() { more, err = sensor.Between(ctx, w.timed[0].Start, end) })
+		o.v.crew.aside(func() { more, err = sensor.Between(ctx, o.timed[0].Start, end) })
 		if err != nil {
 			break
 		}
@@ -98,14 +133,14 @@ func (w *walk) measure(ctx context.Context, end time.Time) (traffic trace.Traffi
 	return traffic, err
 }
 
-func (w *walk) valueIn(line, probe string) (float64, bool) {
-	match := w.options.Patterns[probe].FindStringSubmatch(line)
+func (o *trafficObserver) valueIn(line, probe string) (float64, bool) {
+	match := o.v.options.Patterns[probe].FindStringSubmatch(line)
 	if len(match) < 2 {
 		return 1, match != nil
 	}
 	value, err := strconv.ParseFloat(match[1], 64)
 	if err != nil || !isFinite(value) {
-		w.Warn(fmt.Sprintf("the probe %s matched %q, which is not a number", probe, match[1]))
+		o.v.Warn(fmt.Sprintf("the probe %s matched %q, which is not a number", probe, match[1]))
 		return 0, false
 	}
 	return value, true
@@ -113,40 +148,16 @@ func (w *walk) valueIn(line, probe string) (float64, bool) {
 
 func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
 
-// clock notes the times of a step that is over, and judges the intervals that it closes. A violation becomes the walk's finding.
-func (w *walk) clock(ctx context.Context, r *stepRecord, passed bool) error {
-	if r.started.IsZero() {
-		r.started = now()
-	}
-	w.timed = append(w.timed, trace.Step{Number: len(w.timed), Action: r.event.Action, Start: r.started, End: now(), OK: passed})
-	step := &w.timed[len(w.timed)-1]
-	if step.Number > 0 {
-		step.Event = w.masker.Text(r.event.String())
-	}
-	if !passed || w.spec.Properties == nil {
-		return nil
-	}
-	step.Judged = true
-	err := w.judgeStep(step, w.state, func() (trace.Meter, error) {
-		traffic, err := w.measure(ctx, step.End)
-		return trace.Meter{Supply: w.supply, Traffic: traffic}, err
-	})
-	if w.finding != nil {
-		w.finding.action = r.event.Action
-	}
-	return err
-}
-
 // traced returns the walk's steps with their traffic, or as much of that as can be had.
-func (w *walk) traced(ctx context.Context) ([]trace.Step, error) {
-	steps := slices.Clone(w.timed)
-	traffic, err := w.measure(ctx, now())
-	trace.Spread(steps, w.masked(traffic))
+func (o *trafficObserver) traced(ctx context.Context) ([]trace.Step, error) {
+	steps := slices.Clone(o.timed)
+	traffic, err := o.measure(ctx, now())
+	trace.Spread(steps, o.v.masked(traffic))
 	if errors.Is(err, trace.ErrNotCovered) {
 		err = nil
 	}
 	for index := range steps {
-		steps[index].Values = w.storableValues(steps[index].Values)
+		steps[index].Values = o.v.storableValues(steps[index].Values)
 	}
 	return steps, err
 }

@@ -2,10 +2,11 @@ package verifier
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"image"
 
 	"github.com/guispec/guispec/gen"
-	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
@@ -22,29 +23,44 @@ type Picture struct {
 	Events int
 }
 
+// Snapshot starts the app as a string would, and returns its first snapshot with every widget's bounds.
+func (v *Verifier) Snapshot(ctx context.Context) (*snapshot.Tree, error) {
+	w, err := v.look(ctx)
+	w.release()
+	return w.driver.tree, err
+}
+
+// look starts the app to be looked at. The walk must be released.
+func (v *Verifier) look(ctx context.Context) (*walk, error) {
+	w, err := v.launch(ctx, plan{purpose: looking, patience: v.patience(untilTimeout)})
+	if errors.Is(err, spec.ErrStartScreen) {
+		err = nil // The snapshot is how the screens' selectors get mended.
+	}
+	if err == nil && w.finding != nil && len(w.finding.crashes) > 0 {
+		err = fmt.Errorf("the app failed as it started: %w", w.finding.crashes[0])
+	}
+	if err != nil {
+		return w, err
+	}
+	w.plan.bounds = true
+	return w, w.driver.call(ctx, 0, w.driver.worker.device.Observe)
+}
+
 // Picture starts the app as a string would, drives events that the spec's CheckEvent accepts, and returns what the app then shows.
 func (v *Verifier) Picture(ctx context.Context, events []spec.Event) (*Picture, error) {
 	w, err := v.look(ctx)
 	defer w.release()
-	first := w.tree
-	w.bounds = true
-	if err == nil && w.state != nil {
+	first := w.driver.tree
+	if err == nil && w.judge.state != nil {
 		err = w.follow(ctx, gen.Fixed(events), nil)
 	}
-	if isRefusal(err) {
-		err = &InputError{err}
-	}
 	if err != nil {
-		return nil, err
+		return nil, asInput(err)
 	}
-	picture := &Picture{First: first, Tree: w.tree, Scale: 1, Events: len(w.events)}
-	limited, cancel := context.WithTimeout(ctx, deviceSlack)
-	defer cancel()
-	var shot mapper.Screenshot
-	w.aside(func() { shot, err = w.device.Screenshot(limited, nil) })
-	if err == nil && shot.Tree != nil && shot.Tree.Root != nil {
-		if tree := byApp(shot.Tree, w.tree.Apps); tree != nil {
-			picture.Tree, picture.Image, picture.Scale = tree, w.withoutSecrets(shot), shot.Scale
+	picture := &Picture{First: first, Tree: w.driver.tree, Scale: 1, Events: len(w.judge.events)}
+	if shot, err := w.driver.shoot(ctx, nil); err == nil && shot.Tree != nil && shot.Tree.Root != nil {
+		if tree := byApp(shot.Tree, picture.Tree.Apps); tree != nil {
+			picture.Tree, picture.Image, picture.Scale = tree, shot.Image, shot.Scale
 		}
 	}
 	return picture, context.Cause(ctx)

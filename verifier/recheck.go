@@ -30,9 +30,12 @@ func Recheck(ctx context.Context, s *spec.Spec, strings iter.Seq2[trace.String, 
 		if errors.Is(err, trace.ErrNotCovered) {
 			uncovered = err
 			v.Warn(traced.Title + " was not judged: " + err.Error())
-		} else if covered = true; err != nil {
+			continue
+		}
+		if err != nil {
 			return v.Finish(err)
 		}
+		covered = true
 	}
 	if covered {
 		uncovered = nil
@@ -67,9 +70,13 @@ func (v *Verifier) recheck(ctx context.Context, traced trace.String) error {
 	if err != nil {
 		return err
 	}
-	w := &walk{Verifier: v, worker: &worker{}, manner: manner{counted: true}, spec: v.spec, title: traced.Title, watch: v.spec.NewWatch(), model: v.spec.NewModel(spec.Environment{Locale: v.options.Locale})}
+	how := &plan{spec: v.spec, counted: true}
+	written, model := v.newRecorder(how), v.spec.NewModel(spec.Environment{Locale: v.options.Locale})
+	traffic := &trafficObserver{v: v, plan: how, watch: v.spec.NewWatch()}
 	record := &String{Title: traced.Title, Verdict: Pass}
+	written.title = traced.Title
 	v.result.StringCount++
+	var events []spec.Event
 	for _, step := range traced.Steps {
 		if !step.OK && !step.Judged {
 			record.Note = "The app failed in its next step, so nothing after this is judged."
@@ -79,41 +86,45 @@ func (v *Verifier) recheck(ctx context.Context, traced trace.String) error {
 			if v.spec.Action(step.Action) == nil {
 				return &InputError{fmt.Errorf("the trace is of another spec: %s has the action %s, and this spec does not", traced.Title, step.Action)}
 			}
-			events, _, _ := spec.ParseEvents(spec.Place{}, step.Event)
-			w.events, v.result.Steps = append(w.events, spec.Event{Action: step.Action}), v.result.Steps+1
-			if len(events) == 1 {
-				w.events[step.Number-1] = events[0].Event
-			}
+			events, v.result.Steps = append(events, eventOf(step)), v.result.Steps+1
 		}
 		step.OK = true
-		w.timed, w.steps = append(w.timed, step), append(w.steps, Step{Event: step.Event, OK: true})
-		if err := w.judgeStep(&w.timed[step.Number], w.model.Recall(step.Values), func() (trace.Meter, error) { return meter, nil }); err != nil {
+		traffic.timed, written.steps = append(traffic.timed, step), append(written.steps, Step{Event: step.Event, OK: true})
+		found, err := sortOut(traffic.judgeStep(&traffic.timed[step.Number], model.Recall(step.Values), func() (trace.Meter, error) { return meter, nil }))
+		if err != nil {
 			return err
 		}
-		w.witness()
-		if w.finding != nil {
-			w.steps = slices.Clone(w.steps)
-			w.blame(&w.steps[step.Number], nil)
-			record.Verdict, record.Failure = Fail, v.noteRechecked(w)
-			// Unlike a run, it goes on, so that every interval is judged.
-			w.finding, w.steps, w.events = nil, slices.Clone(w.steps), slices.Clone(w.events)
+		traffic.witness(written, events, nil)
+		// Unlike a run, it goes on after a violation, so that every interval is judged.
+		if found != nil {
+			written.blameLast(found, "")
+			found.events, found.steps = slices.Clone(events), slices.Clone(written.steps)
+			record.Verdict, record.Failure = Fail, v.noteRechecked(found, traced.Title)
 		}
 	}
-	if len(w.timed) > 0 {
-		record.Seconds = w.timed[len(w.timed)-1].End.Sub(w.timed[0].Start).Seconds()
+	if timed := traffic.timed; len(timed) > 0 {
+		record.Seconds = timed[len(timed)-1].End.Sub(timed[0].Start).Seconds()
 	}
-	record.Events, record.Steps, record.Timeline = len(w.events), w.steps, w.timeline(w.timed, meter.Traffic)
+	record.Events, record.Steps, record.Timeline = len(events), written.steps, traffic.timeline(traffic.timed, meter.Traffic)
 	v.result.Seconds += record.Seconds
 	v.keep(record)
 	return nil
 }
 
+// eventOf gives only the action where masking has spoilt the arguments.
+func eventOf(step trace.Step) spec.Event {
+	if events, _, _ := spec.ParseEvents(spec.Place{}, step.Event); len(events) == 1 {
+		return events[0].Event
+	}
+	return spec.Event{Action: step.Action}
+}
+
 // noteRechecked lists the first violation of each property as a failure, counts later ones, and returns the failure's number.
-func (v *Verifier) noteRechecked(w *walk) int {
-	failure := v.known(w.finding)
+func (v *Verifier) noteRechecked(found *finding, title string) int {
+	failure := v.known(found)
 	if failure == nil {
-		failure = &Failure{FoundAfter: v.result.Steps, Original: len(w.events), Title: w.title}
-		failure.adopt(w.finding)
+		failure = &Failure{FoundAfter: v.result.Steps, Original: len(found.events), Title: title}
+		failure.adopt(found)
 		v.result.Failures = append(v.result.Failures, failure)
 	}
 	failure.Occurrences++

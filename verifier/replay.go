@@ -24,20 +24,24 @@ type Replayed struct {
 func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) (Replayed, error) {
 	replayed := Replayed{Case: recorded}
 	raw := recorded.App != "" || isRaw(recorded.Events())
+	purpose := verifying
+	if raw {
+		purpose = replayingRaw
+	}
 	for {
 		known := len(v.result.Failures)
-		session, err := v.begin(ctx, cmp.Or(recorded.Title, group), group, manner{raw: raw})
+		session, err := v.begin(ctx, cmp.Or(recorded.Title, group), group, plan{purpose: purpose, patience: v.patience(untilTimeout)})
 		if err == nil {
 			err = session.walk.replay(ctx, recorded.Events())
 		}
 		if refused := (*forbidden)(nil); errors.As(err, &refused) {
 			err = &spec.Problem{Place: recorded.Entries[refused.index].Place, Message: refused.message}
 		}
-		replayed.Case.Entries, replayed.Outdated = compare(recorded.Entries, session.walk.steps[1:])
+		replayed.Case.Entries, replayed.Outdated = compare(recorded.Entries, session.walk.recorder.steps[1:])
 		failure, err := session.End(ctx, err, false)
 		replayed.Failure = cmp.Or(failure, replayed.Failure)
-		if replayed.Failure == nil && session.walk.met != nil {
-			replayed.Failure = session.walk.met[len(session.walk.met)-1]
+		if replayed.Failure == nil && session.walk.driver.sieve.met != nil {
+			replayed.Failure = session.walk.driver.sieve.met[len(session.walk.driver.sieve.met)-1]
 		}
 		// Exploration goes past a crash that it knows, so the one that the string is about may be still to come.
 		if err == nil && raw && len(v.result.Failures) > known && failure.finding.isSurvivable() && len(failure.Events) < len(recorded.Entries) {
@@ -48,13 +52,6 @@ func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) 
 			return replayed, err
 		}
 	}
-}
-
-func (w *walk) replay(ctx context.Context, events []spec.Event) error {
-	if err := w.follow(ctx, gen.Fixed(events), nil); err != nil {
-		return err
-	}
-	return w.probe(ctx)
 }
 
 // compare returns the entries brought up to date, and the first recorded line that the spec no longer gives.

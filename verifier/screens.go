@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"context"
 	"slices"
 
 	"github.com/guispec/guispec/gen"
@@ -38,28 +39,40 @@ func (r *Result) transition(way spec.Transition) *Transition {
 	return r.Transitions[index]
 }
 
-// travel counts a step's screen and transition. One that failed goes to where the model would have.
-func (w *walk) travel(r *stepRecord, verified bool) {
-	next := r.next
-	if next == nil && r.step != nil {
-		next, _ = r.step.Predict()
+// screenObserver counts a string's screens and transitions.
+type screenObserver struct {
+	v *Verifier
+	// failedOn is the transition in which the string's finding was made.
+	failedOn *Transition
+}
+
+// observe takes a turn that failed to where the model would have gone.
+func (o *screenObserver) observe(_ context.Context, t *turn) error {
+	if t.cause != nil || o.v.result.Screens == nil {
+		return nil
 	}
-	if next == nil || len(next.Screens()) == 0 {
-		return
+	next := t.predicted()
+	if next == nil {
+		return nil
 	}
-	to := next.Screens()[0]
-	if verified {
-		w.result.screen(to).Visits++
+	to := o.v.result.screen(next.Screens()[0])
+	if t.finding == nil || t.finding.timeline != nil {
+		to.Visits++
 	}
-	if _, isClaim := r.event.Condition(); r.from == nil {
-		w.result.screen(to).Start, w.coverage.start = true, next
-	} else if isClaim {
-		return
-	} else if taken := w.result.transition(spec.Transition{From: r.from.Screens()[0], Action: r.event.Action, To: to}); w.finding == nil {
+	if t.from == nil {
+		to.Start, o.v.coverage.start = true, next
+		return nil
+	}
+	if _, isClaim := t.event.Condition(); isClaim {
+		return nil
+	}
+	taken := o.v.result.transition(spec.Transition{From: t.from.Screens()[0], Action: t.event.Action, To: to.Name})
+	if t.finding == nil {
 		taken.Passed++
 	} else {
-		w.failedOn = taken
+		o.failedOn = taken
 	}
+	return nil
 }
 
 // addUntaken lists the transitions that the spec spells out or the model reaches, and that no string took.

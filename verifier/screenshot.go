@@ -20,26 +20,22 @@ const (
 	screenshotBytes = 250 << 10
 )
 
-// screenshot pictures the walk's finding. A failure is worth reporting without one, so any error gives nil.
-func (w *walk) screenshot(ctx context.Context) *Screenshot {
-	if len(w.result.Failures) >= mostScreenshots {
+// screenshot pictures a finding. A failure is worth reporting without one, so any error gives nil.
+func (d *driver) screenshot(ctx context.Context, found *finding) *Screenshot {
+	if len(d.v.result.Failures) >= mostScreenshots {
 		return nil
 	}
 	var widget *snapshot.Node
-	for _, check := range w.finding.checks {
+	for _, check := range found.checks {
 		if widget == nil {
 			widget = check.Widget
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, deviceSlack)
-	defer cancel()
-	var shot mapper.Screenshot
-	var err error
-	w.aside(func() { shot, err = w.device.Screenshot(ctx, widget) })
+	shot, err := d.shoot(ctx, widget)
 	if err != nil {
 		return nil
 	}
-	picture := w.withoutSecrets(shot)
+	picture := shot.Image
 	size := picture.Bounds().Size()
 	result := &Screenshot{Type: "image/png", Width: size.X, Height: size.Y}
 	if box := shot.Widget; !box.Empty() {
@@ -58,16 +54,27 @@ func (w *walk) screenshot(ctx context.Context) *Screenshot {
 	return result
 }
 
+// shoot pictures the app, with its secrets painted over.
+func (d *driver) shoot(ctx context.Context, widget *snapshot.Node) (shot mapper.Screenshot, err error) {
+	ctx, cancel := context.WithTimeout(ctx, deviceSlack)
+	defer cancel()
+	d.v.crew.aside(func() { shot, err = d.worker.device.Screenshot(ctx, widget) })
+	if err == nil {
+		shot.Image = withoutSecrets(shot, d.v.masker)
+	}
+	return shot, err
+}
+
 // withoutSecrets paints over the innermost widgets that show a secret.
-func (w *walk) withoutSecrets(shot mapper.Screenshot) image.Image {
-	if shot.Tree == nil || w.masker == (spec.Masker{}) {
+func withoutSecrets(shot mapper.Screenshot, masker spec.Masker) image.Image {
+	if shot.Tree == nil || masker == (spec.Masker{}) {
 		return shot.Image
 	}
 	picture := image.NewRGBA(shot.Image.Bounds())
 	draw.Draw(picture, picture.Bounds(), shot.Image, shot.Image.Bounds().Min, draw.Src)
 	var showing []snapshot.Widget
 	for _, widget := range shot.Tree.Widgets() {
-		if text := widget.Text() + "\n" + widget.Value; w.masker.Text(text) != text {
+		if text := widget.Text() + "\n" + widget.Value; masker.Text(text) != text {
 			showing = append(showing, widget)
 		}
 	}
@@ -78,7 +85,7 @@ func (w *walk) withoutSecrets(shot mapper.Screenshot) image.Image {
 				own += child.Value
 			}
 		}
-		if index+1 == len(showing) || !widget.Contains(showing[index+1]) || w.masker.Text(own) != own {
+		if index+1 == len(showing) || !widget.Contains(showing[index+1]) || masker.Text(own) != own {
 			// A slot has no box of its own.
 			for outer, found := widget.Parent(); found && shot.Place(widget.Node).Empty(); outer, found = outer.Parent() {
 				widget = outer

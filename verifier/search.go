@@ -45,12 +45,12 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 	}
 	s := &search{Verifier: v, origin: origin, seed: seed, limits: limits, dealer: gen.Dealer{Strategy: strategy, Shard: v.options.Shard}}
 	s.began, s.stepsBefore, s.investigatedBefore = time.Now(), v.result.Steps, v.investigated
-	if _, counts := strategy.(gen.Counted); counts || v.workers > 1 || v.options.Shard.Count > 1 {
+	if _, counts := strategy.(gen.Counted); counts || v.crew.size > 1 || v.options.Shard.Count > 1 {
 		if err := s.lookFirst(ctx); err != nil || s.over {
 			return s.failure, err
 		}
 	}
-	err := v.spread(v.unsuspecting, func() (func() error, error) { return s.deal(ctx) })
+	err := v.crew.spread(v.unsuspecting, func() (func() error, error) { return s.deal(ctx) })
 	return s.failure, err
 }
 
@@ -74,16 +74,14 @@ type search struct {
 func (s *search) lookFirst(ctx context.Context) error {
 	const tries = 3
 	for try := 0; try < tries && s.dealer.Start == nil && !s.over; try++ {
-		w, err := s.launch(ctx, manner{realClock: s.onRealClock})
+		w, err := s.launch(ctx, plan{patience: s.patience(untilTimeout)})
 		if err == nil {
 			err = w.follow(ctx, gen.Fixed(s.origin.Events), nil)
 		}
 		w.release()
-		if isRefusal(err) {
-			err = &InputError{err}
-		}
+		err = asInput(err)
 		if err == nil && w.finding == nil {
-			s.dealer.Start = w.state
+			s.dealer.Start = w.judge.state
 		} else if err == nil {
 			// A string with no events of its own reports the failure, or finds that the app needs the real clock.
 			err = s.run(ctx, 1, gen.Fixed(nil))
@@ -137,7 +135,7 @@ func (s *search) run(ctx context.Context, number int, source gen.Source) error {
 		err = session.Do(ctx, s.origin.Events...)
 	}
 	if err == nil {
-		session.walk.generated = true
+		session.walk.plan.generated = true
 		err = session.walk.follow(ctx, source, s.stopped)
 	}
 	if left, hasLeft := errors.AsType[*stray](err); hasLeft {
@@ -146,8 +144,8 @@ func (s *search) run(ctx context.Context, number int, source gen.Source) error {
 	}
 	if errors.Is(err, gen.ErrStuck) {
 		err, session.record.Note = nil, "No action is possible after this."
-		if len(session.walk.events) == len(s.origin.Events) && s.result.Steps-s.stepsBefore <= s.workers*len(s.origin.Events) {
-			err = Stuck(session.walk.state, s.dealer.Strategy.Actions())
+		if len(session.walk.judge.events) == len(s.origin.Events) && s.result.Steps-s.stepsBefore <= s.crew.size*len(s.origin.Events) {
+			err = Stuck(session.walk.judge.state, s.dealer.Strategy.Actions())
 		}
 	}
 	failure, err := session.End(ctx, err, !s.options.NoShrink)
@@ -159,7 +157,7 @@ func (s *search) run(ctx context.Context, number int, source gen.Source) error {
 		avoid(s.dealer.Strategy, session.shrunk)
 	case session.Failed() && !s.over:
 		// A mere warning cut the string short, so it runs again on the real clock, and then goes on.
-		return s.run(ctx, number, continued(session.walk.events[min(len(s.origin.Events), len(session.walk.events)):], source))
+		return s.run(ctx, number, continued(session.walk.judge.events[min(len(s.origin.Events), len(session.walk.judge.events)):], source))
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package verifier
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -28,18 +27,18 @@ type Session struct {
 
 // Begin starts a clean app for a string. The session must be ended, also after an error.
 func (v *Verifier) Begin(ctx context.Context, title, group string) (*Session, error) {
-	return v.begin(ctx, title, group, manner{})
+	return v.begin(ctx, title, group, plan{patience: v.patience(untilTimeout)})
 }
 
-func (v *Verifier) begin(ctx context.Context, title, group string, how manner) (*Session, error) {
+func (v *Verifier) begin(ctx context.Context, title, group string, how plan) (*Session, error) {
 	v.result.StringCount++
 	v.progress(Searching, 0)
 	session := &Session{record: &String{Title: v.masker.Text(title), Group: v.masker.Text(group), Verdict: Pass}, started: time.Now(), turn: v.begun}
 	v.begun++
 	var err error
-	how.realClock, how.counted = v.onRealClock, true
+	how.counted = true
 	session.walk, err = v.launch(ctx, how)
-	session.walk.title = session.record.Title
+	session.walk.recorder.title = session.record.Title
 	return session, err
 }
 
@@ -49,15 +48,11 @@ func (v *Verifier) Strings() []*String { return slices.Clip(v.result.Strings) }
 // Do drives events that the spec's CheckEvent accepts, up to the first that fails.
 // One that the model forbids is an *InputError.
 func (s *Session) Do(ctx context.Context, events ...spec.Event) error {
-	err := s.walk.follow(ctx, gen.Fixed(events), nil)
-	if refused := (*forbidden)(nil); errors.As(err, &refused) {
-		return &InputError{err}
-	}
-	return err
+	return asInput(s.walk.follow(ctx, gen.Fixed(events), nil))
 }
 
 // Say labels the next event with the Gherkin step that it comes from.
-func (s *Session) Say(phrase string) { s.walk.phrase = phrase }
+func (s *Session) Say(phrase string) { s.walk.recorder.phrase = phrase }
 
 // Probe checks that the spec's guards can still be evaluated on what the app shows.
 func (s *Session) Probe(ctx context.Context) error { return s.walk.probe(ctx) }
@@ -68,61 +63,71 @@ func (s *Session) Failed() bool { return s.walk.finding != nil }
 // End records the string. If the app failed, it confirms the failure, shrinks it
 // if asked to, and returns it. The given error is what cut the string short, if anything did.
 func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *Failure, err error) {
-	w, record := s.walk, s.record
-	if cause == nil && !w.realClock {
-		cause = w.linger(ctx)
-	}
-	ended := time.Now()
-	if w.worker != nil && w.timed != nil && (w.options.Trace != nil || w.intervals != nil) {
-		steps, err := w.traced(ctx)
-		cause, s.traced, record.Timeline = cmp.Or(cause, err), steps, w.timeline(steps, trace.Traffic{})
-	}
-	w.release()
-	if w.finding != nil {
-		ended = w.finding.firstRead
-	}
+	w, v, record := s.walk, s.walk.v, s.record
+	ended, cause := s.leaveApp(ctx, cause)
 	if w.finding != nil || cause != nil {
-		w.suspects++
-		defer func() { w.suspects-- }()
+		v.suspects++
+		defer func() { v.suspects-- }()
 	}
-	w.awaitCrew(func() bool { return w.ended == s.turn })
-	defer func() {
-		w.ended++
-		w.changed.Broadcast()
-	}()
-	record.Seconds, record.Events, record.Steps = ended.Sub(s.started).Seconds(), len(w.events), slices.Clone(w.steps)
-	defer w.keep(record)
-	if s.traced != nil && w.options.Trace != nil {
-		w.options.Trace(trace.String{Title: record.Title, Supply: w.supply, Steps: s.traced})
+	v.crew.await(func() bool { return v.ended == s.turn })
+	defer func() { v.ended++ }()
+	record.Seconds, record.Events, record.Steps = ended.Sub(s.started).Seconds(), len(w.judge.events), slices.Clone(w.recorder.steps)
+	defer v.keep(record)
+	w.traffic.witness(w.recorder, w.judge.events, w.judge.blindStart())
+	if s.traced != nil && v.options.Trace != nil {
+		v.options.Trace(trace.String{Title: record.Title, Supply: v.supply, Steps: s.traced})
 	}
 	if s.moot != nil && s.moot() {
 		record.Verdict, record.Note = Skipped, "It was given up, since an earlier string ended the search."
 		return nil, nil
 	}
-	if ended.After(w.searched) {
-		w.result.Seconds += min(ended.Sub(s.started), ended.Sub(w.searched)).Seconds()
-		w.searched = ended
+	if ended.After(v.searched) {
+		v.result.Seconds += min(ended.Sub(s.started), ended.Sub(v.searched)).Seconds()
+		v.searched = ended
 	}
 	if cause == nil && w.finding != nil {
 		began := time.Now()
-		failure, s.shrunk, cause = w.investigate(ctx, w.finding, record.Title, shrink)
-		w.investigated += time.Since(began)
+		failure, s.shrunk, cause = v.investigate(ctx, w.finding, record.Title, shrink)
+		v.investigated += time.Since(began)
 	}
-	switch {
+	s.giveVerdict(failure, cause)
+	return failure, cause
+}
+
+// leaveApp does all that still needs the device, lets that go, and returns when the string's own time ended.
+func (s *Session) leaveApp(ctx context.Context, cause error) (time.Time, error) {
+	w := s.walk
+	if cause == nil && w.driver.skipping {
+		cause = w.linger(ctx)
+	}
+	ended := time.Now()
+	if w.driver.worker != nil && (w.v.options.Trace != nil || w.traffic.intervals != nil) {
+		steps, err := w.traffic.traced(ctx)
+		cause, s.traced, s.record.Timeline = cmp.Or(cause, err), steps, w.traffic.timeline(steps, trace.Traffic{})
+	}
+	w.release()
+	if w.finding != nil {
+		ended = w.finding.firstRead
+	}
+	return ended, cause
+}
+
+func (s *Session) giveVerdict(failure *Failure, cause error) {
+	w, record, failures := s.walk, s.record, s.walk.v.result.Failures
+	switch met := w.driver.sieve.met; {
 	case failure != nil:
-		if w.failedOn != nil {
-			w.failedOn.Failed++
+		if w.screens.failedOn != nil {
+			w.screens.failedOn.Failed++
 		}
-		record.Verdict, record.Failure = Fail, slices.Index(w.result.Failures, failure)+1
+		record.Verdict, record.Failure = Fail, slices.Index(failures, failure)+1
 		if failure.IsFlaky() {
 			record.Verdict = Flaky
 		}
 	case cause != nil:
-		record.Verdict, record.Note = Error, w.masker.Text(cause.Error())
-	case w.met != nil:
-		record.Verdict, record.Failure = Fail, slices.Index(w.result.Failures, w.met[0])+1
+		record.Verdict, record.Note = Error, w.v.masker.Text(cause.Error())
+	case met != nil:
+		record.Verdict, record.Failure = Fail, slices.Index(failures, met[0])+1
 	case w.finding != nil:
 		record.Note = "The last step did not fail again on the real clock."
 	}
-	return failure, cause
 }

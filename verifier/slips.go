@@ -8,11 +8,8 @@ import (
 	"github.com/guispec/guispec/spec"
 )
 
-// kindSelector is the kind of Untested that a slip is where it does not end the run: in a shard, or beside a failure that it did not cause.
+// kindSelector is the kind of Untested that a slip is where it does not end the run: in a shard or another part of a run, or beside a failure that it did not cause.
 const kindSelector = "selector"
-
-// unready is an app that did not get through its setup, or did not become ready.
-type unready struct{ error }
 
 func (v *Verifier) slips() spec.Problems {
 	if v.options.Looking || v.coverage.offline {
@@ -25,6 +22,10 @@ func (v *Verifier) slips() spec.Problems {
 func (v *Verifier) isSlipsFault(cause error, slips spec.Problems) bool {
 	if slips == nil || cause != nil {
 		return slips != nil && errors.As(cause, &unready{})
+	}
+	// A replay, or a search under --only, may just not have got to the widget.
+	if !v.coverage.isWhole() {
+		return false
 	}
 	if !v.Failed() {
 		return v.result.Shard.Count < 2

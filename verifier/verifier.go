@@ -46,6 +46,8 @@ type Options struct {
 	Announce func(gen.Census)
 	// Reset carries out one of the spec's reset lines.
 	Reset func(context.Context, spec.Reset) error
+	// Spare, if not nil, opens one more device like the first, on which a failure is confirmed while it is still being shrunk. The caller closes it.
+	Spare func(context.Context) (mapper.Device, error)
 	// Store, if not nil, keeps each failure's best string on disk.
 	Store Store
 	// Progress, if not nil, is told of every step.
@@ -98,11 +100,18 @@ func IsInputError(err error) bool {
 
 // Verifier runs strings of one spec on one device, or on several of a kind. One goroutine uses it at a time.
 type Verifier struct {
-	crew
+	crew    crew
 	spec    *spec.Spec
 	options Options
 	masker  spec.Masker
 	result  *Result
+
+	// begun and ended count sessions, which end in the order they began.
+	begun, ended int
+	// suspects counts those with a finding or an error that is yet to be looked into. No string begins meanwhile.
+	suspects int
+	// spare has no device until a failure is first confirmed on it.
+	spare spare
 
 	onRealClock bool
 	// slowStart says that the app needs the real clock to start, whatever the rest of a string runs on.
@@ -148,10 +157,16 @@ func newVerifier(s *spec.Spec, options Options) *Verifier {
 		spec: s, options: options, masker: s.Masker(), coverage: newCoverage(s), detail: detailBytes, timelines: map[bool]int{}, guardsOnApp: s.GuardsOnApp(),
 		ignored: map[string]int{}, sightings: s.NewSightings(), result: &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
 	}
-	v.result.Properties, v.changed.L = v.newProperties(), &v.lock
-	v.lock.Lock()
+	v.result.Properties, v.crew.answered = v.newProperties(), make(chan struct{}, 1)
 	return v
 }
+
+// patience gives a second look on the clock that the run is on.
+func (v *Verifier) patience(second secondLook) patience {
+	return patience{realClock: v.onRealClock, second: second}
+}
+
+func (v *Verifier) unsuspecting() bool { return v.suspects == 0 }
 
 // Failed reports whether a failure has been found.
 func (v *Verifier) Failed() bool { return len(v.result.Failures) > 0 }

@@ -3,233 +3,142 @@ package verifier
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
-	"github.com/guispec/guispec/verifier/trace"
 )
 
-// manner is how a string is run.
-type manner struct {
-	realClock bool
-	// counted says that the string is part of the search, and adds to its figures.
-	counted bool
-	// tolerant lets exceptions pass, where the app is only looked at.
-	tolerant bool
-	// awaited is a failure that is believed soon after it shows, without the long second look.
-	awaited *finding
-	// hasty gives any other failure only a short second look too.
-	hasty bool
-	// losses counts the sessions that the string has lost.
-	losses int
-	// raw says that the events are raw, and run under the bare spec. A lenient walk leaves out those that cannot be done.
-	raw, lenient bool
-	// bounds asks for each widget's place, whether or not the spec reads it.
-	bounds bool
-	// generated says that nobody wrote its events down, so they stay on the app's site.
-	generated bool
-	// draft, if not nil, stands in for the verifier's spec.
-	draft *spec.Spec
-}
-
-// walk is the one loop: a string on its way through the model and the device.
-// It ends at its first finding.
+// walk is the one loop: a string on its way through the model and the device. It ends at its first finding.
+//
+// Each event becomes a turn. The judge admits it, the driver gives its inputs, the judge
+// compares the outcome, the observers see it, and the recorder writes it down.
 type walk struct {
-	*Verifier
-	// worker is nil once it is released.
-	*worker
-	manner
-	// spec is the verifier's, or what Bare leaves of it.
-	spec         *spec.Spec
-	model        *spec.Model
-	first, state *spec.State
-	// tree is the latest observation, and crashes those since the step began.
-	tree    *snapshot.Tree
-	crashes []*mapper.Crash
-	// recurred are the known crashes since the step began, which do not end a raw string.
-	recurred []*mapper.Crash
-	// began is what the app showed when it was ready.
-	began   *snapshot.Tree
-	timeout time.Duration
-	// hurried says that the string's events may skip the clock, whatever its start runs on.
-	hurried bool
-
-	events []spec.Event
-	steps  []Step
-	// setters holds the event and the line that last set each variable and predicted property.
-	setters map[string]setter
+	v        *Verifier
+	plan     *plan
+	driver   *driver
+	judge    *judge
+	recorder *recorder
+	// traffic is also the first observer, since a property that it finds violated fails the turn for the others.
+	traffic *trafficObserver
+	screens *screenObserver
 	finding *finding
-	// phrase is the Gherkin step that the next event comes from.
-	phrase string
-	title  string
-
-	// timed holds the times of each step, and intervals those that were judged.
-	timed       []trace.Step
-	watch       *spec.Watch
-	intervals   []Interval
-	unsatisfied []unsatisfied
-	// failedOn is the transition in which the finding was made.
-	failedOn *Transition
-
-	// home is the address at which a raw string began, obstacle why its last event was left out, and met the known crashes that it went past.
-	home, obstacle string
-	met            []*Failure
-	// wasFenced says that the last raw event tried to leave the app.
-	wasFenced bool
+	// obstacle is why the last raw event was left out.
+	obstacle string
 }
 
-// deviceSlack is how long a device may take beyond the time that the app is given.
-const deviceSlack = 90 * time.Second
-
-// call gives one device call its deadline, and takes in what it observed.
-func (w *walk) call(ctx context.Context, extra time.Duration, ask func(context.Context, mapper.Look) (mapper.Observation, error)) error {
-	limit := w.timeout + w.options.Startup + extra + deviceSlack
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, errNoAnswer)
-	defer cancel()
-	var seen mapper.Observation
-	var err error
-	w.aside(func() {
-		seen, err = ask(ctx, mapper.Look{Timeout: w.timeout, Bounds: w.bounds || w.spec.ReadsBounds()})
-	})
-	if err != nil {
-		return err
-	}
-	if seen.Tree != nil {
-		w.tree = seen.Tree
-		w.sightings.See(w.tree)
-	}
-	for _, crash := range seen.Crashes {
-		w.takeCrash(crash)
-	}
-	w.wasFenced = w.wasFenced || seen.Fenced
-	for _, warning := range seen.Warnings {
-		if w.counted {
-			w.Warn(warning)
-		}
-	}
-	return nil
+// turn gathers what one event did, as far as it got. The launch is a turn with no event.
+type turn struct {
+	event spec.Event
+	// from is nil for the launch.
+	from, next *spec.State
+	started    time.Time
+	guards     []spec.Check
+	step       *spec.Step
+	inputs     []spec.Input
+	// done counts the inputs that were given, and aims holds the widgets that they went to.
+	done   int
+	aims   []aim
+	checks []spec.Check
+	// finding is how the app departed from the spec, and cause is what else cut the turn short.
+	finding *finding
+	cause   error
 }
 
-var errNoAnswer = errors.New("the device does not answer")
-
-func (w *walk) lookAgain(ctx context.Context) error {
-	return w.call(ctx, 0, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-		look.Again = true
-		return w.device.Observe(ctx, look)
-	})
+type aim struct {
+	tree    *snapshot.Tree
+	widgets []snapshot.Widget
 }
 
-// attempt tries something on the latest tree. It returns the checks that failed, and whether another try is allowed.
-type attempt func() (failed []spec.Check, final bool, err error)
+func (t *turn) passed() bool { return t.finding == nil && t.cause == nil }
 
-// persist repeats an attempt on fresh snapshots until nothing fails or its time is
-// up, and reports whether it succeeded. Otherwise the walk has its finding.
-func (w *walk) persist(ctx context.Context, action string, limit time.Duration, try attempt) (bool, error) {
-	var firstRead time.Time
-	for {
-		var failed []spec.Check
-		var final bool
-		var err error
-		if len(w.crashes) == 0 {
-			failed, final, err = try()
-		}
-		err = cmp.Or(w.sightings.Problem(), err)
-		var appError *spec.AppError
-		if errors.As(err, &appError) {
-			failed, err = []spec.Check{appError.Check()}, nil
-		}
-		if err == nil && len(failed) == 0 && len(w.crashes) == 0 {
-			if !firstRead.IsZero() {
-				w.lateness = max(w.lateness, time.Since(firstRead))
-			}
-			return true, nil
-		}
-		if firstRead.IsZero() {
-			firstRead = time.Now()
-		}
-		found := &finding{action: action, checks: failed, crashes: w.crashes, firstRead: firstRead}
-		if err == nil && !final && len(w.crashes) == 0 && time.Since(firstRead) < w.patience(found, limit) {
-			if err = w.lookAgain(ctx); err == nil {
-				continue
-			}
-		}
-		if crash := (*mapper.Crash)(nil); errors.As(err, &crash) {
-			found.checks, found.crashes, err = nil, append([]*mapper.Crash{crash}, w.crashes...), nil
-		}
-		if err == nil {
-			w.finding = found
-		}
-		return false, err
+// predicted returns the state after the turn, which for one that failed early is the model's alone. It may be nil.
+func (t *turn) predicted() *spec.State {
+	next := t.next
+	if next == nil && t.step != nil {
+		next, _ = t.step.Predict()
 	}
+	return next
 }
 
-// patience is how long a failure must last before it counts.
-func (w *walk) patience(found *finding, limit time.Duration) time.Duration {
-	if w.awaited != nil && w.awaited.sameAs(found) {
-		return min(2*w.lateness, limit)
-	}
-	if w.hasty {
-		return min(max(2*w.lateness, 100*time.Millisecond), limit)
-	}
-	return limit
+// observer is told of each turn once it is judged.
+type observer interface {
+	observe(ctx context.Context, t *turn) error
 }
 
-// perform gives one input as soon as its widgets can take it. It never gives it twice.
-func (w *walk) perform(ctx context.Context, input spec.Input) attempt {
-	return func() ([]spec.Check, bool, error) {
-		request := mapper.Input{Verb: input.Verb, App: input.App, Text: input.Text, HasText: input.HasText, Duration: input.Duration, Points: input.Points, Answered: input.Answered}
-		var widgets []snapshot.Widget
-		aimedIn := w.tree
-		for _, target := range input.Targets {
-			widget, err := target.Find(w.tree)
-			if appError := (*spec.AppError)(nil); errors.As(err, &appError) {
-				return []spec.Check{unusable(input, appError.Message, appError.Widget)}, false, nil
-			} else if err != nil {
-				return nil, false, err
-			}
-			widgets, request.Targets = append(widgets, widget), append(request.Targets, widget.Node)
-		}
-		err := w.call(ctx, input.Duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-			return w.device.Perform(ctx, request, look)
-		})
-		if obstacle := (*mapper.Obstacle)(nil); errors.As(err, &obstacle) {
-			return []spec.Check{unusable(input, obstacle.Reason, cmp.Or(request.Targets...))}, obstacle.Begun, nil
-		}
-		if w.counted && !w.raw {
-			w.coverage.controls.touch(aimedIn, widgets)
-		}
-		return nil, true, err
+func (w *walk) observers() []observer {
+	if !w.plan.counted || w.plan.purpose.isRaw() {
+		return []observer{w.traffic}
 	}
+	return []observer{w.traffic, w.screens, w.v.coverage}
 }
 
-func unusable(input spec.Input, reason string, widget *snapshot.Node) spec.Check {
-	subject := input.Verb
-	for _, target := range input.Targets {
-		subject += " " + target.Family()
+func (v *Verifier) newWalk(how plan) *walk {
+	environment := spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9]), Locale: v.options.Locale}
+	if how.spec == nil {
+		how.spec, environment.Sightings = v.spec, v.sightings
 	}
-	return spec.Check{
-		Kind: kindDo, What: input.String(), Subject: subject, Expected: "it can be done", Actual: reason,
-		Trouble: fmt.Sprintf("cannot %s: %s", input, reason), Place: input.Place, Widget: widget,
+	if how.purpose.isRaw() {
+		how.spec = how.spec.Bare()
 	}
+	w := &walk{v: v, plan: &how, screens: &screenObserver{v: v}}
+	w.driver = v.newDriver(w.plan)
+	environment.Worker = w.driver.worker.number
+	w.judge = &judge{v: v, plan: w.plan, driver: w.driver, model: how.spec.NewModel(environment)}
+	w.recorder = v.newRecorder(w.plan)
+	w.traffic = &trafficObserver{v: v, plan: w.plan, driver: w.driver, watch: how.spec.NewWatch()}
+	return w
 }
+
+// launch starts a string: reset, a clean app, setup, ready, and the first snapshot.
+// The walk that it returns has a finding if the app failed on the way, and must be released.
+func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
+	w, first := v.newWalk(how), &turn{started: now()}
+	w.driver.skipTime(!how.patience.realClock && !v.slowStart)
+	err := w.driver.start(ctx, w.judge.model, first)
+	if err == nil {
+		err = w.judge.start(ctx, first)
+	}
+	if errors.Is(err, errNotInHaste) {
+		// What it waits for may be outside the page's clock, or may have been given up on by a timer that was skipped.
+		v.slowStart = true
+		w.release()
+		return v.launch(ctx, how)
+	}
+	first.finding, first.cause = sortOut(err)
+	if w.survives(ctx, first.cause) {
+		how.losses = w.plan.losses
+		return v.launch(ctx, how)
+	}
+	w.driver.worker.lost = false
+	if first.cause == nil {
+		w.driver.skipTime(!how.patience.realClock)
+	}
+	return w, w.conclude(ctx, first)
+}
+
+func (w *walk) release() { w.driver.release() }
 
 // follow runs a source's events until it ends or the app fails. It returns gen.ErrStuck at a dead end.
 func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) error {
 	for w.finding == nil && (stop == nil || !stop()) {
-		done, phrase := len(w.events), w.phrase
-		event, err := w.choose(ctx, source)
+		done, phrase := len(w.judge.events), w.recorder.phrase
+		event, err := w.judge.choose(ctx, source)
+		err = w.blameLast(err)
 		chosen := err == nil && w.finding == nil
 		if chosen {
 			err = w.step(ctx, event)
 		}
 		for w.survives(ctx, err) {
 			if err = w.resume(ctx, done, err); err == nil && chosen && w.finding == nil {
-				w.phrase = phrase
+				w.recorder.phrase = phrase
 				err = w.step(ctx, event)
 			}
 		}
@@ -243,140 +152,143 @@ func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) 
 	return nil
 }
 
-// choose asks the source for an event. A guard may read a value that is still on its way, so it can take a second look.
-func (w *walk) choose(ctx context.Context, source gen.Source) (event spec.Event, err error) {
-	w.timeout = w.options.Timeout
-	started, looks := time.Now(), 0
-	chosen, err := w.persist(ctx, "", w.timeout, func() ([]spec.Check, bool, error) {
-		for {
-			w.refresh()
-			event, err = source(w.state)
-			if !errors.Is(err, gen.ErrStuck) || !w.guardsOnApp || looks > 0 && time.Since(started) > w.stuckPatience() {
-				return nil, false, err
-			}
-			looks++
-			if err := w.lookAgain(ctx); err != nil {
-				return nil, false, err
-			}
-		}
-	})
-	if !chosen && err == nil {
-		w.blame(&w.steps[len(w.steps)-1], nil)
-	}
-	return event, err
-}
-
-// stuckPatience is long only where giving up would mean that nothing was tested.
-func (w *walk) stuckPatience() time.Duration {
-	if len(w.events) == 0 {
-		return w.timeout
-	}
-	return 2 * w.lateness
-}
-
-func (w *walk) refresh() {
-	if w.state.Tree() != w.tree {
-		w.state = w.state.Refresh(w.tree)
-	}
-}
-
-// forbidden is a recorded event that the model itself does not allow.
-type forbidden struct {
-	index   int
-	message string
-}
-
-func (f *forbidden) Error() string { return f.message }
-
-// step drives one event and verifies its outcome.
+// step takes one event through its turn. One that is refused or left out is no part of the string.
 func (w *walk) step(ctx context.Context, event spec.Event) error {
-	w.timeout = cmp.Or(w.spec.Action(event.Action).Within, w.options.Timeout)
-	record := &stepRecord{event: event, from: w.state}
-	drive := w.drive
-	if event.IsRaw() {
-		drive = w.driveRaw
+	t := &turn{event: event, from: w.judge.state}
+	err := w.judge.admit(ctx, t)
+	if err == nil {
+		err = w.driver.drive(ctx, t)
 	}
-	err := drive(ctx, record)
+	if err == nil {
+		err = w.judge.verify(ctx, t)
+	}
 	if left, isLeftOut := errors.AsType[*blocked](err); isLeftOut {
 		w.obstacle = left.reason
 		return nil
 	}
-	if !errors.As(err, new(*forbidden)) && !errors.As(err, new(*stray)) {
-		w.events = append(w.events, event)
-		if w.counted && err == nil {
-			w.result.Steps++
-			w.progress(Searching, 0)
-		}
-		err = w.record(ctx, record, err)
-	}
-	return err
-}
-
-func (w *walk) drive(ctx context.Context, record *stepRecord) error {
-	action := record.event.Action
-	if ok, err := w.persist(ctx, action, w.timeout, func() ([]spec.Check, bool, error) { return w.prepare(record) }); !ok {
+	if errors.As(err, new(*forbidden)) || errors.As(err, new(*stray)) {
 		return err
 	}
-	record.started = now()
-	for _, input := range record.inputs {
-		if err := w.checkSite(input); err != nil {
-			return err
-		}
-		if ok, err := w.persist(ctx, action, w.timeout, w.perform(ctx, input)); !ok {
-			return err
-		}
-		record.done++
+	t.finding, t.cause = sortOut(err)
+	w.judge.events = append(w.judge.events, event)
+	if w.plan.counted && t.cause == nil {
+		w.v.result.Steps++
+		w.v.progress(Searching, 0)
 	}
-	ok, err := w.persist(ctx, action, w.timeout, func() (failed []spec.Check, _ bool, err error) {
-		record.next, record.checks, err = record.step.Verify(w.tree)
-		return failures(record.checks), false, err
-	})
-	if ok {
-		w.state = record.next
+	return w.conclude(ctx, t)
+}
+
+// conclude shows a turn to the observers and records it. It returns what cut it short, or kept it from being judged.
+func (w *walk) conclude(ctx context.Context, t *turn) error {
+	for _, watching := range w.observers() {
+		t.cause = cmp.Or(t.cause, watching.observe(ctx, t))
+	}
+	step := w.recorder.record(t, w.driver.commands(), w.driver.sieve.takeRecurred())
+	if t.finding != nil {
+		w.fail(t.finding)
+	}
+	if w.plan.counted && t.cause == nil && step.Event != "" && w.v.options.Stepped != nil {
+		w.v.options.Stepped(w.recorder.title, step)
+	}
+	return t.cause
+}
+
+// blameLast makes a finding from between two turns that of the earlier one, and returns any other error.
+func (w *walk) blameLast(err error) error {
+	found, err := sortOut(err)
+	if found != nil {
+		w.recorder.blameLast(found, "")
+		w.fail(found)
 	}
 	return err
 }
 
-// prepare evaluates all that the event reads of the state before it.
-func (w *walk) prepare(record *stepRecord) (failed []spec.Check, final bool, err error) {
-	w.refresh()
-	if record.guards, err = w.state.Guards(record.event); err != nil {
-		return nil, false, err
-	}
-	if failed = failures(record.guards); failed != nil {
-		return failed, false, w.checkModelAllows(record.event, failed[0])
-	}
-	if record.step, err = w.state.Step(record.event); err == nil {
-		record.inputs, err = w.state.Inputs(record.event)
-	}
-	return nil, false, err
+// fail ends the walk with a finding, and gives that all it takes to run the string again.
+func (w *walk) fail(found *finding) {
+	w.finding = found
+	found.events, found.steps, found.after = w.judge.events, w.recorder.steps, w.v.result.Steps
+	found.raw, found.hurried, found.start = w.plan.purpose.isRaw(), !w.plan.patience.realClock, w.judge.blindStart()
+	found.skipped, found.readOnly = w.driver.hasSkipped(), w.driver.hasOnlyRead()
 }
 
-// checkModelAllows runs the string again with no device, to tell an event that the
-// model forbids from one that only an observed value forbids.
-func (w *walk) checkModelAllows(event spec.Event, guard spec.Check) error {
-	state := w.first.Blind()
-	for _, earlier := range w.events {
-		step, err := state.Step(earlier)
-		if err == nil {
-			state, err = step.Predict()
-		}
-		if err != nil {
-			return nil //nolint:nilerr // The model alone cannot tell, so the app is what forbids it.
-		}
+// replay runs recorded events to their end.
+func (w *walk) replay(ctx context.Context, events []spec.Event) error {
+	if err := w.follow(ctx, gen.Fixed(events), nil); err != nil {
+		return err
 	}
-	if allowed, err := state.Allows(event); allowed || err != nil {
-		return nil //nolint:nilerr // As above.
-	}
-	return &forbidden{len(w.events), fmt.Sprintf("the spec does not allow %s here: %s (%s)", event, guard.Message(), guard.Place)}
+	return w.probe(ctx)
 }
 
-func failures(checks []spec.Check) []spec.Check {
-	var failed []spec.Check
-	for _, check := range checks {
-		if !check.OK {
-			failed = append(failed, check)
-		}
+// probe evaluates every guard on the last state. A search does so in choosing an
+// event, so a replay must too if it is to repeat a guard that fails on the app's value.
+func (w *walk) probe(ctx context.Context) error {
+	if !w.v.guardsOnApp {
+		return nil
 	}
-	return failed
+	return w.follow(ctx, w.judge.tryGuards, nil)
+}
+
+// linger lets time pass at the end of a string, since an exception in a long timer would otherwise never show. Only crashes count.
+func (w *walk) linger(ctx context.Context) error {
+	if w.finding != nil || len(w.judge.events) == 0 || !slices.Contains(w.driver.worker.device.Verbs(), "wait") {
+		return nil
+	}
+	err := w.blameLast(w.driver.linger(ctx))
+	if w.survives(ctx, err) {
+		if err = w.resume(ctx, len(w.judge.events), err); err == nil {
+			err = w.linger(ctx)
+		}
+		return err
+	}
+	if w.finding != nil {
+		w.finding.late = true
+	}
+	w.recorder.markLast(w.driver.sieve.takeRecurred())
+	return err
+}
+
+// mostLosses is how many sessions one string may lose before the run gives up.
+const mostLosses = 3
+
+// survives reports whether an error is the worker's alone, so that the string can be run on another, and then lets the worker go.
+func (w *walk) survives(ctx context.Context, err error) bool {
+	switch own := w.driver.worker; {
+	case err == nil || ctx.Err() != nil || w.plan.losses >= mostLosses || w.plan.spare != nil:
+		return false
+	case errors.Is(err, mapper.ErrLost):
+		w.v.Warn(fmt.Sprintf("worker %d: %v; its string was run again", own.number, err))
+		own.lost = true
+		w.release()
+	case own != nil && own.lost && w.v.crew.size > 1 && !IsInputError(err):
+		w.v.Warn(fmt.Sprintf("worker %d got no new session, and the run went on without it: %v", own.number, err))
+		w.driver.worker = nil
+		w.v.crew.size--
+	default:
+		return false
+	}
+	w.plan.losses++
+	return true
+}
+
+// resume takes a new worker through the walk's first events.
+func (w *walk) resume(ctx context.Context, count int, loss error) error {
+	before, how := *w, *w.plan
+	how.counted, how.spec = false, nil
+	if how.purpose == rehearsing {
+		how.spec = before.plan.spec
+	}
+	again, err := w.v.launch(ctx, how)
+	if err == nil {
+		err = again.follow(ctx, gen.Fixed(before.judge.events[:count]), nil)
+	}
+	*w = *again
+	w.plan.counted, w.recorder.title, w.traffic.unsatisfied = before.plan.counted, before.recorder.title, before.traffic.unsatisfied
+	for index := range min(len(w.recorder.steps), count+1) {
+		w.recorder.steps[index].Phrase = before.recorder.steps[index].Phrase
+	}
+	if found := w.finding; err == nil && found != nil && len(found.checks) > 0 && found.checks[0].Kind == spec.KindPre {
+		// The events were chosen by what the app showed the first time, so it is no fault that it now shows something else.
+		w.finding, err = nil, fmt.Errorf("%w, and the app did not allow its string a second time", loss)
+	}
+	return err
 }
