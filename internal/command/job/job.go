@@ -100,6 +100,7 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 		telling := output.Telling{Repeat: j.repeatFile, Portable: j.repeatEvents, Mask: j.Spec.EventsMask(), App: j.appFor, Feature: j.feature}
 		options.Store, options.Trace = folder.Store(j.run.Spec, telling), folder.Trace()
 	}
+	options.Spare = j.spare()
 	j.Verifier, err = verifier.New(j.Spec, first.Device, options)
 	for _, other := range j.targets[1:] {
 		if err == nil {

@@ -90,6 +90,22 @@ func (j *Job) openTargets(ctx context.Context) error {
 	return context.Cause(opening)
 }
 
+// spare returns what opens a second browser on the first one's app, or nil where the user would meet that browser, or has workers for it.
+func (j *Job) spare() func(context.Context) (mapper.Device, error) {
+	options, address := j.Settings.Device, j.targets[0].Address()
+	if len(j.targets) > 1 || len(j.Spec.AppNames()) > 1 || address == "" || options.Headed || options.Attach != "" || options.Server != "" {
+		return nil
+	}
+	return func(ctx context.Context) (mapper.Device, error) {
+		opened, err := j.open(ctx, seat{apps: []spec.App{{Address: address}}, options: options})
+		if err != nil {
+			return nil, err
+		}
+		j.targets = append(j.targets, opened)
+		return opened.Device, nil
+	}
+}
+
 func (j *Job) closeTargets() error {
 	errs := make([]error, len(j.targets))
 	var all sync.WaitGroup
