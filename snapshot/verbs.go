@@ -54,5 +54,13 @@ var verbs = []Verb{
 // Verbs returns every verb.
 func Verbs() []Verb { return slices.Clone(verbs) }
 
+// VerbNames returns the name of every verb.
+func VerbNames() (names []string) {
+	for _, verb := range verbs {
+		names = append(names, verb.Name)
+	}
+	return names
+}
+
 // Directions returns the words that scroll and swipe take.
 func Directions() []string { return []string{"up", "down", "left", "right"} }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -24,22 +25,32 @@ var (
 	booleanOption  = optionKind{description: "true or false", kinds: []kind{kindBool}}
 	durationOption = optionKind{description: "a duration, such as 5s", kinds: []kind{kindText}}
 	listOption     = optionKind{description: "a list of strings", kinds: []kind{kindList, kindText}}
+	sizeOption     = optionKind{description: `a size, such as "1280x800"`, kinds: []kind{kindText, kindList, kindRecord}}
 )
 
+func recordOption(example, separator string) optionKind {
+	return optionKind{description: "a record, such as " + example, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: separator}
+}
+
 // optionKinds lists the options. Each has a flag of the same name.
-var optionKinds = map[string]optionKind{
+var optionKinds = withDeviceOptions(map[string]optionKind{
 	"strategy": textOption, "seed": integerOption, "cases": integerOption, "length": integerOption,
 	"time": durationOption, "only": listOption, "keep-going": booleanOption, "strict": booleanOption,
 	"no-shrink": booleanOption, "shrink-time": durationOption,
-	"clock": textOption, "timeout": durationOption, "startup": durationOption,
-	"browser": textOption, "browser-flags": listOption, "headed": booleanOption, "attach": textOption, "clear-storage": booleanOption,
-	"workers": integerOption, "webdriver": textOption, "capabilities": textOption,
-	"device": textOption, "locale": textOption, "timezone": textOption, "insecure": booleanOption, "origins": listOption,
+	"clock": textOption, "timeout": durationOption, "workers": integerOption,
 	"capture": textOption, "capture-interface": textOption, "pcap": textOption,
-	"probe":    {description: `a record, such as {power: "csv:power.csv"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: "="},
-	"viewport": {description: `a size, such as "1280x800"`, kinds: []kind{kindText, kindList, kindRecord}},
-	"headers":  {description: `a record, such as {"X-Team": "qa"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: ": "},
-	"cookies":  {description: `a record, such as {consent: "yes"}`, kinds: []kind{kindRecord, kindMap, kindList, kindText}, separator: "="},
+	"probe": recordOption(`{power: "csv:power.csv"}`, "="),
+})
+
+func withDeviceOptions(all map[string]optionKind) map[string]optionKind {
+	for _, option := range mapper.AllOptions {
+		all[option.Name] = map[mapper.OptionKind]optionKind{
+			mapper.Text: textOption, mapper.File: textOption, mapper.Switch: booleanOption, mapper.Duration: durationOption,
+			mapper.List: listOption, mapper.Repeated: listOption, mapper.Size: sizeOption,
+			mapper.Record: recordOption(option.Example, option.Separator),
+		}[option.Kind]
+	}
+	return all
 }
 
 type option struct {
@@ -102,12 +113,13 @@ func (m *Model) Options() ([]Option, error) {
 			return nil, err
 		}
 		var values []string
+		isSize := declared.kind.description == sizeOption.description
 		switch value := value.(type) {
 		case []any:
 			values = textsOf(value)
 		case map[string]any:
 			keys := sortedKeys(value)
-			if declared.name == "viewport" {
+			if isSize {
 				keys = []string{"width", "height"}
 			}
 			for _, key := range keys {
@@ -120,7 +132,7 @@ func (m *Model) Options() ([]Option, error) {
 		default:
 			values = []string{toText(value)}
 		}
-		if declared.name == "viewport" {
+		if isSize {
 			values = []string{strings.Join(values, "x")}
 		}
 		options = append(options, Option{declared.name, values, declared.value.source})

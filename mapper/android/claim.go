@@ -29,7 +29,7 @@ func namedPhone(wanted w3c.Capabilities) string {
 func (d *Device) isOnGrid(ctx context.Context) (bool, error) {
 	var status struct{ Nodes []any }
 	err := d.server.Call(ctx, http.MethodGet, "status", nil, &status)
-	return status.Nodes != nil, explain(err, d.server, d.wanted)
+	return status.Nodes != nil, explain(err, d.server)
 }
 
 // choosePhone names the server's only phone in the capabilities. Appium would take the first of several, while a Grid is there to choose.
@@ -62,7 +62,7 @@ func (d *Device) listPhones(ctx context.Context) (phones []string, err error) {
 	}
 	refusal, refused := errors.AsType[*w3c.Error](err)
 	if !refused || says(err, noPhone) || says(err, "Error getting device platform version") {
-		return nil, explain(err, d.server, d.wanted)
+		return nil, explain(err, d.server)
 	}
 	_, list, _ := strings.Cut(refusal.Error(), "The following are available: ")
 	for _, listed := range listedPhonePattern.FindAllStringSubmatch(list, -1) {

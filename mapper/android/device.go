@@ -15,8 +15,8 @@ import (
 	"github.com/guispec/guispec/snapshot"
 )
 
-// DefaultServer is where Appium listens unless it is told otherwise.
-const DefaultServer = "http://127.0.0.1:4723"
+// defaultServer is where Appium listens unless it is told otherwise.
+const defaultServer = "http://127.0.0.1:4723"
 
 var packagePattern = regexp.MustCompile(`^[a-zA-Z]\w*(\.[a-zA-Z]\w*)+$`)
 
@@ -28,7 +28,7 @@ func Check(o mapper.Options) error {
 	if other := capability(wanted(o.Capabilities), "appPackage"); other != nil && other != o.App {
 		return fmt.Errorf("the capabilities name the package %v, and the app is %s", other, o.App)
 	}
-	_, err := w3c.NewServer(o.Server)
+	_, err := w3c.NewServer(cmp.Or(o.Server, defaultServer))
 	return err
 }
 
@@ -70,9 +70,10 @@ func Open(ctx context.Context, options mapper.Options) (*Device, error) {
 	options.Startup = cmp.Or(options.Startup, mapper.DefaultStartup)
 	d := &Device{options: options, wanted: wanted(options.Capabilities), data: ruleIn(options.Capabilities)}
 	var err error
-	if d.server, err = w3c.NewServer(options.Server); err != nil {
+	if d.server, err = w3c.NewServer(cmp.Or(options.Server, defaultServer)); err != nil {
 		return nil, err
 	}
+	d.server.Hide(options.Capabilities)
 	if err := d.choosePhone(ctx); err != nil {
 		return nil, err
 	}
@@ -86,8 +87,11 @@ func Open(ctx context.Context, options mapper.Options) (*Device, error) {
 	return d, nil
 }
 
+// Name is how messages and reports call the device.
+const Name = "Android"
+
 // Name implements mapper.Device.
-func (d *Device) Name() string { return "Android" }
+func (d *Device) Name() string { return Name }
 
 // Screenshot implements mapper.Device. It does not scroll, since a widget of the tree is on the screen.
 func (d *Device) Screenshot(ctx context.Context, widget *snapshot.Node) (mapper.Screenshot, error) {

@@ -97,7 +97,7 @@ func TestCapabilitiesShapeEveryStart(t *testing.T) {
 			t.Fatalf("the page is %q at %q", u.seen.Tree.Title, u.seen.Tree.URL)
 		}
 	}
-	wantError(t, Check(mapper.Options{App: "a.b", Server: DefaultServer, Capabilities: fields{"appium:appPackage": "c.d"}}), "name the package c.d")
+	wantError(t, Check(mapper.Options{App: "a.b", Server: defaultServer, Capabilities: fields{"appium:appPackage": "c.d"}}), "name the package c.d")
 }
 
 func TestNothingOutlivesAString(t *testing.T) {

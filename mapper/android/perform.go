@@ -50,8 +50,11 @@ const (
 	freshTime = 250 * time.Millisecond
 )
 
+// Verbs returns the names of the verbs that the device takes.
+func Verbs() []string { return slices.Sorted(maps.Keys(performers)) }
+
 // Verbs implements mapper.Device.
-func (d *Device) Verbs() []string { return slices.Sorted(maps.Keys(performers)) }
+func (d *Device) Verbs() []string { return Verbs() }
 
 // Perform implements mapper.Device.
 func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Look) (mapper.Observation, error) {

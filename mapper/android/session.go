@@ -83,7 +83,7 @@ func capability(wanted w3c.Capabilities, name string) any {
 
 func (d *Device) connect(ctx context.Context) (err error) {
 	if d.session, err = d.server.Open(ctx, d.wanted); err != nil {
-		return explain(err, d.server, d.wanted)
+		return explain(err, d.server)
 	}
 	d.lost, d.screen, d.outdated = false, nil, map[route]bool{}
 	if err := d.checkDataRule(); err != nil {
@@ -99,7 +99,7 @@ func (d *Device) connect(ctx context.Context) (err error) {
 const noPhone = "Could not find a connected Android device"
 
 // explain says what to install or start when no session can be had.
-func explain(err error, server *w3c.Server, wanted w3c.Capabilities) error {
+func explain(err error, server *w3c.Server) error {
 	if unreachable, is := errors.AsType[*w3c.Unreachable](err); is {
 		return fmt.Errorf("no Appium server answers at %s (%w): install one with `npm install -g appium && appium driver install uiautomator2` "+
 			"and start it with `appium`, or name another with --webdriver", server, unreachable.Cause)
@@ -108,7 +108,7 @@ func explain(err error, server *w3c.Server, wanted w3c.Capabilities) error {
 	if !refused {
 		return err
 	}
-	reason := (&w3c.Error{Code: refusal.Code, Message: conceal(refusal.Message, "", []any{wanted.AlwaysMatch, wanted.FirstMatch})}).Error()
+	reason := refusal.Error()
 	switch says := func(text string) bool { return strings.Contains(refusal.Message, text) }; {
 	case says("Could not find a driver"):
 		reason = "it lacks the driver; install that with `appium driver install uiautomator2`, and start the server again"
@@ -120,31 +120,6 @@ func explain(err error, server *w3c.Server, wanted w3c.Capabilities) error {
 		reason = "it has nothing at that path; Appium listens at / unless it is started with --base-path"
 	}
 	return fmt.Errorf("%s gave no Android session: %s", server, reason)
-}
-
-var secretPattern = regexp.MustCompile(`(?i)key$|password|token|secret`)
-
-// conceal takes the credentials among some capabilities out of a text, since servers quote what they refuse.
-func conceal(text, name string, value any) string {
-	switch value := value.(type) {
-	case string:
-		if value != "" && secretPattern.MatchString(name) {
-			return strings.ReplaceAll(text, value, "…")
-		}
-	case fields:
-		for name, inner := range value {
-			text = conceal(text, name, inner)
-		}
-	case []fields:
-		for _, inner := range value {
-			text = conceal(text, name, inner)
-		}
-	case []any:
-		for _, inner := range value {
-			text = conceal(text, name, inner)
-		}
-	}
-	return text
 }
 
 // tidy gives the phone back as it was. A failure here must not fail the run.

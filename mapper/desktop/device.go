@@ -82,11 +82,17 @@ func findRegistry() (string, error) {
 	return "", errors.New("the accessibility service AT-SPI2 was not found under XDG_DATA_DIRS: install it (on Debian, the package at-spi2-core)")
 }
 
+// Name is how messages and reports call the device.
+const Name = "the Linux desktop"
+
 // Name implements mapper.Device.
-func (d *Device) Name() string { return "the Linux desktop" }
+func (d *Device) Name() string { return Name }
+
+// Verbs returns the names of the verbs that the device takes.
+func Verbs() []string { return slices.Sorted(maps.Keys(performers)) }
 
 // Verbs implements mapper.Device.
-func (d *Device) Verbs() []string { return slices.Sorted(maps.Keys(performers)) }
+func (d *Device) Verbs() []string { return Verbs() }
 
 // Start implements mapper.Device.
 func (d *Device) Start(ctx context.Context) error {

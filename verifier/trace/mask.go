@@ -11,20 +11,16 @@ import (
 const hidden = "…"
 
 var (
-	credentialName  = regexp.MustCompile(`(?i)cookie|auth(?:$|[^o]|oriz)|token|secret|passw|session|signature|credential|csrf|xsrf|jwt|(?:^|[-_]|api)key$`)
 	credentialInURL = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
 	queryParameter  = regexp.MustCompile(`([?&#])([^=&#?]+)=[^&#]*`)
 )
-
-// IsCredential reports whether the name of a header, a cookie or a query parameter suggests a credential.
-func IsCredential(name string) bool { return credentialName.MatchString(name) }
 
 // Masked returns a request without its credentials: cookies, authorization, a URL's user and password, the headers
 // that are named, and headers and query parameters whose names suggest one. All other text goes through mask.
 func Masked(request mapper.Request, headers []string, mask func(string) string) mapper.Request {
 	maskURL := func(address string) string {
 		return queryParameter.ReplaceAllStringFunc(credentialInURL.ReplaceAllString(mask(address), "$1"), func(parameter string) string {
-			if name, _, _ := strings.Cut(parameter, "="); credentialName.MatchString(name[1:]) {
+			if name, _, _ := strings.Cut(parameter, "="); mapper.IsCredential(name[1:]) {
 				return name + "=" + hidden
 			}
 			return parameter
@@ -34,7 +30,7 @@ func Masked(request mapper.Request, headers []string, mask func(string) string) 
 		masked := make(map[string]string, len(own))
 		for name, value := range own {
 			masked[name] = maskURL(value)
-			if credentialName.MatchString(name) || slices.ContainsFunc(headers, func(named string) bool { return strings.EqualFold(named, name) }) {
+			if mapper.IsCredential(name) || slices.ContainsFunc(headers, func(named string) bool { return strings.EqualFold(named, name) }) {
 				masked[name] = hidden
 			}
 		}

@@ -42,6 +42,9 @@ func (j *Job) apps(model *spec.Model) ([]spec.App, error) {
 
 // open starts a device for each of a seat's apps.
 func (j *Job) open(ctx context.Context, own seat) (*target.Target, error) {
+	if err := target.Check(j.Spec, own.apps, own.options); err != nil {
+		return nil, err
+	}
 	if len(own.apps) == 1 {
 		return target.Open(ctx, own.apps[0].Address, own.apps[0].Folder, own.options)
 	}
@@ -50,18 +53,15 @@ func (j *Job) open(ctx context.Context, own seat) (*target.Target, error) {
 	}
 	var members []target.Member
 	for _, app := range own.apps {
-		opened, err := target.Open(ctx, app.Address, app.Folder, target.Among(app.Address, own.options))
+		opened, err := target.Open(ctx, app.Address, app.Folder, own.options)
 		if err != nil {
 			err = fmt.Errorf("%s: %w", app.Name, err)
-		} else {
-			members, err = append(members, target.Member{Name: app.Name, Target: opened}), j.Spec.CheckVerbs(app.Name, opened.Device.Name(), opened.Device.Verbs())
-		}
-		if err != nil {
 			for _, member := range members {
 				err = errors.Join(err, member.Close())
 			}
 			return nil, err
 		}
+		members = append(members, target.Member{Name: app.Name, Target: opened})
 	}
 	return target.Join(members), nil
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
-	"github.com/guispec/guispec/verifier/trace"
 )
 
 // A shorter value, such as the 1 of "DNT: 1", cannot be told from the app's own text.
@@ -46,7 +46,7 @@ func (j *Job) hideCredentials() {
 		}
 	}
 	hideNamed := func(name, value string) {
-		if trace.IsCredential(name) {
+		if mapper.IsCredential(name) {
 			hide(name, value, shortestCredential)
 		} else {
 			hide(name, value, shortestValue)
@@ -85,7 +85,7 @@ func partsOfHeader(name, value string) []string {
 				parts = append(parts, own)
 			}
 		}
-	} else if scheme, token, found := strings.Cut(value, " "); found && trace.IsCredential(name) {
+	} else if scheme, token, found := strings.Cut(value, " "); found && mapper.IsCredential(name) {
 		parts = append(parts, token)
 		if decoded, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
 			_, password, _ := strings.Cut(string(decoded), ":")

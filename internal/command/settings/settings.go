@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -45,7 +44,7 @@ type Settings struct {
 
 // Groups of flags, by what they bear on.
 var (
-	DeviceFlags = []string{"browser", "browser-flags", "headed", "attach", "clear-storage", "webdriver", "capabilities", "device", "viewport", "locale", "timezone", "headers", "cookies", "insecure", "origins", "clock", "timeout", "startup"}
+	DeviceFlags = append(deviceOptions(), "clock", "timeout")
 	SearchFlags = []string{"strategy", "seed", "cases", "length", "only"}
 	VerifyFlags = []string{"app", "out", "strict"}
 	ShrinkFlags = []string{"no-shrink", "shrink-time"}
@@ -59,7 +58,7 @@ const DefaultCases = 20
 
 // New returns the defaults, with a fresh seed.
 func New() *Settings {
-	s := &Settings{flags: pflag.NewFlagSet("guispec", pflag.ContinueOnError)}
+	s := &Settings{flags: pflag.NewFlagSet("guispec", pflag.ContinueOnError), Device: mapper.Options{Startup: mapper.DefaultStartup}}
 	flags := s.flags
 	flags.Var(value{kind: "app", set: s.addApp}, "app", "the `app` to test: a URL, an HTML file, a folder, desktop:COMMAND or android:PACKAGE (overrides the spec's; NAME=APP for one of several)")
 	flags.StringVar(&s.Out, "out", "guispec-out", "the `folder` for reports and failures")
@@ -80,24 +79,9 @@ func New() *Settings {
 
 	flags.Var(value{kind: "skip|real", text: "skip", set: s.setClock}, "clock", "skip the page's clock forward, or wait on the real one")
 	flags.Var(period(&s.Verify.Timeout, 2*time.Second), "timeout", "how long an event's outcome may take")
-	flags.Var(period(&s.Device.Startup, 10*time.Second), "startup", "how long the app may take to load and be ready")
-
-	browser := &s.Device
-	flags.StringVar(&browser.Browser, "browser", "", "the name or `path` of Chromium, Chrome, Edge or Firefox; with --webdriver, the browserName to ask for")
-	flags.StringArrayVar(&browser.Flags, "browser-flags", nil, "a `flag` to start the browser with (may be repeated)")
-	flags.BoolVar(&browser.Headed, "headed", false, "show the browser's window")
-	flags.StringVar(&browser.Attach, "attach", "", "use the running browser or Electron app at this DevTools `address`")
-	flags.BoolVar(&browser.ClearStorage, "clear-storage", false, "delete the app's cookies and storage in an attached program that cannot start clean otherwise")
-	flags.StringVar(&browser.Server, "webdriver", "", "use the WebDriver server, Selenium Grid or Appium server at this `URL`")
-	flags.Var(s.path(&browser.CapabilitiesFile), "capabilities", "a JSON `file` of capabilities to ask that server for")
-	flags.StringVar(&browser.Device, "device", "", "act as a phone, a tablet or a `model` such as \"Pixel 5\"")
-	flags.Var(value{kind: "WxH", text: "1280x800", set: s.setViewport}, "viewport", "the size of the page")
-	flags.StringVar(&browser.Locale, "locale", "", "the browser's `locale`, such as de-DE")
-	flags.StringVar(&browser.Timezone, "timezone", "", "the browser's time `zone`, such as Europe/Berlin")
-	flags.Var(value{kind: "header", set: s.addHeader}, "headers", "send \"Name: value\" to the app (may be repeated)")
-	flags.Var(value{kind: "cookie", set: s.addCookie}, "cookies", "start each string with the cookie name=value (may be repeated)")
-	flags.BoolVar(&browser.Insecure, "insecure", false, "accept a self-signed certificate")
-	flags.Var(list(&browser.Origins), "origins", "block every origin but the app's and these, set apart by commas")
+	for _, option := range mapper.AllOptions {
+		s.defineDeviceFlag(option)
+	}
 	s.defineMeasuring()
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Value = recorded{flag.Value, flag.Name, s}
@@ -207,35 +191,6 @@ func (s *Settings) setShard(text string) error {
 	if count(&shard.Index, 0).Set(index) != nil || count(&shard.Count, 0).Set(total) != nil || shard.Index > shard.Count || shard.Count > gen.MostShards {
 		return errors.New("write a part and the number of parts, from 1/4 to 4/4, say")
 	}
-	return nil
-}
-
-func (s *Settings) setViewport(text string) error {
-	width, height, _ := strings.Cut(strings.NewReplacer("×", "x", "X", "x", ",", "x", " ", "").Replace(text), "x")
-	if count(&s.Device.Width, 0).Set(width) != nil || count(&s.Device.Height, 0).Set(height) != nil {
-		return errors.New("write a width and a height, such as 1280x800")
-	}
-	return nil
-}
-
-func (s *Settings) addHeader(text string) error {
-	name, content, found := strings.Cut(text, ":")
-	if !found {
-		return errors.New(`write a header as "Name: value"`)
-	}
-	if s.Device.Headers == nil {
-		s.Device.Headers = http.Header{}
-	}
-	s.Device.Headers.Add(strings.TrimSpace(name), strings.TrimSpace(content))
-	return nil
-}
-
-func (s *Settings) addCookie(text string) error {
-	cookies, err := http.ParseCookie(text)
-	if err != nil {
-		return errors.New("write a cookie as name=value, in the characters that HTTP allows")
-	}
-	s.Device.Cookies = append(s.Device.Cookies, cookies...)
 	return nil
 }
 

@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/chromium"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -37,60 +36,42 @@ var (
 	hostPattern   = regexp.MustCompile(`^(localhost|([a-zA-Z0-9.-]+|\[[0-9a-fA-F:]+\]):[0-9]+)([/?#]|$)`)
 )
 
-// Among returns the options for one of several apps, without those that are meant for the browsers beside it.
-func Among(app string, o mapper.Options) mapper.Options {
-	if strings.HasPrefix(app, "desktop:") {
-		o.Server, o.CapabilitiesFile, o.Device, o.Origins, o.Headers, o.Cookies = "", "", "", nil, nil, nil
-	}
-	return o
-}
-
 // Open starts the device for an app: desktop:COMMAND, android:PACKAGE, a URL, or an HTML
 // file or a folder, which is looked for in folder and served on loopback. What is wrong
-// with the app's name or the options is a *verifier.InputError.
+// with the app's name or the options is a *verifier.InputError. A device passes over
+// the options that it does not honour: Check has refused those that are not for an app beside it.
 func Open(ctx context.Context, app, folder string, options mapper.Options) (*Target, error) {
-	target := &Target{Label: app, browser: options}
+	target, k := &Target{Label: app, browser: options}, kindOf(app, options)
 	var err error
 	options.Capabilities, err = readCapabilities(options.CapabilitiesFile)
-	if err = cmp.Or(options.Check(), err); err != nil {
+	options.App, options.Folder = strings.TrimPrefix(app, k.scheme), folder
+	err = cmp.Or(options.Check(), err)
+	switch {
+	case err != nil:
+	case k.check != nil:
+		err = k.check(options)
+	default:
+		err = target.locate(app, folder)
+		options.App = target.browser.App
+	}
+	if err != nil {
 		return nil, &verifier.InputError{Err: err}
 	}
-	target.onServer = options.Server != "" || strings.HasPrefix(app, "android:")
+	target.onServer = k == onAndroid || k == onWebDriver && options.Server != ""
 	if target.onServer {
 		onServers.Add(1)
 	}
-	if command, isDesktop := strings.CutPrefix(app, "desktop:"); isDesktop {
-		target.Device, err = openDesktop(ctx, command, folder, options)
-	} else if name, isAndroid := strings.CutPrefix(app, "android:"); isAndroid {
-		target.Device, err = openAndroid(ctx, name, options)
-	} else {
-		err = target.openWeb(ctx, app, folder, options)
-	}
-	if err != nil {
-		target.Device = nil
+	if target.Device, err = k.open(ctx, options); err != nil {
 		return nil, errors.Join(err, target.Close())
 	}
+	// An attached browser may have chosen the page.
+	if attached, knows := target.Device.(interface{ URL() string }); knows {
+		target.browser.App = attached.URL()
+	}
+	if address, err := url.Parse(target.browser.App); err == nil && k.scheme == "" && target.server == nil {
+		target.Label = address.Redacted()
+	}
 	return target, nil
-}
-
-func (t *Target) openWeb(ctx context.Context, app, folder string, options mapper.Options) (err error) {
-	if err := t.locate(app, folder); err != nil {
-		return &verifier.InputError{Err: err}
-	}
-	options.App = t.browser.App
-	if usesWebDriver(options) {
-		t.Device, err = openWebDriver(ctx, options)
-	} else if device, openErr := chromium.Open(ctx, t.browser); openErr == nil {
-		t.Device, t.browser.App = device, device.URL()
-	} else if errors.Is(openErr, chromium.ErrKeepsStorage) {
-		err = &verifier.InputError{Err: openErr}
-	} else {
-		err = openErr
-	}
-	if address, err := url.Parse(t.browser.App); err == nil && t.server == nil {
-		t.Label = address.Redacted()
-	}
-	return err
 }
 
 func (t *Target) locate(app, folder string) (err error) {

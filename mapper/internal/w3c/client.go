@@ -127,7 +127,7 @@ func (s *Server) decode(response *http.Response, body []byte, result any) error 
 	}
 	var reported Error
 	if err == nil && json.Unmarshal(reply.Value, &reported) == nil && reported.Code != "" {
-		reported.Message = s.conceal(reported.Message)
+		reported.Message = s.Conceal(reported.Message)
 		return &reported
 	}
 	switch response.StatusCode {
@@ -137,22 +137,4 @@ func (s *Server) decode(response *http.Response, body []byte, result any) error 
 		return &Unreachable{s.String(), errors.New("it answers " + response.Status)}
 	}
 	return fmt.Errorf("%s is not a WebDriver server: it answers %s with something else than the protocol's JSON", s, response.Status)
-}
-
-// conceal takes the credentials out of a text that the server sent.
-func (s *Server) conceal(text string) string {
-	for _, secret := range s.secrets {
-		text = strings.ReplaceAll(text, secret, "…")
-	}
-	if s.user == nil {
-		return text
-	}
-	secret, hasPassword := s.user.Password()
-	if !hasPassword {
-		secret = s.user.Username()
-	}
-	if secret == "" {
-		return text
-	}
-	return strings.NewReplacer(s.user.String(), "…", secret, "…").Replace(text)
 }

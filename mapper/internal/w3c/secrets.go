@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-var secretName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth`)
+	"github.com/guispec/guispec/mapper"
+)
 
 // Hide keeps what looks like a credential in the capabilities, or in the address's query, out of later errors.
 // A server that refuses a session often quotes all that was asked.
@@ -21,6 +21,11 @@ func (s *Server) Hide(capabilities map[string]any) {
 	}
 	// A secret may hold another.
 	slices.SortFunc(s.secrets, func(a, b string) int { return len(b) - len(a) })
+}
+
+// isSecret counts any key too, such as a cloud's accessKey. In a page's URL that would hide the likes of sortKey from properties.
+func isSecret(name string) bool {
+	return mapper.IsCredential(name) || strings.Contains(strings.ToLower(name), "key")
 }
 
 var userPattern = regexp.MustCompile(`([^/@\s:=]+:[^/@\s]+)@`)
@@ -37,10 +42,10 @@ func (s *Server) hide(name string, value any) {
 			s.hide(name, item)
 		}
 	case string:
-		if flag, given, isFlag := strings.Cut(value, "="); isFlag && !secretName.MatchString(name) && strings.HasPrefix(flag, "-") {
+		if flag, given, isFlag := strings.Cut(value, "="); isFlag && !isSecret(name) && strings.HasPrefix(flag, "-") {
 			name, value = flag, given
 		}
-		if secretName.MatchString(name) && len(value) >= shortest {
+		if isSecret(name) && len(value) >= shortest {
 			s.secrets = append(s.secrets, value)
 		} else if user := userPattern.FindStringSubmatch(value); user != nil {
 			s.secrets = append(s.secrets, user[1])
@@ -48,8 +53,23 @@ func (s *Server) hide(name string, value any) {
 	}
 }
 
-// Conceal takes every known credential out of a text.
-func (s *Server) Conceal(text string) string { return s.conceal(text) }
+// Conceal takes the credentials out of a text that the server sent.
+func (s *Server) Conceal(text string) string {
+	for _, secret := range s.secrets {
+		text = strings.ReplaceAll(text, secret, "…")
+	}
+	if s.user == nil {
+		return text
+	}
+	secret, hasPassword := s.user.Password()
+	if !hasPassword {
+		secret = s.user.Username()
+	}
+	if secret == "" {
+		return text
+	}
+	return strings.NewReplacer(s.user.String(), "…", secret, "…").Replace(text)
+}
 
 // IsLocal reports whether the server is on this machine.
 func (s *Server) IsLocal() bool { return IsLoopback(s.address) }
