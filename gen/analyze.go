@@ -131,7 +131,7 @@ func (a *analyzer) state(at *route, possible []spec.Event, err error) bool {
 		a.deadEnd = true
 		place := spec.Place{File: a.spec.Files[0].Path}
 		if at.parent != nil {
-			place = a.spec.Action(at.event.Action).Place
+			place = a.spec.ActionOf(at.event).Place
 		}
 		problem := a.spec.Problem(place, "a dead end: no action is possible "+after(at))
 		if at.parent == nil {

@@ -26,7 +26,7 @@ func (s *shrinker) exchange() bool {
 		for replaced := 0; replaced < len(rest) && s.running(); replaced++ {
 			for _, t := range s.replacements(rest, replaced) {
 				distance, alike := s.distance(t)
-				ending := [2]uint64{t.beforeLast().Hash() + uint64(s.spec.Action(t.last().Action).Place.Line), t.states[len(t.events)].Hash()}
+				ending := [2]uint64{t.beforeLast().Hash() + uint64(s.spec.ActionOf(t.last()).Place.Line), t.states[len(t.events)].Hash()}
 				if alike && !seen[ending] {
 					seen[ending], candidates = true, append(candidates, candidate{t.events, distance})
 				}

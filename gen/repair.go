@@ -44,7 +44,7 @@ func (s *shrinker) without(dropped func(index int) bool, shiftFrom int) []spec.E
 // repair fits an event of the best string to another state, by moving the arguments whose domain follows the state.
 func (s *shrinker) repair(state *spec.State, index, shiftFrom int) (spec.Event, bool) {
 	original := s.best.events[index]
-	action := s.spec.Action(original.Action)
+	action := s.spec.ActionOf(original)
 	if open, _ := state.Open(action); !open {
 		return original, false
 	}
@@ -76,7 +76,7 @@ func (s *shrinker) withArgument(index, position int, value any, everywhere bool)
 			if at == index && place == position {
 				events[at].Arguments[place] = value
 			} else if everywhere && spec.Equal(argument, old) {
-				if domain, _ := s.best.states[at].Domain(s.spec.Action(event.Action), event.Arguments[:place]); domain.Index(value) >= 0 {
+				if domain, _ := s.best.states[at].Domain(s.spec.ActionOf(event), event.Arguments[:place]); domain.Index(value) >= 0 {
 					events[at].Arguments[place] = value
 				}
 			}
@@ -98,7 +98,7 @@ func (s *shrinker) simplify() (improved bool) {
 
 func (s *shrinker) simplifyArgument(index, position int) (improved bool) {
 	event, length := s.best.events[index], len(s.best.events)
-	domain, _ := s.best.states[index].Domain(s.spec.Action(event.Action), event.Arguments[:position])
+	domain, _ := s.best.states[index].Domain(s.spec.ActionOf(event), event.Arguments[:position])
 	if domain.Len() == 0 {
 		return false
 	}

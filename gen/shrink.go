@@ -133,7 +133,7 @@ func (s *shrinker) ranks(t trace) []int {
 	var ranks []int
 	for index, event := range t.events {
 		for position, argument := range event.Arguments {
-			domain, _ := t.states[index].Domain(s.spec.Action(event.Action), event.Arguments[:position])
+			domain, _ := t.states[index].Domain(s.spec.ActionOf(event), event.Arguments[:position])
 			ranks = append(ranks, rankOf(domain, argument))
 		}
 	}

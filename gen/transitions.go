@@ -44,7 +44,7 @@ func (t *transitions) Missed() []Missed {
 		note(target, "was not taken")
 	}
 	for _, declared := range unreached(t.spec, t.targets) {
-		if slices.Contains(t.actions, t.spec.Action(declared.Action)) {
+		if slices.Contains(t.actions, t.spec.ActionNamed(declared.Action)) {
 			note(label{Transition: declared}, "could not be reached")
 		}
 	}

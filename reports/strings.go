@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -108,7 +109,7 @@ func layout(steps []verifier.Step) (made table) {
 		made.Pre = made.Pre || len(step.Pre) > 0
 		made.Post = made.Post || len(step.Post)+len(step.Sets) > 0
 		// A raw event's input only repeats the event.
-		made.Do = made.Do || slices.ContainsFunc(step.Do, func(check verifier.Check) bool { return !check.OK || !strings.HasPrefix(step.Event, "do ") })
+		made.Do = made.Do || slices.ContainsFunc(step.Do, func(check verifier.Check) bool { return !check.OK || !spec.StoredEvent(step.Event).IsRaw() })
 	}
 	return made
 }

@@ -16,7 +16,7 @@ func (l *loader) parseAction(rest fragment) {
 	action := &Action{Name: name.text, Place: l.current.Place, Weight: 1, at: name}
 	l.action, l.inSetup = action, false
 	reported := len(l.problems)
-	if earlier := l.spec.Action(name.text); l.validName(name) && earlier != nil {
+	if earlier := l.spec.ActionNamed(name.text); l.validName(name) && earlier != nil {
 		l.fail(name, "the action %s is already declared at %s", name.text, earlier.Place)
 	}
 	if name.text == "case" || name.text == "format" || isKeyword(name.text) {

@@ -7,24 +7,12 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-// claimPrefix starts the action of an event that does nothing but check a condition. No declared action can start so.
-const claimPrefix = "check "
-
 // Claim returns the event that checks a condition on the state that it meets. As
 // an event, it is given time, confirmed, recorded and replayed like any other.
-func Claim(condition string) Event { return Event{Action: claimPrefix + strings.TrimSpace(condition)} }
+func Claim(condition string) Event { return newEvent(ClaimEvent, condition) }
 
-// Condition returns what a Claim checks, or false for any other event.
-func (e Event) Condition() (string, bool) { return strings.CutPrefix(e.Action, claimPrefix) }
-
-// claim returns the action of a Claim, which it compiles the first time.
-func (s *Spec) claim(condition string) (*Action, error) {
-	s.claimMutex.Lock()
-	defer s.claimMutex.Unlock()
-	if s.claims[condition] != nil {
-		return s.claims[condition], nil
-	}
-	source := fragment{file: newFile("", condition), text: condition}
+func (s *Spec) compileClaim(source fragment) ([]*assertion, error) {
+	condition := source.text
 	parsed, problem := parseExpression(source)
 	if problem != nil {
 		if curly := strings.IndexAny(condition, curlyQuotes); curly >= 0 {
@@ -49,11 +37,7 @@ func (s *Spec) claim(condition string) (*Action, error) {
 	if a.problems != nil {
 		return nil, errors.New(a.problems[0].Message)
 	}
-	if s.claims == nil {
-		s.claims = map[string]*Action{}
-	}
-	s.claims[condition] = &Action{Name: claimPrefix + condition, at: source, checks: []*assertion{claimed}}
-	return s.claims[condition], nil
+	return []*assertion{claimed}, nil
 }
 
 // asComparison turns a claim's failed equality into its two values, so that reports can set them side by side.

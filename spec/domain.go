@@ -131,7 +131,7 @@ func (s *State) Open(action *Action) (bool, error) {
 // Allows reports whether the event, which CheckEvent accepts, is possible. An
 // unknown value counts as allowing it. An error is a *Problem or an *AppError.
 func (s *State) Allows(event Event) (bool, error) {
-	action := s.model.spec.Action(event.Action)
+	action := s.model.spec.ActionOf(event)
 	if open, err := s.Open(action); !open || err != nil {
 		return false, err
 	}
@@ -158,7 +158,7 @@ func (s *State) Allows(event Event) (bool, error) {
 
 // Guesses reports whether a pre line or a domain of the event rests on a value that only the app could tell.
 func (s *State) Guesses(event Event) bool {
-	action := s.model.spec.Action(event.Action)
+	action := s.model.spec.ActionOf(event)
 	arguments, _ := s.reveal(action, event.Arguments)
 	if len(arguments) != len(action.Parameters) {
 		return false
@@ -187,7 +187,7 @@ func (s *State) outsideDomain(action *Action, event Event, arguments []any) (*Pa
 
 // Guards returns the event's pre-conditions with the values they read, up to the first that is false.
 func (s *State) Guards(event Event) ([]Check, error) {
-	action := s.model.spec.Action(event.Action)
+	action := s.model.spec.ActionOf(event)
 	arguments, err := s.reveal(action, event.Arguments)
 	if err != nil {
 		return nil, err
@@ -247,7 +247,7 @@ func (s *State) Candidates(action *Action, most int) ([]Event, error) {
 				case place > 0:
 					place *= (domain.Len() - 1) / (count - 1)
 				}
-				longer = append(longer, Event{action.Name, append(slices.Clip(event.Arguments), domain.At(place))})
+				longer = append(longer, Event{Action: action.Name, Arguments: append(slices.Clip(event.Arguments), domain.At(place))})
 			}
 		}
 		events = longer

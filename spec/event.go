@@ -11,10 +11,41 @@ import (
 	"github.com/guispec/guispec/snapshot"
 )
 
-// Event is an action with a value for each of its parameters.
+// EventKind says what an event does.
+type EventKind int
+
+const (
+	// ActionEvent is one of the spec's actions, with a value for each of its parameters.
+	ActionEvent EventKind = iota
+	// ClaimEvent does nothing but check a condition.
+	ClaimEvent
+	// RawEvent is one input that needs no spec.
+	RawEvent
+)
+
+// eventKeywords start the lines of the events that are not actions. No action can have such a name.
+var eventKeywords = [...]string{ClaimEvent: "check", RawEvent: "do"}
+
+// Event is one step of a string.
 type Event struct {
-	Action    string
-	Arguments []any
+	Kind EventKind
+	// Action names it in files and messages. For the other kinds that is the whole line, and Text is what follows its keyword.
+	Action, Text string
+	Arguments    []any
+}
+
+func newEvent(kind EventKind, text string) Event {
+	text = strings.TrimSpace(text)
+	return Event{Kind: kind, Action: eventKeywords[kind] + " " + text, Text: text}
+}
+
+// StoredEvent returns the event, with no arguments, whose Action a trace or a result has stored.
+func StoredEvent(action string) Event {
+	keyword, text, _ := strings.Cut(action, " ")
+	if kind := slices.Index(eventKeywords[:], keyword); kind > 0 {
+		return newEvent(EventKind(kind), text)
+	}
+	return Event{Action: action}
 }
 
 // String writes the event as files do, such as Add("milk").
@@ -186,17 +217,47 @@ func literalRecord(node *ast.MapNode) (any, error) {
 	return record, nil
 }
 
+// ActionOf returns the action that carries an event out, or nil if CheckEvent refuses that.
+func (s *Spec) ActionOf(event Event) *Action {
+	if event.Kind == ActionEvent {
+		return s.ActionNamed(event.Action)
+	}
+	action, _ := s.undeclaredAction(event)
+	return action
+}
+
+// undeclaredAction returns the action of a claim or a raw event, which it makes the first time.
+func (s *Spec) undeclaredAction(event Event) (*Action, error) {
+	const mostKept = 1000
+	s.undeclaredMutex.Lock()
+	defer s.undeclaredMutex.Unlock()
+	if known := s.undeclared[event.Action]; known != nil {
+		return known, nil
+	}
+	action := &Action{Name: event.Action, at: loneFragment(event.Text)}
+	var err error
+	if event.Kind == ClaimEvent {
+		action.checks, err = s.compileClaim(action.at)
+	} else {
+		action.raw, err = parseRawInput(event.Text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.undeclared == nil || len(s.undeclared) > mostKept {
+		s.undeclared = map[string]*Action{}
+	}
+	s.undeclared[event.Action] = action
+	return action, nil
+}
+
 // CheckEvent reports why an event is not one of the spec's: an unknown action, or wrong arguments.
 func (s *Spec) CheckEvent(event Event) error {
-	if condition, isClaim := event.Condition(); isClaim {
-		_, err := s.claim(condition)
+	if event.Kind != ActionEvent {
+		_, err := s.undeclaredAction(event)
 		return err
 	}
-	if event.IsRaw() {
-		_, err := s.rawAction(event.Action)
-		return err
-	}
-	action := s.Action(event.Action)
+	action := s.ActionNamed(event.Action)
 	if action == nil {
 		return fmt.Errorf("the spec has no action %s%s", event.Action, snapshot.DidYouMean(event.Action, s.actionNames()))
 	}

@@ -22,7 +22,7 @@ func anyValue(depth int) *rapid.Generator[any] {
 
 func TestAnyEventSurvivesWriting(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		original := Event{"Add", rapid.SliceOfN(anyValue(2), 0, 6).Draw(t, "arguments")}
+		original := Event{Action: "Add", Arguments: rapid.SliceOfN(anyValue(2), 0, 6).Draw(t, "arguments")}
 		events, comment, err := ParseEvents(Place{Line: 1}, original.String()+" Next // why")
 		if err != nil || len(events) != 2 || !events[0].Equal(original) || comment != "// why" {
 			t.Fatalf("%s came back as %v, %q, %v", original, events, comment, err)
@@ -65,4 +65,15 @@ func FuzzParseEvents(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnEventKeepsItsKindThroughAStoredFile(t *testing.T) {
+	for written, want := range map[string]Event{
+		"check n == 1": Claim(" n == 1 "), `do click button "do"`: Raw{Verb: "click", Widgets: []string{`button "do"`}}.Event(),
+		"do back": Raw{Verb: "back"}.Event(), "checkOut": {Action: "checkOut"}, "": {},
+	} {
+		if got := StoredEvent(written); want.String() != written || got.Kind != want.Kind || got.Text != want.Text || !got.Equal(want) {
+			t.Errorf("%q is read as %#v, want %#v", written, got, want)
+		}
+	}
 }

@@ -101,7 +101,7 @@ func (t Target) Find(tree *snapshot.Tree) (snapshot.Widget, error) {
 
 // Inputs evaluates the event's do lines on the state before it. An error is a *Problem or an *AppError.
 func (s *State) Inputs(event Event) ([]Input, error) {
-	action := s.model.spec.Action(event.Action)
+	action := s.model.spec.ActionOf(event)
 	if action.raw != nil {
 		return []Input{action.raw.inModel(s.model)}, nil
 	}

@@ -81,11 +81,11 @@ func (a *analyzer) intervalProperty(p *IntervalProperty) {
 		name, isName := end.condition.root.(*ast.IdentifierNode)
 		call, isCall := end.condition.root.(*ast.CallNode)
 		switch {
-		case isName && a.spec.Action(name.Value) != nil:
-			end.action = a.spec.Action(name.Value)
+		case isName && a.spec.ActionNamed(name.Value) != nil:
+			end.action = a.spec.ActionNamed(name.Value)
 		case isName && a.spec.names[name.Value] == nil && !a.spec.incomplete:
 			a.report(end.condition.source, "there is no action or variable called %s%s", name.Value, snapshot.DidYouMean(name.Value, a.spec.actionNames()))
-		case isCall && a.spec.Action(call.Callee.String()) != nil && !a.spec.callsDeclared(call.Callee.String()):
+		case isCall && a.spec.ActionNamed(call.Callee.String()) != nil && !a.spec.callsDeclared(call.Callee.String()):
 			a.report(end.condition.source, "from and to take an action's name, with no arguments")
 		default:
 			a.want(end.condition, nil, "from and to take an action's name or a boolean", kindBool)

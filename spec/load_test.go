@@ -31,7 +31,7 @@ func TestFormatOneLoadsHoweverItWasSaved(t *testing.T) {
 			continue
 		}
 		state, _, _ := loaded.NewModel(Environment{}).Start(nil)
-		add, action := event(`Add("tea", 150)`), loaded.Action("Add")
+		add, action := event(`Add("tea", 150)`), loaded.ActionNamed("Add")
 		total, _ := must(must(state.Step(add)).Predict()).Expected("total.text")
 		got := fmt.Sprintln(action.Place, action.Weight, action.Within, must(state.Inputs(add)), total, len(loaded.Statements()))
 		if want := "a.spec:31 2.5 3s [click add(\"tea\") scroll page, \"down\" wait 1s] $1.50 33\n"; got != want {

@@ -117,7 +117,7 @@ func (s *Spec) eventOf(action *Action, written []string) (Event, bool) {
 
 // ParseValue reads what Format writes.
 func ParseValue(text string) (any, bool) {
-	parsed, problem := parseExpression(fragment{file: newFile("", text), text: text})
+	parsed, problem := parseExpression(loneFragment(text))
 	if problem != nil {
 		return nil, false
 	}
@@ -127,7 +127,7 @@ func ParseValue(text string) (any, bool) {
 
 // Say returns a sentence that Understand takes for this event alone, or "" if there is none.
 func (s *Spec) Say(event Event) string {
-	for _, said := range s.Action(event.Action).phrases {
+	for _, said := range s.ActionOf(event).phrases {
 		group := -1
 		sentence := slotPattern.ReplaceAllStringFunc(said.text, func(string) string {
 			group++

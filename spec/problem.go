@@ -105,6 +105,9 @@ type fragment struct {
 	text   string
 }
 
+// loneFragment is a text that stands in no file.
+func loneFragment(text string) fragment { return fragment{file: newFile("", text), text: text} }
+
 func (f fragment) slice(from, to int) fragment {
 	text := f.text[from:to]
 	trimmed := strings.TrimLeftFunc(text, unicode.IsSpace)

@@ -13,9 +13,6 @@ import (
 	"github.com/guispec/guispec/snapshot"
 )
 
-// rawPrefix starts the action of a raw event. No declared action can start so.
-const rawPrefix = "do "
-
 // blindVerbs go to points of the screen, and only a raw event has them.
 var blindVerbs = map[string]int{"tap": 1, "stroke": 2}
 
@@ -42,26 +39,26 @@ func (r Raw) Event() Event {
 	} else if r.HasText {
 		operands = append(operands, strconv.Quote(r.Text))
 	}
-	return Event{Action: strings.TrimSpace(rawPrefix + r.Verb + " " + strings.Join(operands, ", "))}
+	return newEvent(RawEvent, r.Verb+" "+strings.Join(operands, ", "))
 }
 
 // IsRaw reports whether the event is a raw input, and none of a spec's actions.
-func (e Event) IsRaw() bool { return strings.HasPrefix(e.Action, rawPrefix) }
+func (e Event) IsRaw() bool { return e.Kind == RawEvent }
 
 // IsBlind reports whether the event is a raw one that goes to points of the screen.
 func (e Event) IsBlind() bool {
-	verb, _, _ := strings.Cut(strings.TrimPrefix(e.Action, rawPrefix), " ")
+	verb, _, _ := strings.Cut(e.Text, " ")
 	return e.IsRaw() && blindVerbs[verb] > 0
 }
 
 // ParseRaw reads what follows the `do` of a raw event, and returns the comment after it too.
 func ParseRaw(text string) (event Event, comment string, err error) {
-	source := fragment{file: newFile("", text), text: text}
+	source := loneFragment(text)
 	if at := source.find(func(offset int) bool { return strings.HasPrefix(text[offset:], "//") }); at >= 0 {
 		text, comment = text[:at], text[at:]
 	}
-	event = Event{Action: rawPrefix + strings.TrimSpace(text)}
-	_, err = parseRawInput(event.Action)
+	event = newEvent(RawEvent, text)
+	_, err = parseRawInput(event.Text)
 	return event, comment, err
 }
 
@@ -71,9 +68,8 @@ type rawInput struct {
 	subjects []*reference
 }
 
-func parseRawInput(action string) (*rawInput, error) {
-	text := strings.TrimPrefix(action, rawPrefix)
-	source := fragment{file: newFile("", text), text: text}
+func parseRawInput(text string) (*rawInput, error) {
+	source := loneFragment(text)
 	if at := source.find(func(offset int) bool { return strings.IndexAny(text[offset:], curlyQuotes) == 0 }); at >= 0 {
 		return nil, fmt.Errorf(curlyQuoteMessage, []rune(text[at:])[0])
 	}
@@ -148,27 +144,8 @@ func rawSubject(text string) (*reference, error) {
 	}
 	var err error
 	subject.widget.selector, err = snapshot.ParseSelector(text)
-	subject.widget.name, subject.widget.path, subject.widget.at = text, text, fragment{file: newFile("", "")}
+	subject.widget.name, subject.widget.path, subject.widget.at = text, text, loneFragment("")
 	return subject, err
-}
-
-// rawAction returns the action of a raw event, which has one input and predicts nothing.
-func (s *Spec) rawAction(name string) (*Action, error) {
-	s.claimMutex.Lock()
-	defer s.claimMutex.Unlock()
-	if s.raws[name] != nil {
-		return s.raws[name], nil
-	}
-	raw, err := parseRawInput(name)
-	if err != nil {
-		return nil, err
-	}
-	const mostKept = 1000
-	if s.raws == nil || len(s.raws) > mostKept {
-		s.raws = map[string]*Action{}
-	}
-	s.raws[name] = &Action{Name: name, at: fragment{file: newFile("", "")}, raw: raw}
-	return s.raws[name], nil
 }
 
 func (r *rawInput) inModel(model *Model) Input {

@@ -15,7 +15,7 @@ func TestARawEventKeepsItsTextAsText(t *testing.T) {
 	}
 	tree := &snapshot.Tree{Root: &snapshot.Node{Children: []*snapshot.Node{field("x, y[0]"), field("x, y[0]")}}}
 	written := Raw{Verb: "fill", Widgets: []string{`textbox "x, y[0]"[1]`}, Text: odd, HasText: true}.Event()
-	event, comment, err := ParseRaw(strings.TrimPrefix(written.Action, "do ") + " // why")
+	event, comment, err := ParseRaw(written.Text + " // why")
 	if err != nil || !event.Equal(written) || comment != "// why" {
 		t.Fatalf("%s is read as %s, %q, %v", written, event, comment, err)
 	}

@@ -70,8 +70,8 @@ type Spec struct {
 	// bare says that it is what Bare left of a spec.
 	bare bool
 
-	claimMutex   sync.Mutex
-	claims, raws map[string]*Action
+	undeclaredMutex sync.Mutex
+	undeclared      map[string]*Action
 }
 
 // declaration is a *widget, a *variable or a *define.
@@ -231,16 +231,8 @@ type Statement struct {
 // Statements returns the spec's statements in the order they were read.
 func (s *Spec) Statements() []*Statement { return slices.Clone(s.statements) }
 
-// Action returns the action with that name, or nil.
-func (s *Spec) Action(name string) *Action {
-	if condition, isClaim := strings.CutPrefix(name, claimPrefix); isClaim {
-		action, _ := s.claim(condition)
-		return action
-	}
-	if strings.HasPrefix(name, rawPrefix) {
-		action, _ := s.rawAction(name)
-		return action
-	}
+// ActionNamed returns the declared action with that name, or nil.
+func (s *Spec) ActionNamed(name string) *Action {
 	for _, action := range s.Actions {
 		if action.Name == name {
 			return action

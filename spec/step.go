@@ -67,7 +67,7 @@ func (a *assignment) overlaps(other *assignment) bool {
 
 // Step evaluates the posts of an event that the state allows. An error is a *Problem or an *AppError.
 func (s *State) Step(event Event) (*Step, error) {
-	step := &Step{Event: event, Action: s.model.spec.Action(event.Action), from: s}
+	step := &Step{Event: event, Action: s.model.spec.ActionOf(event), from: s}
 	var err error
 	if step.arguments, err = s.reveal(step.Action, event.Arguments); err != nil {
 		return nil, err

@@ -110,7 +110,7 @@ func (c *coverage) count(t *turn) {
 func (c *coverage) noteUnjudged(step *spec.Step) {
 	for _, property := range step.Unjudged {
 		// A claim gives no input, so what went during it went by itself.
-		if _, isClaim := step.Event.Condition(); isClaim {
+		if step.Event.Kind == spec.ClaimEvent {
 			return
 		}
 		gaveWay := Untested{Kind: kindPrediction, Name: property, Reason: "went out of view in " + step.Action.Name + ", and no post, expect or goto says that it should", Place: step.Action.Place.String()}

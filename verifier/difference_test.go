@@ -31,14 +31,14 @@ func TestAFailedCheckKeepsTheFirstDifference(t *testing.T) {
 		"short":          {"wanted", "found", ""},
 	} {
 		w := &recorder{plan: &plan{purpose: exploring}}
-		got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: test.expected, Actual: test.actual}, "")
+		got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: test.expected, Actual: test.actual}, spec.Event{})
 		if !strings.Contains(spec.Format(got.Expected), "wanted") || !strings.Contains(spec.Format(got.Actual), "found") || got.Differs != test.differs {
 			t.Errorf("%s: the values lack the difference, which is said to be at %q", name, got.Differs)
 		}
 		read := w.failedCheck(spec.Check{
 			Kind: spec.KindInvariant, What: "same", Expected: true, Actual: false,
 			Readings: []spec.Reading{{What: "a", Value: test.expected}, {What: "b", Value: test.actual}},
-		}, "")
+		}, spec.Event{})
 		for _, message := range []string{got.Message, read.Message} {
 			if !strings.Contains(message, "wanted") || !strings.Contains(message, "found") || len(message) > 300 {
 				t.Errorf("%s: the message is %.400q", name, message)
@@ -50,7 +50,7 @@ func TestAFailedCheckKeepsTheFirstDifference(t *testing.T) {
 func TestAFailedCheckKeepsAMissingLastItem(t *testing.T) {
 	rows := slices.Repeat([]any{"same"}, 500)
 	w := &recorder{plan: &plan{purpose: exploring}}
-	got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: rows, Actual: rows[:499]}, "")
+	got := w.failedCheck(spec.Check{Kind: spec.KindPost, What: "x", Expected: rows, Actual: rows[:499]}, spec.Event{})
 	want := `["… 494 equal items"` + strings.Repeat(`, "same"`, 5)
 	if spec.Format(got.Expected) != want+`, "same"]` || spec.Format(got.Actual) != want+"]" || got.Differs != "index 499" {
 		t.Errorf("got %+v", got)

@@ -9,7 +9,7 @@ import (
 	"github.com/guispec/guispec/spec"
 )
 
-func (r *recorder) failedCheck(check spec.Check, action string) Check {
+func (r *recorder) failedCheck(check spec.Check, event spec.Event) Check {
 	shown := r.withMaskedValues(check)
 	expected, actual := nearDifference(shown.Expected, shown.Actual)
 	failed := Check{
@@ -22,7 +22,7 @@ func (r *recorder) failedCheck(check spec.Check, action string) Check {
 		message += "; they first differ at " + failed.Differs
 	}
 	failed.Message = clip(r.masker.Text(message), 4000)
-	failed.Cause = r.masker.Text(r.cause(check, action))
+	failed.Cause = r.masker.Text(r.cause(check, event))
 	return failed
 }
 
@@ -88,14 +88,15 @@ func (r *recorder) crashCheck(crash *mapper.Crash) Check {
 }
 
 // cause names the line that made an expectation, and the event that last set what it follows from.
-func (r *recorder) cause(check spec.Check, action string) string {
+func (r *recorder) cause(check spec.Check, event spec.Event) string {
 	var cause string
+	action := event.Action
 	if r.plan.purpose.isRaw() {
 		return ""
 	}
-	if _, isClaim := (spec.Event{Action: action}).Condition(); isClaim && check.Kind == spec.KindUnchanged {
+	if event.Kind == spec.ClaimEvent && check.Kind == spec.KindUnchanged {
 		return "it changed with no event"
-	} else if isClaim && check.Place.File == "" {
+	} else if event.Kind == spec.ClaimEvent && check.Place.File == "" {
 		return ""
 	}
 	switch check.Kind {
@@ -108,7 +109,7 @@ func (r *recorder) cause(check spec.Check, action string) string {
 	case spec.KindProperty:
 		return fmt.Sprintf("%s (%s)", check.Span, check.Place)
 	case spec.KindScreen:
-		if own := r.plan.spec.Action(action); own != nil && own.Place == check.Place {
+		if own := r.plan.spec.ActionOf(event); own != nil && own.Place == check.Place {
 			return fmt.Sprintf("%s stays on the screen (%s)", action, check.Place)
 		}
 		return fmt.Sprintf("%s leads there (%s)", action, check.Place)

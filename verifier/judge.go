@@ -112,7 +112,7 @@ func (f *forbidden) Error() string { return f.message }
 
 // admit evaluates all that a turn's event reads of the state before it.
 func (j *judge) admit(ctx context.Context, t *turn) error {
-	j.driver.action, j.driver.timeout = t.event.Action, cmp.Or(j.plan.spec.Action(t.event.Action).Within, j.v.options.Timeout)
+	j.driver.action, j.driver.timeout = t.event.Action, cmp.Or(j.plan.spec.ActionOf(t.event).Within, j.v.options.Timeout)
 	err := j.driver.persist(ctx, func() (failed []spec.Check, _ bool, err error) {
 		j.refresh()
 		if t.guards, err = j.state.Guards(t.event); err != nil {

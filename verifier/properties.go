@@ -191,7 +191,7 @@ func (o *trafficObserver) witness(written *recorder, events []spec.Event, start 
 		cut := *written
 		cut.steps = slices.Clone(cut.steps[:pending.events+1])
 		found := &finding{checks: []spec.Check{pending.check}, events: events[:pending.events], steps: cut.steps, start: start}
-		cut.blameLast(found, "")
+		cut.blameLast(found, spec.Event{})
 		pending.property.Witness = &Failure{FoundAfter: pending.after, Original: pending.events, Title: cut.title, Occurrences: 1, WholeRun: true}
 		pending.property.Witness.adopt(found)
 	}

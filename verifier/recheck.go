@@ -83,7 +83,7 @@ func (v *Verifier) recheck(ctx context.Context, traced trace.String) error {
 			break
 		}
 		if step.Number > 0 {
-			if v.spec.Action(step.Action) == nil {
+			if v.spec.ActionOf(spec.StoredEvent(step.Action)) == nil {
 				return &InputError{fmt.Errorf("the trace is of another spec: %s has the action %s, and this spec does not", traced.Title, step.Action)}
 			}
 			events, v.result.Steps = append(events, eventOf(step)), v.result.Steps+1
@@ -97,7 +97,7 @@ func (v *Verifier) recheck(ctx context.Context, traced trace.String) error {
 		traffic.witness(written, events, nil)
 		// Unlike a run, it goes on after a violation, so that every interval is judged.
 		if found != nil {
-			written.blameLast(found, "")
+			written.blameLast(found, spec.Event{})
 			found.events, found.steps = slices.Clone(events), slices.Clone(written.steps)
 			record.Verdict, record.Failure = Fail, v.noteRechecked(found, traced.Title)
 		}
@@ -116,7 +116,7 @@ func eventOf(step trace.Step) spec.Event {
 	if events, _, _ := spec.ParseEvents(spec.Place{}, step.Event); len(events) == 1 {
 		return events[0].Event
 	}
-	return spec.Event{Action: step.Action}
+	return spec.StoredEvent(step.Action)
 }
 
 // noteRechecked lists the first violation of each property as a failure, counts later ones, and returns the failure's number.

@@ -57,7 +57,7 @@ func (r *recorder) record(t *turn, commands []string, recurred []*mapper.Crash) 
 	}
 	r.steps = append(r.steps, step)
 	if t.finding != nil {
-		r.blameLast(t.finding, t.event.Action)
+		r.blameLast(t.finding, t.event)
 	}
 	r.markLast(recurred)
 	if old := len(r.steps) - detailedTail; old > detailedHead && r.steps[old].OK {
@@ -113,14 +113,14 @@ func clip(text string, most int) string {
 }
 
 // blameLast adds a finding's checks to the latest step, ahead of those that passed. The action is "" if the finding came after that step.
-func (r *recorder) blameLast(found *finding, action string) {
+func (r *recorder) blameLast(found *finding, event spec.Event) {
 	step := &r.steps[len(r.steps)-1]
 	var post []Check
 	for _, crash := range found.crashes {
 		post = append(post, r.crashCheck(crash))
 	}
 	for _, check := range found.checks {
-		switch failed := r.failedCheck(check, action); failed.Kind {
+		switch failed := r.failedCheck(check, event); failed.Kind {
 		case string(spec.KindPre):
 			step.Pre = append(step.Pre, failed)
 		case kindDo:

@@ -63,7 +63,7 @@ func (o *screenObserver) observe(_ context.Context, t *turn) error {
 		to.Start, o.v.coverage.start = true, next
 		return nil
 	}
-	if _, isClaim := t.event.Condition(); isClaim {
+	if t.event.Kind == spec.ClaimEvent {
 		return nil
 	}
 	taken := o.v.result.transition(spec.Transition{From: t.from.Screens()[0], Action: t.event.Action, To: to.Name})

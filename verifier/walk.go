@@ -197,7 +197,7 @@ func (w *walk) conclude(ctx context.Context, t *turn) error {
 func (w *walk) blameLast(err error) error {
 	found, err := sortOut(err)
 	if found != nil {
-		w.recorder.blameLast(found, "")
+		w.recorder.blameLast(found, spec.Event{})
 		w.fail(found)
 	}
 	return err

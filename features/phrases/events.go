@@ -34,7 +34,7 @@ func typedEvents(s *spec.Spec, text string) (Meaning, error) {
 	}
 	meaning, err := checked(s, events)
 	// "I do the dishes" is somebody else's step, and not a run of events with a slip in it.
-	if err != nil && len(events) > 0 && !slices.ContainsFunc(events, func(event spec.Event) bool { return s.Action(event.Action) != nil || event.Arguments != nil }) {
+	if err != nil && len(events) > 0 && !slices.ContainsFunc(events, func(event spec.Event) bool { return s.ActionOf(event) != nil || event.Arguments != nil }) {
 		return meaning, fmt.Errorf("%w: %w", ErrUndefined, err)
 	}
 	return meaning, err
@@ -52,7 +52,7 @@ func listedEvents(s *spec.Spec, step Step, _ []string) (Meaning, error) {
 }
 
 func eventsByRow(s *spec.Spec, step Step, groups []string) (Meaning, error) {
-	action := s.Action(groups[0])
+	action := s.ActionNamed(groups[0])
 	if action == nil {
 		return Meaning{}, s.CheckEvent(spec.Event{Action: groups[0]})
 	}

@@ -24,8 +24,8 @@ func Scenario(s *spec.Spec, title string, events []spec.Event) string {
 	}
 	for _, event := range events {
 		sentence := s.Say(event)
-		if condition, isClaim := event.Condition(); isClaim {
-			add("Then", "I check "+condition)
+		if event.Kind == spec.ClaimEvent {
+			add("Then", "I check "+event.Text)
 		} else if _, err := Understand(s, Step{Text: sentence}); sentence != "" && err == nil {
 			add("When", sentence)
 		} else {

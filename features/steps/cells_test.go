@@ -55,11 +55,10 @@ func textOf(events []spec.Event) any {
 	if len(events) != 1 {
 		return events
 	}
-	condition, isClaim := events[0].Condition()
-	if !isClaim {
+	if events[0].Kind != spec.ClaimEvent {
 		return events[0].Arguments[0]
 	}
-	value, _ := spec.ParseValue(strings.Trim(strings.TrimPrefix(condition, "field.value == "), "()"))
+	value, _ := spec.ParseValue(strings.Trim(strings.TrimPrefix(events[0].Text, "field.value == "), "()"))
 	return value
 }
 
@@ -112,7 +111,7 @@ func TestAWrittenScenarioMeansItsEvents(t *testing.T) {
 
 func TestACommentHidesNoLineOfACheck(t *testing.T) {
 	events := eventsOf(t, "Scenario: S\n* I check:\n\"\"\"\nfield.value != \"//\" // not that\n&& field.enabled\n\"\"\"\n")
-	if condition, _ := events[0].Condition(); condition != `field.value != "//"  && field.enabled` {
+	if condition := events[0].Text; condition != `field.value != "//"  && field.enabled` {
 		t.Errorf("the condition is %q", condition)
 	}
 }

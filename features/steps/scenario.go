@@ -169,8 +169,7 @@ func (s *scenario) search(ctx context.Context, open *job.Job, asked phrases.Sear
 	limits := open.Settings.Limits(strategy)
 	limits.Cases = cmp.Or(asked.Cases, limits.Cases)
 	origin := verifier.Origin{Title: s.title + ": ", Group: s.group, Events: slices.DeleteFunc(slices.Clone(s.events), func(event spec.Event) bool {
-		_, isClaim := event.Condition()
-		return isClaim
+		return event.Kind == spec.ClaimEvent
 	})}
 	s.searched = true
 	failure, err := open.Verifier.SearchFrom(ctx, origin, strategy, options.Seed, limits)

@@ -2,10 +2,10 @@ package job
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/spec"
 )
 
 // replayWords starts the command that replays a string against the same app, and returns the flags that it keeps.
@@ -37,7 +37,7 @@ func (j *Job) repeatEvents(recorded gen.Case) string {
 	mayJoin := false
 	for _, entry := range recorded.Entries {
 		text := entry.String()
-		isAction := !entry.IsRaw() && !strings.HasPrefix(text, "check ")
+		isAction := entry.Kind == spec.ActionEvent
 		if mayJoin && isAction {
 			lines[len(lines)-1] += " " + text
 		} else {

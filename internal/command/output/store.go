@@ -134,13 +134,14 @@ var (
 
 // fileName names a failure by its last action and what was wrong, such as show-input-value.
 func fileName(failure *verifier.Failure) string {
-	action := "launch"
+	last := spec.Event{Action: "launch"}
 	if entries := failure.Case.Entries; len(entries) > 0 {
-		action = entries[len(entries)-1].Action
+		last = entries[len(entries)-1].Event
 	}
-	if failure.Raw {
+	action := last.Action
+	if last.IsRaw() {
 		// A selector's string is the best name for its widget, and the text that was typed is none.
-		action, _, _ = strings.Cut(strings.TrimPrefix(action, "do "), ", ")
+		action, _, _ = strings.Cut(last.Text, ", ")
 		words := wordPattern.FindAllString(action, 4)
 		action = strings.Join(words, " ")
 	}
