@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -53,7 +52,7 @@ func (s *session) startBus(ctx context.Context, variables []string) ([]string, e
 	daemon := exec.Command(d.busDaemon, "--config-file="+configuration, "--address="+address, "--nofork", "--print-address")
 	daemon.Env = variables
 	var err error
-	if s.busDaemon, _, err = d.janitor.serve(ctx, daemon, syscall.SIGKILL); err != nil {
+	if s.busDaemon, _, err = serve(ctx, daemon); err != nil {
 		return nil, err
 	}
 	if s.bus, err = dbus.Connect(address, dbus.WithSignalHandler(s.inbox)); err == nil {
@@ -64,7 +63,7 @@ func (s *session) startBus(ctx context.Context, variables []string) ([]string, e
 	}
 	registry := exec.Command(d.registry)
 	registry.Env = variables
-	if s.registry, err = d.janitor.start(registry, syscall.SIGKILL); err != nil {
+	if s.registry, err = startProcess(registry); err != nil {
 		return nil, err
 	}
 	return variables, s.subscribe(ctx)

@@ -60,7 +60,7 @@ func Open(ctx context.Context, options mapper.Options) (*Device, error) {
 		return nil, err
 	}
 	if d.variables, err = environment(ctx, options, d.janitor.folder); err == nil {
-		d.display, err = openDisplay(ctx, options, d.janitor)
+		d.display, err = openDisplay(ctx, options, d.janitor.folder)
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())

@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -45,12 +46,12 @@ type display struct {
 
 var errDisplayLost = errors.New("the connection to the X display was lost")
 
-func openDisplay(ctx context.Context, options mapper.Options, j *janitor) (*display, error) {
+func openDisplay(ctx context.Context, options mapper.Options, folder string) (*display, error) {
 	d := &display{atoms: map[string]xproto.Atom{}, news: make(chan uint32, 64), lost: make(chan struct{})}
 	xvfb, err := exec.LookPath("Xvfb")
 	switch shared := os.Getenv("DISPLAY"); {
 	case err == nil && !options.Headed:
-		err = d.startServer(ctx, xvfb, options, j)
+		err = d.startServer(ctx, xvfb, options, folder)
 	case !options.Headed:
 		err = errors.New("the display server Xvfb was not found: install it (on Debian, the package xvfb), or give --headed to let guispec take over your own display")
 	case shared != "":
@@ -68,7 +69,7 @@ func openDisplay(ctx context.Context, options mapper.Options, j *janitor) (*disp
 	return d, nil
 }
 
-func (d *display) startServer(ctx context.Context, xvfb string, options mapper.Options, j *janitor) error {
+func (d *display) startServer(ctx context.Context, xvfb string, options mapper.Options, folder string) error {
 	cookie := make([]byte, 16)
 	rand.Read(cookie)
 	// An authority file's entry is a family, here any, then an address, a display, a scheme and its data.
@@ -76,14 +77,14 @@ func (d *display) startServer(ctx context.Context, xvfb string, options mapper.O
 	for _, field := range []string{"", "", cookieScheme, string(cookie)} {
 		entry = append(binary.BigEndian.AppendUint16(entry, uint16(len(field))), field...)
 	}
-	authority := filepath.Join(j.folder, "Xauthority")
+	authority := filepath.Join(folder, "Xauthority")
 	if err := os.WriteFile(authority, entry, 0o600); err != nil {
 		return err
 	}
 	size := fmt.Sprintf("%dx%dx24", options.Viewport().X, options.Viewport().Y)
 	// -r turns off the repeat of a key that a busy machine is slow to release, and -s 0 the screen saver.
 	command := exec.Command(xvfb, "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-screen", "0", size, "-dpi", "96", "-r", "-s", "0")
-	server, number, err := j.serve(ctx, command, syscall.SIGTERM)
+	server, number, err := serve(ctx, command)
 	if err != nil {
 		return err
 	}
@@ -207,6 +208,13 @@ func (d *display) sync() error {
 func (d *display) close() {
 	if d.keyboard != nil && d.server == nil {
 		d.keyboard.restore()
+	}
+	// Xvfb removes its socket only if it is asked to end.
+	if d.server != nil && d.server.command.Process.Signal(syscall.SIGTERM) == nil {
+		select {
+		case <-d.server.ended:
+		case <-time.After(2 * time.Second):
+		}
 	}
 	d.server.stop()
 	if d.x != nil {

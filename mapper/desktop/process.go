@@ -8,120 +8,58 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strconv"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
+
+	"github.com/guispec/guispec/internal/child"
 )
 
 // serverPatience bounds the start of a server, on a machine that may be busy.
 const serverPatience = 30 * time.Second
 
-// process is a child with a process group of its own.
+// process is a child with all that it starts.
 type process struct {
 	command *exec.Cmd
-	janitor *janitor
-	// farewell is the signal that ends it.
-	farewell syscall.Signal
-	stderr   tail
+	// group is nil once the process is stopped.
+	group  *child.Group
+	stderr child.Tail
 	// ended is closed once command.ProcessState is set, and drained once stderr is complete.
 	ended, drained chan struct{}
 }
 
-// janitorScript waits for its input to end, which it does however guispec ends. The last line names the process groups to end.
-const janitorScript = `while read -r line; do groups=$line; done
-for group in $groups; do kill -s TERM -- "-$group"; done
-[ -z "$groups" ] || sleep 1
-for group in $groups; do kill -s KILL -- "-$group"; done
-chmod -R u+rwX "$1"
-rm -rf "$1"`
-
-// janitor owns a temporary folder and the device's processes, and clears them away even after guispec is killed.
-type janitor struct {
-	folder string
-	shell  *exec.Cmd
-	orders io.WriteCloser
-	groups map[int]bool
-}
-
-func hireJanitor() (*janitor, error) {
-	folder, err := os.MkdirTemp("", "guispec-desktop-")
-	if err != nil {
-		return nil, err
-	}
-	j := &janitor{folder: folder, shell: exec.Command("/bin/sh", "-c", janitorScript, "guispec-janitor", folder), groups: map[int]bool{}}
-	j.shell.Env, j.shell.SysProcAttr = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}, ownGroup(0)
-	if j.orders, err = j.shell.StdinPipe(); err == nil {
-		err = j.shell.Start()
-	}
-	if err != nil {
-		os.Remove(folder)
-		return nil, err
-	}
-	return j, nil
-}
-
-func (j *janitor) brief() {
-	line := ""
-	for group := range j.groups {
-		line += " " + strconv.Itoa(group)
-	}
-	_, _ = io.WriteString(j.orders, line+"\n") // Without a janitor, the processes still end with their parent.
-}
-
-func (j *janitor) dismiss() error {
-	j.orders.Close()
-	if err := j.shell.Wait(); err != nil {
-		return fmt.Errorf("cannot remove %s: %w", j.folder, err)
-	}
-	return nil
-}
-
-func (j *janitor) start(command *exec.Cmd, farewell syscall.Signal) (*process, error) {
+func startProcess(command *exec.Cmd) (*process, error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer writer.Close()
-	p := &process{command: command, janitor: j, farewell: farewell, ended: make(chan struct{}), drained: make(chan struct{})}
-	command.Stderr, command.SysProcAttr = writer, ownGroup(farewell)
-	started := make(chan error)
-	go func() {
-		// The farewell is sent when the thread that started the child ends, so that thread must stay.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		err := command.Start()
-		started <- err
-		if err == nil {
-			_ = command.Wait() // ProcessState says how it ended.
-			close(p.ended)
-		}
-	}()
-	if err := <-started; err != nil {
+	p := &process{command: command, ended: make(chan struct{}), drained: make(chan struct{})}
+	command.Stderr = writer
+	if p.group, err = child.Start(command); err != nil {
 		reader.Close()
 		return nil, err
 	}
+	go func() {
+		_ = command.Wait() // ProcessState says how it ended.
+		close(p.ended)
+	}()
 	go func() {
 		defer close(p.drained)
 		defer reader.Close()
 		_, _ = io.Copy(&p.stderr, reader)
 	}()
-	j.groups[command.Process.Pid] = true
-	j.brief()
 	return p, nil
 }
 
 // serve starts a server that prints its address once it listens.
-func (j *janitor) serve(ctx context.Context, command *exec.Cmd, farewell syscall.Signal) (*process, string, error) {
+func serve(ctx context.Context, command *exec.Cmd) (*process, string, error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil, "", err
 	}
 	defer reader.Close()
 	command.Stdout = writer
-	server, err := j.start(command, farewell)
+	server, err := startProcess(command)
 	writer.Close()
 	if err != nil {
 		return nil, "", err
@@ -152,23 +90,15 @@ func (p *process) hasEnded() bool {
 
 // stop ends the process and its group. It may be called on nil, and more than once.
 func (p *process) stop() {
-	if p == nil || !p.janitor.groups[p.command.Process.Pid] {
+	if p == nil || p.group == nil {
 		return
 	}
-	group := p.command.Process.Pid
-	signalGroup(group, p.farewell)
-	select {
-	case <-p.ended:
-	case <-time.After(2 * time.Second):
-		_ = p.command.Process.Kill()
-	}
-	signalGroup(group, syscall.SIGKILL)
+	p.group.Kill()
+	p.group = nil
 	<-p.ended
-	for started := time.Now(); groupLives(group) && time.Since(started) < time.Second; {
+	for started := time.Now(); groupLives(p.command.Process.Pid) && time.Since(started) < time.Second; {
 		time.Sleep(time.Millisecond)
 	}
-	delete(p.janitor.groups, group)
-	p.janitor.brief()
 }
 
 // lastWords returns the end of what the process wrote to stderr.
@@ -179,7 +109,7 @@ func (p *process) lastWords() string {
 		case <-time.After(200 * time.Millisecond): // A child of its own holds the pipe open.
 		}
 	}
-	return p.stderr.lines()
+	return strings.Join(p.stderr.Lines(12), "\n")
 }
 
 // remark is lastWords as the end of a message.
@@ -188,27 +118,4 @@ func (p *process) remark() string {
 		return "; it wrote:\n" + words
 	}
 	return ""
-}
-
-// tail keeps the end of a stream.
-type tail struct {
-	mutex sync.Mutex
-	bytes []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const most = 4 << 10
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.bytes = append(t.bytes, data...)
-	t.bytes = t.bytes[max(len(t.bytes)-most, 0):]
-	return len(data), nil
-}
-
-func (t *tail) lines() string {
-	const most = 12
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(t.bytes), "")), "\n")
-	return strings.Join(lines[max(len(lines)-most, 0):], "\n")
 }

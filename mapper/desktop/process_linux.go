@@ -11,15 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ownGroup keeps Ctrl-C from a child, and has it signalled when guispec dies.
-func ownGroup(farewell syscall.Signal) *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: farewell}
-}
-
-func signalGroup(group int, signal syscall.Signal) {
-	_ = syscall.Kill(-group, signal) // It fails only if they have all ended.
-}
-
 // adoptOrphans makes this process the parent of any descendant that loses its own, since only a parent learns how a process ended.
 func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 

@@ -82,7 +82,7 @@ func (s *session) start(ctx context.Context) (err error) {
 	}
 	command := exec.Command(d.command[0], d.command[1:]...)
 	command.Dir, command.Env = d.options.Folder, slices.Concat(variables, python)
-	if s.program, err = d.janitor.start(command, syscall.SIGKILL); err != nil {
+	if s.program, err = startProcess(command); err != nil {
 		return fmt.Errorf("cannot run the program: %w", err)
 	}
 	return s.awaitWindow(ctx)

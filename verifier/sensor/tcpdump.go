@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/trace"
 )
@@ -39,7 +40,7 @@ func Capture(ctx context.Context, filter, device string) (*Sensor, error) {
 	}
 	arguments := []string{"-n", "-p", "-U", "--immediate-mode", "-s", "256", "-B", "16384", "-w", "-", "-i", cmp.Or(device, "any")}
 	if os.Geteuid() == 0 {
-		// A change of user would cut the tie by which it ends with guispec.
+		// A change of user could put it out of the reach of guispec's signals.
 		arguments = append(arguments, "-Z", "root")
 	}
 	t := &tcpdump{}
@@ -56,10 +57,11 @@ func Capture(ctx context.Context, filter, device string) (*Sensor, error) {
 }
 
 func (t *tcpdump) run(ctx context.Context, program string, arguments []string) error {
-	command := tied(ctx, program, arguments...)
+	command := exec.CommandContext(ctx, program, arguments...)
 	packets, _ := command.StdoutPipe() // These fail only after Start.
 	messages, _ := command.StderrPipe()
-	if err := command.Start(); err != nil {
+	group, err := child.Start(command)
+	if err != nil {
 		return err
 	}
 	t.locked(func() { t.command = command })
@@ -70,8 +72,8 @@ func (t *tcpdump) run(ctx context.Context, program string, arguments []string) e
 			t.locked(func() { t.hear(lines.Text()) })
 		}
 	}()
-	err := readPackets("what tcpdump wrote", packets, t.Sensor)
-	_ = command.Cancel() // It has ended, unless what it wrote could not be read.
+	err = readPackets("what tcpdump wrote", packets, t.Sensor)
+	group.Kill() // It has ended, unless what it wrote could not be read.
 	<-heard
 	_ = command.Wait() // What it said tells more.
 	said := strings.Join(t.said, "; ")
@@ -89,7 +91,10 @@ func (t *tcpdump) hear(line string) {
 		t.captured, _ = strconv.Atoi(report[1])
 		t.lost, _ = strconv.Atoi(report[2])
 		t.reports++
-	} else if t.listening = t.listening || strings.Contains(line, "listening on"); len(t.said) < 5 && !strings.Contains(line, "data link type") {
+		return
+	}
+	t.listening = t.listening || strings.Contains(line, "listening on")
+	if len(t.said) < 5 && !strings.Contains(line, "data link type") {
 		t.said = append(t.said, strings.TrimSpace(line))
 	}
 }

@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/internal/textfile"
 	"github.com/guispec/guispec/verifier/trace"
 )
@@ -49,31 +51,25 @@ func Command(ctx context.Context, probe string, words []string, folder string, s
 }
 
 func runOnce(ctx context.Context, probe string, words []string, folder string, s *Sensor) error {
-	command := tied(ctx, words[0], words[1:]...)
-	var said lastBytes
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	var said child.Tail
 	command.Dir, command.Stderr, command.WaitDelay = folder, &said, time.Second
 	printed, _ := command.StdoutPipe() // It fails only after Start.
-	if err := command.Start(); err != nil {
+	group, err := child.Start(command)
+	if err != nil {
 		return err
 	}
+	defer group.Release()
 	defer context.AfterFunc(ctx, func() { _ = printed.Close() })()
 	if err := (&rows{probe: probe, name: "the output of " + words[0], live: true}).read(printed, s); err != nil {
-		_, _ = command.Cancel(), command.Wait() // Its output is what is wrong.
+		group.Kill()
+		_ = command.Wait() // Its output is what is wrong.
 		return err
 	}
 	if err := command.Wait(); err != nil {
-		return fmt.Errorf("%s: %w: %s", words[0], err, bytes.TrimSpace(said))
+		return fmt.Errorf("%s: %w: %s", words[0], err, said.LastLines())
 	}
 	return nil
-}
-
-type lastBytes []byte
-
-func (l *lastBytes) Write(more []byte) (int, error) {
-	const most = 300
-	*l = append(*l, more...)
-	*l = (*l)[max(len(*l)-most, 0):]
-	return len(more), nil
 }
 
 // rows reads lines of a time and values, set apart by commas, semicolons or tabs. A heading may name the columns of the time and of the probe.

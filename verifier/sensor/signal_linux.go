@@ -1,0 +1,5 @@
+package sensor
+
+import "syscall"
+
+const reportSignal = syscall.SIGUSR1
