@@ -65,7 +65,8 @@ fuzz:
 	done
 
 bench: setup build
-	go run ./scripts/bench
+	scripts/devices/webdriver
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go run ./scripts/bench
 
 conformance: setup build
 	go run ./scripts/conformance

@@ -19,7 +19,9 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// driver returns the mean milliseconds of a step on a keypad.
+const playwrightPackage = "playwright-core@1.66.1"
+
+// driver measures a time on a keypad.
 type driver struct {
 	name    string
 	measure func(url string) (float64, error)
@@ -28,7 +30,7 @@ type driver struct {
 // verify runs a spec as `guispec run` does, and returns its result and the mean milliseconds between steps, launches left out.
 func (b bench) verify(loaded *spec.Spec, url string, flags ...string) (*verifier.Result, float64, error) {
 	given := settings.New()
-	flags = append(flags, "--app", url, "--browser", b.browser, "--seed", "1", "--strategy", "random", "--browser-flags="+lab.LoopbackOnly)
+	flags = append(flags, "--app", url, "--browser", b.browser, "--seed", "1")
 	if err := given.Parse(append(flags, b.flags...)); err != nil {
 		return nil, 0, err
 	}
@@ -80,7 +82,7 @@ func (b bench) guispec(url string) (float64, error) {
 
 func (b bench) peer(name string) func(string) (float64, error) {
 	return func(url string) (float64, error) {
-		playwright, err := lab.Install("playwright-core@1.66.1")
+		playwright, err := lab.Install(playwrightPackage)
 		if err != nil {
 			return 0, err
 		}

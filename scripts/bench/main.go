@@ -4,8 +4,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"slices"
@@ -33,16 +31,18 @@ func run() (err error) {
 	flag.DurationVar(&b.time, "time", 2*time.Second, "how long each driver runs on each page in each round")
 	flag.IntVar(&b.rounds, "rounds", 3, "how many rounds to take the median of")
 	flag.BoolVar(&b.alone, "alone", false, "time only guispec and the floor")
-	parts := flag.String("parts", "keypads,todomvc,model", "what to measure")
+	parts := flag.String("parts", "runs,steps,todomvc,model", "what to measure")
 	flag.Parse()
 	b.flags = flag.Args()
 	if b.browser, err = exec.LookPath(b.browser); err != nil {
 		return err
 	}
+	server := serveKeypads()
+	defer server.Close()
 	for _, part := range []struct {
 		name string
 		run  func() error
-	}{{"keypads", b.keypads}, {"todomvc", b.todoMVC}, {"model", model}} {
+	}{{"runs", func() error { return b.wholeRuns(server.URL) }}, {"steps", func() error { return b.steps(server.URL) }}, {"todomvc", b.todoMVC}, {"model", model}} {
 		if err == nil && slices.Contains(strings.Split(*parts, ","), part.name) {
 			err = part.run()
 		}
@@ -50,41 +50,29 @@ func run() (err error) {
 	return err
 }
 
-func (b bench) keypads() error {
-	routes := http.NewServeMux()
-	routes.HandleFunc("/{widgets}", keypad)
-	routes.HandleFunc("/poll", func(_ http.ResponseWriter, request *http.Request) {
-		select {
-		case <-request.Context().Done():
-		case <-time.After(3 * time.Second):
-		}
-	})
-	server := httptest.NewServer(routes)
-	defer server.Close()
-
-	pages := []string{"18", "200", "5000", "18?restless"}
-	drivers := []driver{{"guispec, verified step", b.guispec}, {"Bare DevTools click, nothing read", b.peer("floor")}}
-	if !b.alone {
-		drivers = append(drivers, driver{"Playwright `locator.click` and a read", b.peer("locator")},
-			driver{"Playwright `mouse.click`, unchecked, and a read", b.peer("mouse")}, driver{"Bombadil", b.bombadil})
-	}
-	means := map[[2]int][]float64{}
+// table measures each driver on each page in turns, prints the medians, and returns them. Only the first driver must work.
+func (b bench) table(title, base string, pages []page, drivers []driver) (cost func(row, column int) float64, err error) {
+	measured := map[[2]int][]float64{}
 	for range b.rounds {
 		for column, page := range pages {
 			for row, driver := range drivers {
-				mean, err := driver.measure(server.URL + "/" + page)
+				value, err := driver.measure(base + "/" + page.path)
 				if err != nil && row == 0 {
-					return err
+					return nil, err
 				} else if err != nil {
-					fmt.Fprintf(os.Stderr, "%s on %s: %v\n", driver.name, page, err)
+					fmt.Fprintf(os.Stderr, "%s on %s: %v\n", driver.name, page.title, err)
 					continue
 				}
-				means[[2]int{row, column}] = append(means[[2]int{row, column}], mean)
+				measured[[2]int{row, column}] = append(measured[[2]int{row, column}], value)
 			}
 		}
 	}
-	cost := func(row, column int) float64 { return lab.Median(means[[2]int{row, column}]) }
-	fmt.Println("| Milliseconds a step | 18 widgets | 200 widgets | 5,000 widgets | Never idle |\n|---|---|---|---|---|")
+	cost = func(row, column int) float64 { return lab.Median(measured[[2]int{row, column}]) }
+	fmt.Print("| ", title, " |")
+	for _, page := range pages {
+		fmt.Print(" ", page.title, " |")
+	}
+	fmt.Println("\n|" + strings.Repeat("---|", len(pages)+1))
 	for row, driver := range drivers {
 		fmt.Print("| ", driver.name, " |")
 		for column := range pages {
@@ -92,11 +80,21 @@ func (b bench) keypads() error {
 		}
 		fmt.Println()
 	}
+	fmt.Println()
+	return cost, nil
+}
+
+func (b bench) steps(base string) error {
+	drivers := []driver{{"guispec, verified step", b.guispec}, {"Bare DevTools click, nothing read", b.peer("floor")}}
 	if !b.alone {
-		fmt.Printf("\nguispec makes %.1f times the steps of Playwright's locator.click at 18 widgets, and %.1f times at 200.", cost(2, 0)/cost(0, 0), cost(2, 1)/cost(0, 1))
+		inFirefox := b
+		inFirefox.browser = "firefox"
+		drivers = append(drivers, driver{"Playwright `locator.click` and a read", b.peer("locator")},
+			driver{"Playwright `mouse.click`, unchecked, and a read", b.peer("mouse")}, driver{"Bombadil", b.bombadil},
+			driver{"guispec in Firefox, over WebDriver", inFirefox.guispec})
 	}
-	fmt.Printf("\nA step at 5,000 widgets costs %.1f times one at 200.\n\n", cost(0, 2)/cost(0, 1))
-	return nil
+	_, err := b.table("Milliseconds a step", base, pages, drivers)
+	return err
 }
 
 func (b bench) todoMVC() error {
@@ -111,7 +109,7 @@ func (b bench) todoMVC() error {
 	}
 	fmt.Println("| TodoMVC build | Milliseconds an event | Events a second, with resets |\n|---|---|---|")
 	for _, build := range []string{"react", "vue", "backbone", "knockoutjs"} {
-		result, mean, err := b.verify(loaded, server.URL+"/examples/"+build+"/", "--cases", fmt.Sprint(2*b.rounds))
+		result, mean, err := b.verify(loaded, server.URL+"/examples/"+build+"/", "--cases", fmt.Sprint(2*b.rounds), "--strategy", "random", "--browser-flags="+lab.LoopbackOnly)
 		if err != nil {
 			return err
 		}

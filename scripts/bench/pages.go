@@ -3,8 +3,10 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // clicked is how many of a page's buttons every driver clicks in turn. They are all on screen.
@@ -29,6 +31,22 @@ const restless = `
   const listen = () => fetch("/poll").then(listen, () => {});
   listen();
 </script>`
+
+type page struct{ path, title string }
+
+var pages = []page{{"18", "18 widgets"}, {"200", "200 widgets"}, {"5000", "5,000 widgets"}, {"18?restless", "Never idle"}}
+
+func serveKeypads() *httptest.Server {
+	routes := http.NewServeMux()
+	routes.HandleFunc("/{widgets}", keypad)
+	routes.HandleFunc("/poll", func(_ http.ResponseWriter, request *http.Request) {
+		select {
+		case <-request.Context().Done():
+		case <-time.After(3 * time.Second):
+		}
+	})
+	return httptest.NewServer(routes)
+}
 
 // keypad serves /N: a display and N-1 buttons in rows of 20. A click changes only the display.
 func keypad(response http.ResponseWriter, request *http.Request) {

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/verifier"
@@ -29,6 +30,9 @@ type study struct {
 	resume          bool
 	// falls are the promises that were broken: a missed fault, or a false alarm.
 	falls []string
+	// longest is the time of the slowest run so far.
+	longest time.Duration
+	mutex   sync.Mutex
 }
 
 func main() { lab.Main(run) }
@@ -38,7 +42,7 @@ func run() error {
 	flag.StringVar(&s.program, "guispec", "./guispec", "the program to run")
 	flag.StringVar(&s.folder, "out", ".cache/conformance", "where each run's reports go")
 	flag.IntVar(&s.seeds, "seeds", 10, "how many seeds to run")
-	flag.IntVar(&s.parallel, "parallel", 2, "how many runs go at once")
+	flag.IntVar(&s.parallel, "parallel", 1, "how many runs go at once; one nearly fills two cores, so more spoil the times")
 	flag.BoolVar(&s.resume, "resume", false, "take the results that are already in the folder")
 	parts := flag.String("parts", "faulty,passing,deep", "what to measure")
 	named := flag.String("strategies", strings.Join(strategies, ","), "the strategies to run; the deep faults need both")
@@ -140,6 +144,10 @@ func (s *study) runOne(of key, seed int, url string, flags []string) (*verifier.
 		return nil, err
 	}
 	arguments := []string{"run", specPath, "--app", url, "--strategy", of.strategy, "--seed", strconv.Itoa(seed), "--out", out, "--browser-flags=" + lab.LoopbackOnly}
+	started := time.Now()
 	_ = exec.Command(s.program, append(arguments, flags...)...).Run() // The verdict is in the result.
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.longest = max(s.longest, time.Since(started))
 	return &result, read()
 }

@@ -24,6 +24,7 @@ func (s *study) faulty(base string, builds []row) error {
 		return err
 	}
 	fmt.Println("| Build | Strategy | Found | Events | Search, s | Witness | Longest shrunk | Shrink and confirm, s | Slowest, s |\n|---|---|---|---|---|---|---|---|---|")
+	medians := map[string][]float64{}
 	for _, build := range builds {
 		for _, strategy := range strategies {
 			var events, search, shrink []float64
@@ -37,12 +38,17 @@ func (s *study) faulty(base string, builds []row) error {
 			}
 			fmt.Printf("| %s | %s | %d of %d | %.0f | %.1f | %d | %d | %.1f | %.1f |\n",
 				build.name, strategy, len(shrink), s.seeds, lab.Median(events), lab.Median(search), build.witness, longest, lab.Median(shrink), slowest)
+			medians[strategy] = append(medians[strategy], lab.Median(shrink))
 			if len(shrink) < s.seeds {
 				s.falls = append(s.falls, fmt.Sprintf("%s missed the fault of %s", strategy, build.name))
 			}
 		}
 	}
 	fmt.Println()
+	for _, strategy := range strategies {
+		fmt.Printf("With %s, the median over the builds of shrinking and confirming is %.1f s.\n", strategy, lab.Median(medians[strategy]))
+	}
+	fmt.Printf("The longest run took %.1f s from its start to its exit.\n\n", s.longest.Seconds())
 	return nil
 }
 
