@@ -1,6 +1,9 @@
 package reach
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // AndroLogTag is the logcat tag under which an instrumented app says what runs.
 const AndroLogTag = "ANDROLOG"
@@ -29,15 +32,8 @@ var libraryPackages = strings.Fields(`android. androidx. java. javax. kotlin. ko
 
 // IsLibraryClass reports whether a class is in a well-known library's package, and not in the app's own, which may be empty.
 func IsLibraryClass(class, appPackage string) bool {
-	if appPackage != "" && strings.HasPrefix(class, appPackage+".") {
-		return false
-	}
-	for _, prefix := range libraryPackages {
-		if strings.HasPrefix(class, prefix) {
-			return true
-		}
-	}
-	return false
+	isOwn := appPackage != "" && strings.HasPrefix(class, appPackage+".")
+	return !isOwn && slices.ContainsFunc(libraryPackages, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 }
 
 // ReachAndroLog notes an AndroLog item of an app, and reports whether it is new.

@@ -1,14 +1,13 @@
 package reach
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-
-	fastjson "github.com/go-json-experiment/json"
 
 	"github.com/guispec/guispec/internal/textfile"
 )
@@ -42,12 +41,8 @@ func ReadFile(path string) (*Record, error) {
 
 func decode(data []byte) (*Record, error) {
 	var record Record
-	err := fastjson.Unmarshal(data, &record)
-	if err != nil {
-		// This slower decoder goes on past a value of the wrong type, so a newer format is known whatever its shape.
-		record = Record{}
-		err = json.Unmarshal(data, &record)
-	}
+	// The decoder goes on past a value of the wrong type, so a newer format is known whatever its shape.
+	err := json.Unmarshal(data, &record)
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
 	misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
@@ -59,10 +54,8 @@ func decode(data []byte) (*Record, error) {
 		return nil, errors.New("it is not a record of guispec explore: it has no format number")
 	case isMisfit:
 		return nil, fmt.Errorf("the record is damaged at byte %d: %s cannot be this %s", misfit.Offset, misfit.Field, misfit.Value)
-	case err == nil:
-		err = record.check()
 	}
-	if err != nil {
+	if err = cmp.Or(err, record.check()); err != nil {
 		return nil, fmt.Errorf("the record is damaged: %w", err)
 	}
 	return &record, nil
