@@ -165,13 +165,24 @@ func (s *Server) run(asked running) (status, error) {
 			return err
 		}
 		// The report is kept here too, since another run may write to the same folder.
-		var report bytes.Buffer
-		err = cmp.Or(err, reports.HTML(&report, outcome.Result))
+		report, unwritten := servedReport(*outcome.Result)
 		s.update(func() {
-			own.report, own.Run.Report, own.Run.Result = report.Bytes(), outcome.Report, brief(*outcome.Result)
+			own.report, own.Run.Report, own.Run.Result = report, outcome.Report, brief(*outcome.Result)
 		})
-		return err
+		return cmp.Or(err, unwritten)
 	})
+}
+
+// servedReport draws the report without its link to the coverage file, since the wizard serves no file of a run's folder.
+func servedReport(result verifier.Result) ([]byte, error) {
+	if result.Exploration != nil {
+		unlinked := *result.Exploration
+		unlinked.LCOV = ""
+		result.Exploration = &unlinked
+	}
+	var report bytes.Buffer
+	err := reports.HTML(&report, &result)
+	return report.Bytes(), err
 }
 
 // withdraw takes the last run's verdict off the disk, so that it cannot stand for one that fails to start.

@@ -61,6 +61,18 @@ func TestRunTakesItsSettingsFromThePage(t *testing.T) {
 	}
 }
 
+func TestServedReportLinksNoFileThatIsNotServed(t *testing.T) {
+	result := verifier.Result{Verdict: verifier.Pass, Exploration: &verifier.Exploration{LCOV: "coverage.lcov"}}
+	report, err := servedReport(result)
+	must(t, err)
+	if page := string(report); !strings.Contains(page, "How much was reached") || strings.Contains(page, "coverage.lcov") {
+		t.Errorf("the report is:\n%s", page)
+	}
+	if result.Exploration.LCOV != "coverage.lcov" {
+		t.Error("the result has lost its coverage file")
+	}
+}
+
 func TestDraftIsOfTheSpecsAppAndWritesNoFile(t *testing.T) {
 	w := serve(t, Options{})
 	w.refuses("draft", fields{"path": "new.spec", "seconds": 1}, 400, "there is no app")
