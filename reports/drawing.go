@@ -40,22 +40,22 @@ const letterWidth = 7
 func widthOf(text string) pixels { return pixels(utf8.RuneCountInString(text) * letterWidth) }
 
 // fitted cuts a text to a width.
-func fitted(text string, width pixels) string {
-	if runes, most := []rune(text), int(width/letterWidth); len(runes) > most {
-		return string(runes[:max(most-1, 0)]) + "…"[:3*min(most, 1)]
+func fitted(text string, width pixels) string { return Clip(text, int(width/letterWidth)) }
+
+// RoundStep returns a round distance that divides a span into so many parts or fewer.
+func RoundStep(span float64, parts int) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(span/float64(parts))))
+	for _, factor := range []float64{1, 2, 5} {
+		if span/(power*factor) <= float64(parts) {
+			return power * factor
+		}
 	}
-	return text
+	return power * 10
 }
 
 // ticks returns round values that divide a range into about so many parts.
 func ticks(low, high float64, parts int) []float64 {
-	step := math.Pow(10, math.Floor(math.Log10((high-low)/float64(parts))))
-	for _, factor := range []float64{1, 2, 5, 10} {
-		if (high-low)/(step*factor) <= float64(parts) {
-			step *= factor
-			break
-		}
-	}
+	step := RoundStep(high-low, parts)
 	var values []float64
 	for count := math.Ceil(low / step); count*step <= high && len(values) <= parts; count++ {
 		values = append(values, count*step+0)

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/guispec/guispec/verifier"
@@ -8,7 +9,7 @@ import (
 
 // depthFirst uses each control once, the newest screen's first. A screen with another set of controls is another place on its stack.
 type depthFirst struct {
-	*explorer
+	*Exploration
 	places map[uint64]*place
 	// stack holds the places that may have an unused control, in the order they were found.
 	stack []*place
@@ -38,8 +39,8 @@ type way struct {
 
 const mostSetbacks = 4
 
-func newDepthFirst(e *explorer) strategy {
-	return &depthFirst{explorer: e, places: map[uint64]*place{}, used: map[string]bool{}}
+func newDepthFirst(e *Exploration) strategy {
+	return &depthFirst{Exploration: e, places: map[uint64]*place{}, used: map[string]bool{}}
 }
 
 // useName holds a link once for the whole app, since it goes to the same place from everywhere.
@@ -128,10 +129,7 @@ func route(from, goal *place) (string, bool) {
 			if _, met := firsts[next.to]; met {
 				continue
 			}
-			firsts[next.to] = firsts[queue[0]]
-			if queue[0] == from {
-				firsts[next.to] = next.move
-			}
+			firsts[next.to] = cmp.Or(firsts[queue[0]], next.move)
 			queue = append(queue, next.to)
 			if next.to == goal {
 				return firsts[goal], true

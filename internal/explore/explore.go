@@ -45,9 +45,7 @@ type Options struct {
 }
 
 // Exploration is a run, under way or ended.
-type Exploration struct{ explorer }
-
-type explorer struct {
+type Exploration struct {
 	Options
 	strategy strategy
 	numbers  *rand.Rand
@@ -67,11 +65,10 @@ type explorer struct {
 
 // New prepares an exploration with one of the Strategies.
 func New(options Options) (*Exploration, error) {
-	x := &Exploration{explorer{
+	e := &Exploration{
 		Options: options, numbers: rand.New(rand.NewPCG(options.Record.Seed, 0)), namer: namer{mask: options.Spec.Masker().Text, shapes: map[string]string{}},
 		verbs: options.Device.Verbs(), uses: map[string]int{}, banned: map[string]bool{}, refused: map[string]bool{},
-	}}
-	e := &x.explorer
+	}
 	if _, hasSurface := e.Device.(mapper.Surface); !hasSurface && e.isBlind() {
 		return nil, &verifier.InputError{Err: fmt.Errorf("%s takes no blind taps, which monkey needs", e.Device.Name())}
 	}
@@ -83,22 +80,22 @@ func New(options Options) (*Exploration, error) {
 	if logger, logs := e.Device.(mapper.Logger); logs && logger.Listen() {
 		e.logger = logger
 	}
-	return x, nil
+	return e, nil
 }
 
 // Ends reports whether the named strategy ends by itself.
 func Ends(name string) bool {
-	_, ends := strategies[name](&explorer{}).(finite)
+	_, ends := strategies[name](&Exploration{}).(finite)
 	return ends
 }
 
-func (e *explorer) isBlind() bool { return e.Record.Strategy == "monkey" }
+func (e *Exploration) isBlind() bool { return e.Record.Strategy == "monkey" }
 
-func (e *explorer) now() reach.Moment {
+func (e *Exploration) now() reach.Moment {
 	return reach.Moment{Event: e.Record.Events, Seconds: time.Since(e.began).Round(time.Millisecond).Seconds()}
 }
 
-func (e *explorer) isOver() bool {
+func (e *Exploration) isOver() bool {
 	ending, ends := e.strategy.(finite)
 	return ends && ending.isDone() || e.Until != nil && e.Until() ||
 		e.Limits.Cases > 0 && e.Record.Events >= e.Limits.Cases*e.Record.Length ||
@@ -106,8 +103,7 @@ func (e *explorer) isOver() bool {
 }
 
 // Run explores. The app starts anew after every so many events as the length says, and where a string cannot go on.
-func (x *Exploration) Run(ctx context.Context) error {
-	e := &x.explorer
+func (e *Exploration) Run(ctx context.Context) error {
 	e.began = time.Now()
 	// A strategy may want a fresh start a few times over before it gives a place up.
 	const mostIdle = 2 * mostSetbacks
@@ -137,7 +133,7 @@ func (x *Exploration) Run(ctx context.Context) error {
 	return nil
 }
 
-func (e *explorer) runString(ctx context.Context, number int) (failure *verifier.Failure, err error) {
+func (e *Exploration) runString(ctx context.Context, number int) (failure *verifier.Failure, err error) {
 	e.session, err = e.Verifier.Explore(ctx, verifier.Title(e.Record.Seed, number), e.isBlind())
 	e.stringLength, e.linesRead = 0, 0
 	if err == nil {
@@ -154,7 +150,7 @@ func (e *explorer) runString(ctx context.Context, number int) (failure *verifier
 }
 
 // drive runs one string, up to the next planned reset.
-func (e *explorer) drive(ctx context.Context) error {
+func (e *Exploration) drive(ctx context.Context) error {
 	current, _, err := e.look(ctx, nil, move{})
 	e.tell(current, move{}, "")
 	var escapes []move
@@ -179,7 +175,7 @@ func (e *explorer) drive(ctx context.Context) error {
 }
 
 // escapes are the ways out of a dead end, in the order they are tried. An app that has just started is given time.
-func (e *explorer) escapes(s *scene) []move {
+func (e *Exploration) escapes(s *scene) []move {
 	ways := []move{deviceMove("closetab", ""), deviceMove("back", ""), deviceMove("press", "Escape"), deviceMove("wait", "2s")}
 	if e.stringLength == 0 {
 		ways = slices.Repeat(ways[3:], 3)
@@ -190,7 +186,7 @@ func (e *explorer) escapes(s *scene) []move {
 }
 
 // try makes a move if the app allows it, and returns the scene after it.
-func (e *explorer) try(ctx context.Context, before *scene, chosen move, teaches bool) (*scene, error) {
+func (e *Exploration) try(ctx context.Context, before *scene, chosen move, teaches bool) (*scene, error) {
 	obstacle, err := "it has no selector", error(nil)
 	raw, isNamed := e.raw(before, chosen)
 	if isNamed {
@@ -221,7 +217,7 @@ func (e *explorer) try(ctx context.Context, before *scene, chosen move, teaches 
 }
 
 // refuse notes a move that cannot be made. After several, what the last change did not bring is taken to lie under what it did.
-func (e *explorer) refuse(s *scene, chosen move) *scene {
+func (e *Exploration) refuse(s *scene, chosen move) *scene {
 	const patience, mostBlind = 5, 200
 	name := chosen.name()
 	if chosen.points != nil || e.refused[name] {
@@ -243,12 +239,12 @@ func (e *explorer) refuse(s *scene, chosen move) *scene {
 }
 
 // usable drops the moves that the scene has refused.
-func (e *explorer) usable(moves []move) []move {
+func (e *Exploration) usable(moves []move) []move {
 	return slices.DeleteFunc(moves, func(m move) bool { return e.refused[m.name()] })
 }
 
 // look measures what a move, or the launch, reached, and reads the scene after it.
-func (e *explorer) look(ctx context.Context, before *scene, made move) (*scene, outcome, error) {
+func (e *Exploration) look(ctx context.Context, before *scene, made move) (*scene, outcome, error) {
 	result := outcome{move: made, before: before}
 	listeners, err := e.measure(ctx, &result)
 	after := e.read(cmp.Or(e.session.Tree(), blank), listeners)

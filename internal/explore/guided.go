@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 // guided makes the move from which it expects the most new code. It expects less of a move whose like have given little,
 // more of one whose listeners lead to unvisited code, and as much of a move as of the best that it was seen to bring on screen.
 type guided struct {
-	*explorer
+	*Exploration
 	// known holds each move that was ever on offer, and openers those of them that brought others.
 	known   map[string]*prospect
 	openers []*prospect
@@ -55,24 +56,23 @@ const (
 	freshBonus, freshDecay = 0.6, 0.6
 )
 
-func newGuided(e *explorer) strategy {
-	return &guided{explorer: e, known: map[string]*prospect{}, families: map[string]float64{}, guesses: map[string]float64{}, filled: map[string]bool{}, namesakes: map[string]bool{}}
+func newGuided(e *Exploration) strategy {
+	return &guided{Exploration: e, known: map[string]*prospect{}, families: map[string]float64{}, guesses: map[string]float64{}, filled: map[string]bool{}, namesakes: map[string]bool{}}
 }
 
 func (g *guided) prospectOf(made offer) *prospect {
 	if g.known[made.id] == nil {
-		g.known[made.id] = &prospect{family: made.family, guess: made.guess, namesake: made.family + made.variant + made.label, promise: 1, appeared: math.MinInt32, scenes: map[uint64]bool{}, coveredIn: map[uint64]bool{}}
+		g.known[made.id] = &prospect{
+			family: made.family, guess: made.guess, namesake: made.family + made.variant + made.label, promise: 1, appeared: math.MinInt32,
+			scenes: map[uint64]bool{}, coveredIn: map[uint64]bool{}, company: map[string]bool{},
+		}
 	}
 	g.known[made.id].prior = made.prior
 	return g.known[made.id]
 }
 
-func shareOf(shares map[string]float64, name string) float64 {
-	if share, known := shares[name]; known {
-		return share
-	}
-	return 1
-}
+// shareOf is 1 until something is learned. No share falls to 0.
+func shareOf(shares map[string]float64, name string) float64 { return cmp.Or(shares[name], 1) }
 
 // worth is what a move is expected to reach by itself.
 func (g *guided) worth(p *prospect) float64 {
@@ -245,9 +245,6 @@ func (g *guided) learn(made outcome) {
 		}
 	}
 	p.uses, p.refusals, p.reward, p.scenes[made.before.signature] = p.uses+1, 0, reward, true
-	if p.company == nil {
-		p.company = map[string]bool{}
-	}
 	for _, own := range made.before.controls {
 		p.company[own.key] = true
 	}

@@ -33,7 +33,7 @@ type meters struct {
 var blank = &snapshot.Tree{}
 
 // measure takes the code that a move or the launch ran, links the move's control to it, and returns the page's listeners.
-func (e *explorer) measure(ctx context.Context, made *outcome) (listeners []mapper.Listener, err error) {
+func (e *Exploration) measure(ctx context.Context, made *outcome) (listeners []mapper.Listener, err error) {
 	var entries []flow.ID
 	if profiler, profiles := e.Device.(mapper.Profiler); profiles && e.session.Tree() != nil {
 		var profile mapper.Profile
@@ -56,7 +56,7 @@ func (e *explorer) measure(ctx context.Context, made *outcome) (listeners []mapp
 }
 
 // measureAndroid reads AndroLog's lines. The first of the app's methods that an event runs is its listener.
-func (e *explorer) measureAndroid(made *outcome) (entries []flow.ID) {
+func (e *Exploration) measureAndroid(made *outcome) (entries []flow.ID) {
 	if tree := e.session.Tree(); tree != nil && strings.Contains(tree.URL, "/") {
 		_, activity, _ := strings.Cut(tree.URL, "/")
 		if strings.HasPrefix(activity, ".") {
@@ -94,7 +94,7 @@ func (e *explorer) measureAndroid(made *outcome) (entries []flow.ID) {
 }
 
 // warnOfErrors passes on a string's errors on the console.
-func (e *explorer) warnOfErrors() {
+func (e *Exploration) warnOfErrors() {
 	if e.logger != nil {
 		for _, line := range e.logger.Lines() {
 			if first, _, _ := strings.Cut(line.Text, "\n"); line.IsError {
@@ -105,51 +105,51 @@ func (e *explorer) warnOfErrors() {
 }
 
 // HasCode reports whether the page's code was measured.
-func (x *Exploration) HasCode() bool { return x.hasListeners }
+func (e *Exploration) HasCode() bool { return e.hasListeners }
 
 // WriteLCOV writes the coverage of the page's own code.
-func (x *Exploration) WriteLCOV(output io.Writer) error { return x.web.WriteLCOV(output) }
+func (e *Exploration) WriteLCOV(output io.Writer) error { return e.web.WriteLCOV(output) }
 
 // Summarize completes the record, and gives the result what was reached.
-func (x *Exploration) Summarize(result *verifier.Result) {
-	controls := x.Record.Group(reach.Controls, "", false)
+func (e *Exploration) Summarize(result *verifier.Result) {
+	controls := e.Record.Group(reach.Controls, "", false)
 	controls.Missed = nil
-	for _, key := range x.seenOrder {
+	for _, key := range e.seenOrder {
 		if !controls.Has(key) {
 			controls.Missed = append(controls.Missed, key)
 		}
 	}
 	const mostListed = 500
-	summary := &verifier.Exploration{Hits: x.Record.Hits}
-	result.Exploration, result.Untouched, x.Record.Error = summary, controls.Missed[:min(len(controls.Missed), mostListed)], result.Error
+	summary := &verifier.Exploration{Hits: e.Record.Hits}
+	result.Exploration, result.Untouched, e.Record.Error = summary, controls.Missed[:min(len(controls.Missed), mostListed)], result.Error
 	for _, measure := range reach.Measures() {
-		if covered := x.covered(measure); covered.Total+covered.Reached+covered.AllReached > 0 {
+		if covered := e.covered(measure); covered.Total+covered.Reached+covered.AllReached > 0 {
 			summary.Coverage = append(summary.Coverage, covered)
 			if len(summary.Coverage) == 1 {
-				summary.Growth = x.growth(measure)
+				summary.Growth = e.growth(measure)
 			}
 		}
 	}
-	for _, file := range x.web.Files() {
-		summary.Files = append(summary.Files, verifier.Covered{Name: file.Name, Reached: file.Reached, Total: file.Total})
+	for _, file := range e.web.Files() {
+		summary.Files = append(summary.Files, file.Covered)
 	}
-	summary.Unreached = x.unreached()
-	if x.HasCode() {
+	summary.Unreached = e.unreached()
+	if e.HasCode() {
 		summary.LCOV = "coverage.lcov"
 	}
 }
 
-func (x *Exploration) covered(measure reach.Measure) verifier.Covered {
+func (e *Exploration) covered(measure reach.Measure) verifier.Covered {
 	covered := verifier.Covered{Name: string(measure)}
-	if name := map[reach.Measure]string{reach.Functions: "methods", reach.Screens: "activities"}[measure]; x.Package != "" && name != "" {
+	if name := map[reach.Measure]string{reach.Functions: "methods", reach.Screens: "activities"}[measure]; e.Package != "" && name != "" {
 		covered.Name = name
 	}
-	covered.Reached, covered.Total = x.Record.Count(measure, false)
-	if reached, total := x.Record.Count(measure, true); total > covered.Total {
+	covered.Reached, covered.Total = e.Record.Count(measure, false)
+	if reached, total := e.Record.Count(measure, true); total > covered.Total {
 		covered.AllReached, covered.AllTotal = reached, total
 	}
 	isKnown := measure == reach.Controls
-	for _, group := range x.Record.Groups {
+	for _, group := range e.Record.Groups {
 		isKnown = isKnown || group.Measure == measure && group.Total > 0
 	}
 	if !isKnown {
@@ -158,9 +158,9 @@ func (x *Exploration) covered(measure reach.Measure) verifier.Covered {
 	return covered
 }
 
-func (x *Exploration) growth(measure reach.Measure) (points [][2]int) {
-	gained := make([]int, x.Record.Events+1)
-	for _, group := range x.Record.Groups {
+func (e *Exploration) growth(measure reach.Measure) (points [][2]int) {
+	gained := make([]int, e.Record.Events+1)
+	for _, group := range e.Record.Groups {
 		for _, gain := range group.Gains {
 			if group.Measure == measure && !group.Library {
 				gained[gain.Event] += len(gain.Items)

@@ -9,13 +9,13 @@ import (
 )
 
 // monkey taps, strokes and types blindly. It looks at the screen only to keep off what is shunned, and to count its hits.
-type monkey struct{ *explorer }
+type monkey struct{ *Exploration }
 
 var monkeyKeys = []string{"Enter", "Enter", "Tab", "Tab", "Escape", "Backspace", "Space", "ArrowDown", "ArrowUp", "a", "e", "t", "x", "1", "7"}
 
 func (m monkey) choose(s *scene) (move, bool) {
 	if s.tree.Dialog != "" {
-		return ranked{m.explorer, func(*scene, *control) float64 { return 0 }}.choose(s)
+		return ranked{m.Exploration, func(*scene, *control) float64 { return 0 }}.choose(s)
 	}
 	const mostDraws = 100
 	for range mostDraws {

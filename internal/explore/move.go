@@ -36,7 +36,7 @@ func deviceMove(verb, operand string) move {
 func (m move) name() string { return m.verb + " " + m.variant + " " + m.key }
 
 // movesOf returns the usual ways to use a control, the likeliest first.
-func (e *explorer) movesOf(s *scene, own *control) (moves []move) {
+func (e *Exploration) movesOf(s *scene, own *control) (moves []move) {
 	add := func(verb, variant string) {
 		if made := (move{control: own, verb: verb, variant: variant, isHit: own.verb != "back"}); slices.Contains(e.verbs, verb) && !e.banned[made.name()] {
 			moves = append(moves, made)
@@ -79,7 +79,7 @@ func (e *explorer) movesOf(s *scene, own *control) (moves []move) {
 }
 
 // raw works out a move's widgets and values. It is false if a widget has no selector.
-func (e *explorer) raw(s *scene, m move) (spec.Raw, bool) {
+func (e *Exploration) raw(s *scene, m move) (spec.Raw, bool) {
 	raw := spec.Raw{Verb: m.verb, Text: m.variant, HasText: m.variant != "", Points: m.points}
 	switch {
 	case m.points != nil || m.verb == "press":
@@ -99,7 +99,7 @@ func (e *explorer) raw(s *scene, m move) (spec.Raw, bool) {
 	return raw, !slices.Contains(raw.Widgets, "") && e.namer.mask(raw.Text) == raw.Text
 }
 
-func (e *explorer) valueFor(s *scene, m move) string {
+func (e *Exploration) valueFor(s *scene, m move) string {
 	enter := ""
 	if m.Tag != "textarea" && !s.shunned.TakeEnter(m.Widget) {
 		enter = "\n"
@@ -117,7 +117,7 @@ func (e *explorer) valueFor(s *scene, m move) string {
 }
 
 // dropFor is where a widget is dragged to: one like it, or else any control.
-func (e *explorer) dropFor(s *scene, m move) snapshot.Widget {
+func (e *Exploration) dropFor(s *scene, m move) snapshot.Widget {
 	alike, others := []snapshot.Widget{}, []snapshot.Widget{m.Widget}
 	for _, own := range s.controls {
 		if own.Node != nil && own.Node != m.Node {

@@ -137,14 +137,18 @@ func (n *namer) control(widget snapshot.Widget, tree *snapshot.Tree) *control {
 	return made
 }
 
+// WithoutSecrets deletes the selectors that are made of what the mask hides.
+func WithoutSecrets(selectors []string, mask func(string) string) []string {
+	return slices.DeleteFunc(selectors, func(selector string) bool {
+		_, quoted, _ := strings.Cut(selector, " ")
+		text, _ := strconv.Unquote(quoted)
+		return mask(text) != text
+	})
+}
+
 // selectorOf writes a widget as a raw event names it, or "" if every selector would show a secret.
 func (n *namer) selectorOf(widget snapshot.Widget, tree *snapshot.Tree) string {
-	candidates := slices.DeleteFunc(locate.Candidates(widget), func(candidate string) bool {
-		_, quoted, _ := strings.Cut(candidate, " ")
-		text, _ := strconv.Unquote(quoted)
-		return n.mask(text) != text
-	})
-	selector, index := locate.Among(candidates, widget, tree)
+	selector, index := locate.Among(WithoutSecrets(locate.Candidates(widget), n.mask), widget, tree)
 	if selector == "" || index < 0 {
 		return selector
 	}

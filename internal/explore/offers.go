@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ var currentPattern = regexp.MustCompile(`(?i)\b(selected|current|active)\b`)
 var rolePriors = map[string]float64{"link": 0.8, "checkbox": 0.8, "radio": 0.8, "generic": 0.5, "none": 0.5}
 
 // offers returns all that guided would think of doing in a scene.
-func (e *explorer) offers(s *scene) []offer {
+func (e *Exploration) offers(s *scene) []offer {
 	var all []offer
 	add := func(m move, prior float64, guess string) {
 		if slices.Contains(e.verbs, m.verb) && !e.banned[m.name()] {
@@ -83,10 +84,7 @@ func priorOf(s *scene, m move) float64 {
 	case m.verb == "scroll":
 		return map[string]float64{"down": 0.6, "up": 0.1}[m.variant]
 	}
-	if prior, found := rolePriors[m.Role]; found {
-		return prior
-	}
-	return 1
+	return cmp.Or(rolePriors[m.Role], 1)
 }
 
 // fieldsBeside returns the fields of the form that a control is in.
@@ -156,7 +154,7 @@ func guessAt(s *scene, own *control, add adder) {
 }
 
 // guessAtText adds one widget of each kind that is no control, and may yet answer a click: a row, a label, a picture.
-func (e *explorer) guessAtText(s *scene, add adder) {
+func (e *Exploration) guessAtText(s *scene, add adder) {
 	const mostKinds = 40
 	kinds := map[string]bool{}
 	next := 0

@@ -42,7 +42,7 @@ type control struct {
 
 var pointerEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"}
 
-func (e *explorer) read(tree *snapshot.Tree, listeners []mapper.Listener) *scene {
+func (e *Exploration) read(tree *snapshot.Tree, listeners []mapper.Listener) *scene {
 	s := &scene{tree: tree, isOutside: tree.URL != "" && tree.URL != "about:blank" && !e.session.Inside(tree.URL)}
 	if e.hasListeners {
 		s.listeners = map[int64][]mapper.Listener{}
@@ -77,7 +77,7 @@ func (s *scene) keys() []string {
 	return slices.Compact(keys)
 }
 
-func (e *explorer) findControls(s *scene, widgets []snapshot.Widget) {
+func (e *Exploration) findControls(s *scene, widgets []snapshot.Widget) {
 	var found []snapshot.Widget
 	for _, widget := range widgets {
 		if e.leadsOut(widget, s.tree.URL) {
@@ -132,7 +132,7 @@ func (s *scene) hears(handle int64, events ...string) bool {
 var addressAttributes = map[string]string{"a": "href", "area": "href", "form": "action", "iframe": "src", "button": "formaction", "input": "formaction"}
 
 // leadsOut reports whether a widget is a link, a form or a frame of another site, or starts another program.
-func (e *explorer) leadsOut(widget snapshot.Widget, page string) bool {
+func (e *Exploration) leadsOut(widget snapshot.Widget, page string) bool {
 	address := attribute(widget.Node, addressAttributes[widget.Tag])
 	if address == "" || address[0] == '#' {
 		return false

@@ -27,7 +27,7 @@ func IsGone(tree *snapshot.Tree) bool {
 	return tree.Dialog == "" && (tree.Root == nil || len(tree.Root.Children) == 0)
 }
 
-func (e *explorer) tell(s *scene, made move, text string) {
+func (e *Exploration) tell(s *scene, made move, text string) {
 	if e.Watch == nil {
 		return
 	}

@@ -29,12 +29,12 @@ type outcome struct {
 // finite is a strategy that ends by itself.
 type finite interface{ isDone() bool }
 
-var strategies = map[string]func(*explorer) strategy{
-	"monkey":    func(e *explorer) strategy { return monkey{e} },
-	"random":    func(e *explorer) strategy { return ranked{e, func(*scene, *control) float64 { return 0 }} },
-	"frequency": func(e *explorer) strategy { return ranked{e, e.rarity} },
+var strategies = map[string]func(*Exploration) strategy{
+	"monkey":    func(e *Exploration) strategy { return monkey{e} },
+	"random":    func(e *Exploration) strategy { return ranked{e, func(*scene, *control) float64 { return 0 }} },
+	"frequency": func(e *Exploration) strategy { return ranked{e, e.rarity} },
 	"dfs":       newDepthFirst,
-	"gain":      func(e *explorer) strategy { return &gain{explorer: e, barren: map[string]bool{}} },
+	"gain":      func(e *Exploration) strategy { return &gain{Exploration: e, barren: map[string]bool{}} },
 	"guided":    newGuided,
 }
 
@@ -51,7 +51,7 @@ func CheckStrategy(name string) error {
 
 // ranked uses the control with the highest score, and draws among equals.
 type ranked struct {
-	*explorer
+	*Exploration
 	score func(*scene, *control) float64
 }
 
@@ -78,7 +78,7 @@ func (r ranked) choose(s *scene) (move, bool) {
 func (ranked) learn(outcome) {}
 
 // withBack returns the scene's controls, and Back where the device has it.
-func (e *explorer) withBack(s *scene) []*control {
+func (e *Exploration) withBack(s *scene) []*control {
 	if s.tree.Dialog != "" {
 		return s.controls
 	}
@@ -86,19 +86,19 @@ func (e *explorer) withBack(s *scene) []*control {
 }
 
 // rarity is higher for a control that was used less, and lies between 0 and 1.
-func (e *explorer) rarity(_ *scene, own *control) float64 { return 1 / float64(2+e.uses[own.key]) }
+func (e *Exploration) rarity(_ *scene, own *control) float64 { return 1 / float64(2+e.uses[own.key]) }
 
 // gain uses the control from which the most unvisited vertices can be reached. One whose use visited nothing is passed over
 // until another's does, since code that can never run would otherwise hold the strategy for ever.
 type gain struct {
-	*explorer
+	*Exploration
 	barren map[string]bool
 }
 
 func (g *gain) choose(s *scene) (move, bool) {
 	// Controls with the same listeners reach the same code.
 	gains := map[string]int{}
-	return ranked{g.explorer, func(s *scene, own *control) float64 {
+	return ranked{g.Exploration, func(s *scene, own *control) float64 {
 		if g.barren[own.key] {
 			return g.rarity(s, own)
 		}
@@ -120,7 +120,7 @@ func (g *gain) learn(made outcome) {
 }
 
 // vertexOf returns a control's vertex, linked to the listeners that the page gives it.
-func (e *explorer) vertexOf(s *scene, own *control) flow.ID {
+func (e *Exploration) vertexOf(s *scene, own *control) flow.ID {
 	vertex := flow.Vertex{Kind: flow.Control, Name: own.key, Screen: s.screen}
 	if own.Node != nil && attribute(own.Node, "id") != "" && strings.HasPrefix(s.tree.URL, "android:") {
 		vertex.Name = "id/" + attribute(own.Node, "id")

@@ -13,39 +13,34 @@ const (
 )
 
 // unreached lists the app's own code that never ran. Where there is much, each file gets the same room.
-func (x *Exploration) unreached() (all []verifier.Unreached) {
-	if x.Package != "" {
-		return x.unreachedMethods()
+func (e *Exploration) unreached() (all []verifier.Unreached) {
+	if e.Package != "" {
+		return e.unreachedMethods()
 	}
-	files := x.web.Files()
+	files := e.web.Files()
 	for _, file := range files {
-		listed, more := x.web.Unreached(file, min(mostUnreachedInFile, max(mostUnreached/len(files), 1)))
-		if listed == nil {
-			continue
+		listed, more := e.web.Unreached(file, min(mostUnreachedInFile, max(mostUnreached/len(files), 1)))
+		if listed != nil {
+			all = append(all, verifier.Unreached{File: file.Name, Code: listed, More: more})
 		}
-		own := verifier.Unreached{File: file.Name, More: more}
-		for _, code := range listed {
-			own.Code = append(own.Code, verifier.Code(code))
-		}
-		all = append(all, own)
 	}
 	return all
 }
 
 // unreachedMethods lists those of an Android app by class. With no line of AndroLog, nothing is known of what ran.
-func (x *Exploration) unreachedMethods() (all []verifier.Unreached) {
-	if reached, _ := x.Record.Count(reach.Functions, true); reached == 0 {
+func (e *Exploration) unreachedMethods() (all []verifier.Unreached) {
+	if reached, _ := e.Record.Count(reach.Functions, true); reached == 0 {
 		return nil
 	}
 	indexes, listed := map[string]int{}, 0
-	size, _ := x.Graph.Size()
+	size, _ := e.Graph.Size()
 	for id := range flow.ID(size) {
-		vertex := x.Graph.Vertex(id)
-		if vertex.Kind == flow.Control || vertex.Kind == flow.Statement || x.Graph.Visited(id) {
+		vertex := e.Graph.Vertex(id)
+		if vertex.Kind == flow.Control || vertex.Kind == flow.Statement || e.Graph.Visited(id) {
 			continue
 		}
 		class := reach.ClassOf(vertex.Name)
-		if reach.IsLibraryClass(class, x.Package) {
+		if reach.IsLibraryClass(class, e.Package) {
 			continue
 		}
 		if _, found := indexes[class]; !found {

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,9 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/guispec/guispec/internal/child"
 )
 
 // The Selenium project publishes the Grid on no package registry. This npm package holds its jar.
@@ -55,19 +55,17 @@ func Grid(t testing.TB) string {
 	log, err := os.Create(filepath.Join(folder, "grid.log"))
 	must(err)
 
-	ctx, cancel := context.WithCancel(context.Background())
-	command := exec.CommandContext(ctx, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar, "standalone",
+	command := exec.Command("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar, "standalone",
 		"--host", "127.0.0.1", "--port", port, "--tracing", "false", "--config", configuration)
 	command.Env = append(os.Environ(), "SE_AVOID_STATS=true", "SE_OFFLINE=true")
-	// Asked to end, the Grid closes the sessions that are left.
-	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	command.Stdout, command.Stderr, command.WaitDelay = log, log, 15*time.Second
+	command.Stdout, command.Stderr = log, log
+	group, err := child.Start(command)
+	must(err)
 	t.Cleanup(func() {
-		cancel()
-		_ = command.Wait() // It was told to end.
+		group.Kill()
+		_ = command.Wait() // It was killed.
 		_ = log.Close()
 	})
-	must(command.Start())
 	address := "http://127.0.0.1:" + port
 	if err := AwaitWebDriver(address); err != nil {
 		said, _ := os.ReadFile(log.Name())

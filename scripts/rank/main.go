@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"net/http/httptest"
@@ -14,8 +13,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
@@ -66,36 +66,23 @@ func study(ctx context.Context) error {
 		<-ctx.Done()
 		return nil
 	}
-	var tasks []func() error
+	var runs errgroup.Group
+	runs.SetLimit(*parallel)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		for _, own := range large {
 			for strategy := range strings.SplitSeq(*strategies, ",") {
 				planned := run{strconv.Itoa(*events), own.name, addresses[own.name], strategy, seed, *events, nil}
-				tasks = append(tasks, func() error { return planned.doOnce(ctx) })
+				runs.Go(func() error { return planned.doOnce(ctx) })
 			}
 		}
 	}
-	if err := sideBySide(tasks); err != nil {
+	if err := runs.Wait(); err != nil {
 		return err
 	}
 	if err := printCoverage(ctx, large); err != nil {
 		return err
 	}
 	return raceToEveryControl(ctx, small, addresses)
-}
-
-func sideBySide(tasks []func() error) error {
-	errs, seats := make([]error, len(tasks)), make(chan struct{}, *parallel)
-	var all sync.WaitGroup
-	for index, task := range tasks {
-		seats <- struct{}{}
-		all.Go(func() {
-			errs[index] = task()
-			<-seats
-		})
-	}
-	all.Wait()
-	return errors.Join(errs...)
 }
 
 type run struct {

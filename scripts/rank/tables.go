@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/guispec/guispec/internal/explore/rank"
 	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/internal/lab"
@@ -104,14 +106,15 @@ func raceToEveryControl(ctx context.Context, apps []app, addresses map[string]st
 		var medians, short [2]float64
 		for side, strategy := range []string{"dfs", "monkey"} {
 			records := make([]*reach.Record, *seeds)
-			var tasks []func() error
+			var runs errgroup.Group
+			runs.SetLimit(*parallel)
 			for index := range records {
-				tasks = append(tasks, func() (err error) {
+				runs.Go(func() (err error) {
 					records[index], err = run{"small", own.name, addresses[own.name], strategy, *firstSeed + index, mostRaceEvents, isFull}.do(ctx)
 					return err
 				})
 			}
-			if err := sideBySide(tasks); err != nil {
+			if err := runs.Wait(); err != nil {
 				return err
 			}
 			var needed []float64

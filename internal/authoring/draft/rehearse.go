@@ -92,15 +92,14 @@ func (r *rehearsal) run(ctx context.Context, isEnough func() bool) error {
 			return err
 		}
 		if failed = outcome.Checks != nil || outcome.Crashes != nil; failed {
-			err = r.mend(outcome)
+			if err := r.mend(outcome); err != nil {
+				return err
+			}
 		}
 		if r.isStale && r.isSettled {
 			r.learnAll()
 		}
 		r.isStale = false
-		if err != nil {
-			return err
-		}
 		changed, err := r.refresh()
 		failed = failed || changed
 		if err != nil {

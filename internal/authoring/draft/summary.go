@@ -50,15 +50,14 @@ func (r *rehearsal) summary(text string) []string {
 		open = append(open, unused)
 	}
 	lines := []string{"found      " + strings.Join(parts, ", "), "predicts   " + strings.Join(predicted, ", ")}
-	for _, group := range []struct {
-		title string
-		items []string
-	}{{"left open", open}, {"left out", slices.Compact(restless)}, {"crashes", r.crashes()}} {
-		for _, item := range group.items {
-			note := map[string]string{"left out": ", which changes by itself"}[group.title]
-			lines = append(lines, fmt.Sprintf("%-10s %s%s", group.title, item, note))
+	tell := func(title string, items []string, note string) {
+		for _, item := range items {
+			lines = append(lines, fmt.Sprintf("%-10s %s%s", title, item, note))
 		}
 	}
+	tell("left open", open, "")
+	tell("left out", slices.Compact(restless), ", which changes by itself")
+	tell("crashes", r.crashes(), "")
 	passed := "passed     " + reports.Count(r.passed, "event") + " in a row"
 	if r.crashes() != nil {
 		passed += ", apart from those crashes"

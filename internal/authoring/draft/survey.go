@@ -90,12 +90,12 @@ var numberPattern = regexp.MustCompile(`[0-9]+`)
 // candidatesOf puts a pattern in the place of a name that counts something. A text that is to be predicted cannot select its widget.
 func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates []string) {
 	named := found.Role + " " + strconv.Quote(found.Name)
-	for _, candidate := range locate.Candidates(found) {
+	for _, candidate := range explore.WithoutSecrets(locate.Candidates(found), s.mask) {
 		_, quoted, _ := strings.Cut(candidate, " ")
 		text, _ := strconv.Unquote(quoted)
 		isContent := strings.HasPrefix(candidate, "text ") || candidate == named && found.Name == found.Text()
 		switch {
-		case s.showsSecret(candidate) || isContent && !byContent || candidate == "generic" || candidate == "none":
+		case isContent && !byContent || candidate == "generic" || candidate == "none":
 		case candidate == named && isContent && len(text) > 1 && numberPattern.MatchString(text) && numberPattern.FindString(text) != text:
 			pattern := strings.ReplaceAll(numberPattern.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`), "/", `\/`)
 			candidates = append(candidates, found.Role+" /^"+pattern+"$/", candidate)
@@ -104,13 +104,6 @@ func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates
 		}
 	}
 	return candidates
-}
-
-// showsSecret reports whether a selector is made of a secret.
-func (s *survey) showsSecret(selector string) bool {
-	_, quoted, _ := strings.Cut(selector, " ")
-	text, _ := strconv.Unquote(quoted)
-	return s.mask(text) != text
 }
 
 // sturdiest returns the first selector that finds the widget in each place where it was seen, and never finds several.

@@ -175,6 +175,16 @@ func (m *model) sources(a *action, target *property) (all []term) {
 	return all
 }
 
+// between evaluates the term as a text with others around it.
+func (t term) between(head func(*step) string, tail string) func(*step) any {
+	return func(s *step) any {
+		if text, isText := t.of(s).(string); isText {
+			return head(s) + text + tail
+		}
+		return nil
+	}
+}
+
 // framed returns the ways in which a text that was seen is a source with fixed words around it.
 func framed(source term, example *step, text string) (all []term) {
 	inner, _ := source.of(example).(string)
@@ -185,12 +195,7 @@ func framed(source term, example *step, text string) (all []term) {
 		}
 		from += offset
 		head, tail := text[:from], text[from+len(inner):]
-		made := term{text: source.text, of: func(s *step) any {
-			if value, isText := source.of(s).(string); isText {
-				return head + value + tail
-			}
-			return nil
-		}}
+		made := term{text: source.text, of: source.between(func(*step) string { return head }, tail)}
 		if head != "" {
 			made.text = spec.Format(head) + " + " + made.text
 		}
@@ -231,12 +236,7 @@ func (m *model) textRules(p *property, a *action, example *step, after string) (
 	for _, source := range sources {
 		if added, isLonger := strings.CutPrefix(after, earlier); isLonger {
 			for _, tail := range framed(source, example, added) {
-				all = append(all, term{text: p.text + " + " + tail.text, of: func(s *step) any {
-					if text, isText := tail.of(s).(string); isText {
-						return s.before.of(p).(string) + text
-					}
-					return nil
-				}})
+				all = append(all, term{text: p.text + " + " + tail.text, of: tail.between(func(s *step) string { return s.before.of(p).(string) }, "")})
 			}
 		}
 	}

@@ -223,13 +223,11 @@ func (m *model) body() (lines []string) {
 			expects = append(expects, withWhen("expect "+p.text+" = "+p.expect.value, p.expect.when))
 		}
 	}
-	written := map[*action][]string{}
+	written, rules := map[*action][]string{}, slices.Clone(expects)
 	for _, a := range m.liveActions() {
 		written[a] = m.writeAction(a)
-		actions = append(actions, written[a]...)
+		rules = append(rules, written[a]...)
 	}
-	rules := slices.Concat(expects, actions)
-	actions = nil
 	for _, a := range m.liveActions() {
 		actions = append(actions, written[a]...)
 		if a.memory != "" && mentions(rules, a.memory) {

@@ -2,6 +2,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"embed"
@@ -120,10 +121,7 @@ func (s *Server) routes() http.Handler {
 var pageTypes = map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 func servePage(response http.ResponseWriter, request *http.Request) {
-	name := request.PathValue("file")
-	if name == "" {
-		name = "index.html"
-	}
+	name := cmp.Or(request.PathValue("file"), "index.html")
 	content, err := page.ReadFile("page/" + name)
 	if err != nil {
 		http.NotFound(response, request)

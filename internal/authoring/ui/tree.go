@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/snapshot/locate"
 )
@@ -88,13 +90,9 @@ func (s *Server) tree(struct{}) (*shownTree, error) {
 		}
 	}
 	for index, own := range shown.entries {
-		label, detail := own.Name, ""
-		if label == "" {
-			label = own.ownText()
-		}
-		id, _ := own.Attribute("id")
-		class, _ := own.Attribute("class")
-		if classes := strings.Fields(class); own.parent < 0 {
+		label, detail := cmp.Or(own.Name, own.ownText()), ""
+		id, classes := locate.Attribute(own.Node, "id"), strings.Fields(locate.Attribute(own.Node, "class"))
+		if own.parent < 0 {
 			detail = own.app.Name
 		} else if id != "" {
 			detail = "#" + id
@@ -102,19 +100,12 @@ func (s *Server) tree(struct{}) (*shownTree, error) {
 			detail = "." + classes[0]
 		}
 		result.Nodes = append(result.Nodes, node{
-			Parent: own.parent, Role: own.Role, Label: clip(shown.masker.Text(label), 80), Detail: clip(shown.masker.Text(detail), 40),
+			Parent: own.parent, Role: own.Role, Label: reports.Clip(shown.masker.Text(label), 80), Detail: reports.Clip(shown.masker.Text(detail), 40),
 			Hidden: !own.States.Has(snapshot.Visible), Box: [4]int{own.Bounds.X, own.Bounds.Y, own.Bounds.Width, own.Bounds.Height},
 			Plain: (own.Role == "generic" || own.Role == "none") && label == "" && id == "" && own.parent >= 0 && inside[index] == 1,
 		})
 	}
 	return result, nil
-}
-
-func clip(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
 }
 
 func (s *Server) viewWith(id string) (*view, error) {
@@ -171,7 +162,7 @@ func (s *Server) widget(asked pointing) (details, error) {
 
 // properties lists them by the names that a spec reads them by, and then the tag and the bounds.
 func (e entry) properties(mask func(string) string) [][2]string {
-	text := func(value string) string { return strconv.Quote(clip(mask(value), 2000)) }
+	text := func(value string) string { return strconv.Quote(reports.Clip(mask(value), 2000)) }
 	has := func(state snapshot.States) string { return strconv.FormatBool(e.States.Has(state)) }
 	properties := [][2]string{
 		{"role", text(e.Role)}, {"name", text(e.Name)}, {"text", text(e.Text())}, {"value", text(e.Value)},

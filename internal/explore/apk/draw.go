@@ -153,8 +153,7 @@ func (d *drawing) drawBody(m *method) {
 		if code[i].Operation.Continues() {
 			link(ids[i], int32(i+1))
 		}
-		link(ids[i], code[i].Targets...)
-		link(ids[i], code[i].Handlers...)
+		link(ids[i], code[i].Jumps()...)
 	}
 	d.placeProbes(m, ids)
 }
@@ -164,7 +163,7 @@ func (d *drawing) drawBody(m *method) {
 func (d *drawing) placeProbes(m *method, ids []flow.ID) {
 	code, entered, logs := m.Instructions, make([]bool, len(ids)), make([]bool, len(ids))
 	for i := 0; i < len(code) && d.spend(len(code[i].Handlers)); i++ {
-		for _, target := range slices.Concat(code[i].Targets, code[i].Handlers) {
+		for _, target := range code[i].Jumps() {
 			entered[target] = true
 		}
 	}

@@ -38,11 +38,8 @@ func newRegisters(n *network, code []dex.Instruction) *registers {
 		if !n.spend(16 * (len(in.Targets) + len(in.Handlers))) {
 			break
 		}
-		for _, target := range in.Targets {
+		for _, target := range in.Jumps() {
 			begin(int(target))
-		}
-		for _, handler := range in.Handlers {
-			begin(int(handler))
 		}
 		if len(in.Targets) > 0 || len(in.Handlers) > 0 || !in.Operation.Continues() {
 			begin(i + 1)
@@ -61,10 +58,8 @@ func (r *registers) run(code []dex.Instruction, step func(index int)) {
 			r.current = next
 		}
 		step(i)
-		for _, jumps := range [][]int32{code[i].Targets, code[i].Handlers} {
-			for _, target := range jumps {
-				r.blocks[int(target)].before = append(r.blocks[int(target)].before, r.current)
-			}
+		for _, target := range code[i].Jumps() {
+			r.blocks[int(target)].before = append(r.blocks[int(target)].before, r.current)
 		}
 	}
 	for ; len(r.open) > 0 && r.spend(100); r.open = r.open[1:] {

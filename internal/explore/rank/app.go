@@ -171,7 +171,7 @@ func (a *app) loading(runs []*run) []bool {
 
 // merge returns a run that reaches each item as early as any of the runs did.
 func (a *app) merge(runs []*run) *run {
-	merged := &run{strategy: Combined}
+	merged := &run{strategy: combined}
 	earliest := make([]gain, a.items)
 	for _, run := range runs {
 		merged.events, merged.hits, merged.seconds = merged.events+run.events, merged.hits+run.hits, merged.seconds+run.seconds

@@ -165,8 +165,8 @@ func (r *Ranking) add(source *source) error {
 	added := source.run
 	if source.err != nil || added == nil {
 		return source.err
-	} else if added.strategy == Combined {
-		return fmt.Errorf("%s: %q is the name of the merged runs; give the strategy another", added.path, Combined)
+	} else if added.strategy == combined {
+		return fmt.Errorf("%s: %q is the name of the merged runs; give the strategy another", added.path, combined)
 	}
 	runs := r.apps[added.app].runs
 	index, taken := slices.BinarySearchFunc(runs[added.strategy], added, func(a, b *run) int {

@@ -59,7 +59,7 @@ func (r *Ranking) writePage(output io.Writer) error {
 // swatch returns the classes of a line's colour and dashes, which go by its name's place in the alphabet and not by its rank.
 func (r *Ranking) swatch(line string) string {
 	const colours = 8
-	if line == Combined {
+	if line == combined {
 		return "combined"
 	}
 	place := slices.Index(slices.Sorted(slices.Values(r.Strategies)), line)
@@ -90,17 +90,18 @@ type plotLine struct{ Name, Class, Points string }
 const plotLeft, plotRight, plotTop, plotBottom = 48, 570, 26, 246
 
 func (r *Ranking) plot(curves []series, over axis) plot {
+	const mostTicks = 6
 	end, top := slices.Max(curves[0].points), 1.0
 	for _, curve := range curves {
 		top = max(top, slices.Max(curve.values))
 	}
-	rise := roundStep(top)
+	rise := reports.RoundStep(top, mostTicks)
 	top = math.Ceil(top/rise-1e-9) * rise
 	x := func(point float64) float64 { return math.Round(10*(plotLeft+point/end*(plotRight-plotLeft))) / 10 }
 	y := func(value float64) float64 { return math.Round(10*(plotBottom-value/top*(plotBottom-plotTop))) / 10 }
 
 	drawn := plot{Title: r.headline.title(), Axis: "seconds since the first observation"}
-	stride, unit := roundStep(end), "%"
+	stride, unit := reports.RoundStep(max(end, 1e-6), mostTicks), "%"
 	if over == overEvents {
 		drawn.Axis, stride = "events", max(stride, 1)
 	}
@@ -123,15 +124,4 @@ func (r *Ranking) plot(curves []series, over axis) plot {
 		drawn.Lines = append(drawn.Lines, plotLine{curve.strategy, r.swatch(curve.strategy), strings.Join(points, " ")})
 	}
 	return drawn
-}
-
-// roundStep returns a round distance that divides a range into six parts or fewer.
-func roundStep(span float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(max(span, 1e-6)/6)))
-	for _, factor := range []float64{1, 2, 5} {
-		if span/(power*factor) <= 6 {
-			return power * factor
-		}
-	}
-	return power * 10
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// Combined names the runs of all ranked strategies, merged into one for each app.
-const Combined = "all combined"
+// combined names the runs of all ranked strategies, merged into one for each app.
+const combined = "all combined"
 
 // Options are the flags of the command.
 type Options struct {
@@ -97,15 +97,15 @@ func (r *Ranking) load(ctx context.Context, paths []string, options Options) err
 }
 
 func (r *Ranking) isRanked(strategy string) bool {
-	return strategy != Combined && !slices.Contains(r.baselines, strategy)
+	return strategy != combined && !slices.Contains(r.baselines, strategy)
 }
 
-// lines returns the strategies as tables show them, with Combined last if any is ranked.
+// lines returns the strategies as tables show them, with combined last if any is ranked.
 func (r *Ranking) lines() []string {
 	if !r.isRanked(r.Strategies[0]) {
 		return r.Strategies
 	}
-	return append(slices.Clone(r.Strategies), Combined)
+	return append(slices.Clone(r.Strategies), combined)
 }
 
 // runs returns those of the apps, without the merged ones.

@@ -178,7 +178,7 @@ func TestWrongInput(t *testing.T) {
 		{twice, Options{}, filepath.Join(twice, "0", reach.FileName) + " and " + filepath.Join(twice, "1", reach.FileName) + " are both p on x with seed 1"},
 		{t.TempDir(), Options{}, "holds no run"},
 		{filepath.Join(good, "none"), Options{}, "cannot read"},
-		{stored(t, record("x", Combined, 1)), Options{}, "name of the merged runs"},
+		{stored(t, record("x", combined, 1)), Options{}, "name of the merged runs"},
 		{good, Options{At: []int{5, 0}}, "from 1, not 0"},
 		{good, Options{Baselines: []string{"q"}}, `no run is of "q"; the strategies are p`},
 		{good, Options{Measure: "screens"}, "they have beyond-loading, statements, hits, crashes"},

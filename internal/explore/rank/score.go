@@ -66,7 +66,7 @@ func (a *app) has(measure Measure) bool {
 }
 
 func (a *app) runsOf(strategy string) []*run {
-	if strategy == Combined && a.merged != nil {
+	if strategy == combined && a.merged != nil {
 		return []*run{a.merged}
 	}
 	return a.runs[strategy]
@@ -223,7 +223,7 @@ type effort struct {
 
 func (r *Ranking) effort(line string, apps []string) (spent effort) {
 	for _, run := range r.runs(apps...) {
-		if run.strategy == line || line == Combined && r.isRanked(run.strategy) {
+		if run.strategy == line || line == combined && r.isRanked(run.strategy) {
 			spent = effort{spent.runs + 1, spent.events + run.events, spent.seconds + run.seconds}
 		}
 	}

@@ -8,13 +8,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/guispec/guispec/verifier"
 )
 
 // File is one of the app's own sources.
 type File struct {
-	Name string
-	// Reached of its Total statements ran.
-	Reached, Total int
+	// Covered counts its statements.
+	verifier.Covered
 
 	functions []*function
 	// missed are the statements that never ran.
@@ -28,7 +29,7 @@ func (m *Meter) Files() []*File {
 	files := map[*source]*File{}
 	fileOf := func(t *tally) *File {
 		if files[t.source] == nil {
-			files[t.source] = &File{Name: t.source.name, lines: map[int]int{}}
+			files[t.source] = &File{Covered: verifier.Covered{Name: t.source.name}, lines: map[int]int{}}
 		}
 		return files[t.source]
 	}

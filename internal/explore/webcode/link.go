@@ -22,9 +22,6 @@ var builtIn = strings.Fields(`add addEventListener append appendChild assign cat
 
 // link adds the edges in and between the app's own code.
 func (m *Meter) link(programs []*program) {
-	if m.names.functions == nil {
-		m.names = names{map[string][]flow.ID{}, map[string][]flow.ID{}}
-	}
 	touched := map[string]bool{}
 	var order []string
 	note := func(table map[string][]flow.ID, name string, vertex flow.ID) {

@@ -37,9 +37,7 @@ type Meter struct {
 	names                  names
 }
 
-// measured is what the meter knows of a function or a statement. Programs with the same code share it.
-type measured struct{ *tally }
-
+// tally is what the meter knows of a function or a statement. Programs with the same code share it.
 type tally struct {
 	spot
 	count int
@@ -54,6 +52,7 @@ func NewMeter(options Options) *Meter {
 	return &Meter{
 		Options: options, programs: map[*mapper.Script]*program{}, counted: map[string]*program{},
 		sources: map[string]*source{}, mappedSources: map[string]*source{},
+		names: names{map[string][]flow.ID{}, map[string][]flow.ID{}},
 	}
 }
 
@@ -166,10 +165,10 @@ func (m *Meter) load(script *mapper.Script, page string) {
 	name = fmt.Sprintf("%s-%d-%d", name, len(parsed.functions), len(parsed.statements))
 	if same := m.counted[name]; same != nil {
 		for index, own := range parsed.functions {
-			own.measured = same.functions[index].measured
+			own.tally = same.functions[index].tally
 		}
 		for index, own := range parsed.statements {
-			own.measured = same.statements[index].measured
+			own.tally = same.statements[index].tally
 		}
 		return
 	}
@@ -184,7 +183,7 @@ func (m *Meter) enroll(p *program, name string, from *origins) {
 		isLibrary bool
 	}
 	groups := map[side]*reach.Group{}
-	enter := func(measure reach.Measure, number, offset int, vertex flow.Vertex) measured {
+	enter := func(measure reach.Measure, number, offset int, vertex flow.Vertex) *tally {
 		t := &tally{number: number, spot: from.at(p.position(offset))}
 		if vertex.Kind == flow.Lifecycle {
 			t.source = from.whole
@@ -200,17 +199,17 @@ func (m *Meter) enroll(p *program, name string, from *origins) {
 			vertex.Name, vertex.Label = name+" "+string(measure[:1])+strconv.Itoa(number), vertex.Label+t.source.name+":"+strconv.Itoa(t.line)
 			t.vertex = m.Graph.Add(vertex)
 		}
-		return measured{t}
+		return t
 	}
 	for number, own := range p.functions {
 		vertex := flow.Vertex{Kind: flow.Method, Label: own.name + "() "}
 		if number == 0 {
 			vertex = flow.Vertex{Kind: flow.Lifecycle, Label: "top level of "}
 		}
-		own.measured = enter(reach.Functions, number, own.start, vertex)
+		own.tally = enter(reach.Functions, number, own.start, vertex)
 	}
 	for number, own := range p.statements {
-		own.measured = enter(reach.Statements, number, own.start, flow.Vertex{Kind: flow.Statement, OpensScreen: own.opensScreen})
+		own.tally = enter(reach.Statements, number, own.start, flow.Vertex{Kind: flow.Statement, OpensScreen: own.opensScreen})
 	}
 }
 

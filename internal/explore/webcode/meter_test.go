@@ -16,6 +16,7 @@ import (
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/chromium"
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/verifier"
 )
 
 // Each line with one statement says whether it runs: as the page loads, at the click, or never.
@@ -244,12 +245,15 @@ func TestUnreachedCodeComesWithItsSource(t *testing.T) {
 		SourceMap: []byte(`{"version": 3, "sources": ["b.ts"], "sourcesContent": ["// first\nh<T>()"], "names": [], "mappings": "AACA"}`)}
 	ran := mapper.Call{Script: plain, Blocks: []mapper.Block{{To: 1000, Count: 1}, {From: 14, To: 18}}}
 	m.Take(mapper.Profile{Loaded: []*mapper.Script{plain, mapped}, Calls: []mapper.Call{ran}}, "http://a/", reach.Moment{})
-	var got []Code
+	var got []verifier.Code
 	for _, file := range m.Files() {
 		listed, _ := m.Unreached(file, 10)
 		got = append(got, listed...)
 	}
-	want := []Code{{11, "", "… b();"}, {12, "f", "function f() {"}, {13, "", "  g('" + padding + "', 'a', '«key…"}, {2, "", "h<T>()"}}
+	want := []verifier.Code{
+		{Line: 11, Text: "… b();"}, {Line: 12, Function: "f", Text: "function f() {"},
+		{Line: 13, Text: "  g('" + padding + "', 'a', '«key…"}, {Line: 2, Text: "h<T>()"},
+	}
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Error(difference)
 	}

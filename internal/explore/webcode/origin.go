@@ -60,7 +60,7 @@ func (m *Meter) originsOf(script *mapper.Script, page string) *origins {
 		if name == "" || strings.HasSuffix(name, "/") {
 			name += "index.html"
 		}
-		for folder != "" && !strings.HasPrefix(name, folder) || folder != "" && !strings.HasSuffix(folder, "/") {
+		for folder != "" && (!strings.HasPrefix(name, folder) || !strings.HasSuffix(folder, "/")) {
 			folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
 		}
 		o.whole = m.source(name, strings.TrimPrefix(name, folder), false)

@@ -32,7 +32,7 @@ type function struct {
 	declared map[string]*function
 	// isShared says that code elsewhere can call it by its name, as a global or a member.
 	isShared bool
-	measured
+	*tally
 }
 
 type statement struct {
@@ -44,7 +44,7 @@ type statement struct {
 	// variables and members are the names that it calls.
 	variables, members []string
 	opensScreen        bool
-	measured
+	*tally
 }
 
 // parse reads a script, a module, or the body of a listener that stood in an attribute.

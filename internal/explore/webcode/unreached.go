@@ -5,21 +5,16 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
-)
 
-// Code is the start of a function or of a statement.
-type Code struct {
-	Line int
-	// Function is empty for a statement.
-	Function, Text string
-}
+	"github.com/guispec/guispec/verifier"
+)
 
 // longestCode is the length in bytes up to which a line is shown whole.
 const longestCode = 160
 
 // Unreached returns up to so many of a file's functions and lines that never ran, in the order of the file, and
 // counts the rest. Of a line that ran in part or is very long, it gives what starts at the statement.
-func (m *Meter) Unreached(file *File, most int) (listed []Code, more int) {
+func (m *Meter) Unreached(file *File, most int) (listed []verifier.Code, more int) {
 	type missed struct {
 		spot
 		function string
@@ -53,7 +48,7 @@ func (m *Meter) Unreached(file *File, most int) (listed []Code, more int) {
 		if !own.isWhole {
 			text = own.rest()
 		}
-		listed = append(listed, Code{own.line, m.Mask(own.function), m.excerpt(text)})
+		listed = append(listed, verifier.Code{Line: own.line, Function: m.Mask(own.function), Text: m.excerpt(text)})
 	}
 	return listed, more
 }

@@ -33,6 +33,9 @@ type Instruction struct {
 	Targets, Handlers []int32
 }
 
+// Jumps returns its Targets, and then its Handlers.
+func (in *Instruction) Jumps() []int32 { return slices.Concat(in.Targets, in.Handlers) }
+
 // The first units of the tables that lie among instructions.
 const (
 	packedSwitch = 0x0100

@@ -2,7 +2,6 @@
 package bounded
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 )
@@ -100,27 +99,19 @@ func (r *Reader) Part(size uint32) Reader {
 func (r *Reader) Rest() []byte { return r.file.data[r.place : r.place+r.Left()] }
 
 // Uint8 reads one byte.
-func (r *Reader) Uint8() uint32 {
-	if data := r.Bytes(1, 1); len(data) > 0 {
-		return uint32(data[0])
-	}
-	return 0
-}
+func (r *Reader) Uint8() uint32 { return r.number(1) }
 
 // Uint16 reads two bytes.
-func (r *Reader) Uint16() uint32 {
-	if data := r.Bytes(1, 2); len(data) > 0 {
-		return uint32(binary.LittleEndian.Uint16(data))
-	}
-	return 0
-}
+func (r *Reader) Uint16() uint32 { return r.number(2) }
 
 // Uint32 reads four bytes.
-func (r *Reader) Uint32() uint32 {
-	if data := r.Bytes(1, 4); len(data) > 0 {
-		return binary.LittleEndian.Uint32(data)
+func (r *Reader) Uint32() uint32 { return r.number(4) }
+
+func (r *Reader) number(size int) (value uint32) {
+	for place, digit := range r.Bytes(1, size) {
+		value |= uint32(digit) << (8 * place)
 	}
-	return 0
+	return value
 }
 
 // Unsigned reads an unsigned LEB128 number.
