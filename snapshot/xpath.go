@@ -157,6 +157,15 @@ func (c *cursor) Value() string {
 	return Plain(text.String())
 }
 
+// Identity spares the library from counting the siblings of a node and of its ancestors, each time that it drops duplicates.
+func (c *cursor) Identity() uint64 {
+	within := 2 * len(c.attributes)
+	if c.inText {
+		within = 1
+	}
+	return uint64(c.position-atDocument)<<32 | uint64(within)
+}
+
 func (c *cursor) Copy() xpath.NodeNavigator {
 	duplicate := *c
 	return &duplicate
