@@ -36,3 +36,5 @@ action Undo
 		t.Errorf("Plain was %d of 100 events, want about half", plain)
 	}
 }
+
+func BenchmarkModelGuided(b *testing.B) { benchmarkModel(b, "guided") }

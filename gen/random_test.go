@@ -69,10 +69,12 @@ func TestRandomSaysWhenNothingIsPossible(t *testing.T) {
 }
 
 // BenchmarkModel measures choosing an event, applying it and evaluating the expects, with no device.
-func BenchmarkModel(b *testing.B) {
+func BenchmarkModel(b *testing.B) { benchmarkModel(b, "random") }
+
+func benchmarkModel(b *testing.B, name string) {
 	loaded := orPanic(spec.Load("../examples/todomvc.spec"))
 	start, _, err := loaded.NewModel(spec.Environment{}).Start(nil)
-	strategy := orPanic(gen.New("random", loaded, gen.Options{Seed: 1, Length: 50}))
+	strategy := orPanic(gen.New(name, loaded, gen.Options{Seed: 1, Length: 50}))
 	source, state := strategy.Begin(), orPanic(start, err)
 	b.ReportAllocs()
 	for b.Loop() {
