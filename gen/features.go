@@ -70,9 +70,9 @@ type position struct {
 	state *spec.State
 	// traits describe the whole state.
 	traits []uint64
-	// facts are the traits that set it apart from the first state, in the values
-	// that the spec goes on to read, and the marks. They are sorted.
-	facts []uint64
+	// unusual are the traits that set it apart from the first state, in the values
+	// that the spec goes on to read. facts are those and the marks, sorted.
+	unusual, facts []uint64
 	// core is the hash of those values.
 	core uint64
 	// recent are the kinds of the last two moves that changed them, the newest first.
@@ -93,23 +93,53 @@ type move struct {
 	worth   float64
 }
 
-// describe works out a position's traits and facts from its state and marks.
+// description is what a strategy sees in one value of a state.
+type description struct {
+	traits []uint64
+	// isRead says that the spec goes on to read the value.
+	isRead bool
+}
+
+// descriptionOf remembers its answers, since a step leaves most values as they were.
+func (g *guided) descriptionOf(reading spec.Reading, hash uint64) description {
+	const mostKept = 20_000
+	known, found := g.described[hash]
+	if found {
+		return known
+	}
+	known.isRead = g.spec.Reads(reading.What)
+	for _, own := range appendTraits(nil, reading.What, reading.Value, 0) {
+		known.traits = append(known.traits, combine(key(own.subject), key(own.kind)))
+	}
+	if len(g.described) >= mostKept {
+		clear(g.described)
+	}
+	g.described[hash] = known
+	return known
+}
+
+// describe works out a position's traits and core from its state.
 func (g *guided) describe(at *position) {
-	at.traits, at.facts, at.core = nil, nil, 0
+	at.traits, at.unusual, at.core = make([]uint64, 0, 2*len(g.usual)), make([]uint64, 0, mostFacts), 0
 	for _, reading := range at.state.Values() {
-		isRead := at.state.Model().Spec().Reads(reading.What)
-		for _, own := range appendTraits(nil, reading.What, reading.Value, 0) {
-			traitKey := combine(key(own.subject), key(own.kind))
-			at.traits = append(at.traits, traitKey)
-			if isRead && !slices.Contains(g.usual, traitKey) {
-				at.facts = append(at.facts, traitKey)
+		hash := reading.Hash()
+		described := g.descriptionOf(reading, hash)
+		at.traits = append(at.traits, described.traits...)
+		if !described.isRead {
+			continue
+		}
+		at.core = combine(at.core, hash)
+		for _, own := range described.traits {
+			if !slices.Contains(g.usual, own) {
+				at.unusual = append(at.unusual, own)
 			}
 		}
-		if isRead {
-			at.core = combine(at.core, key(spec.Format(reading.Value)))
-		}
 	}
-	at.facts = append(at.facts[:min(len(at.facts), mostFacts-len(at.marks))], at.marks...)
+}
+
+// settle works out the facts of a described position, from which moves are to be weighed.
+func (at *position) settle() {
+	at.facts = slices.Concat(at.unusual[:min(len(at.unusual), mostFacts-len(at.marks))], at.marks)
 	slices.Sort(at.facts)
 }
 
@@ -125,7 +155,6 @@ func (g *guided) move(at *position, step *spec.Step, next *spec.State) move {
 		m.to.recent = [2]uint64{m.kind, at.recent[0]}
 		m.to.marks = append(slices.DeleteFunc(slices.Clone(at.marks), func(mark uint64) bool { return mark == m.kind }), m.kind)
 		m.to.marks = m.to.marks[max(len(m.to.marks)-mostMarks, 0):]
-		g.describe(&m.to)
 	}
 	return m
 }

@@ -20,7 +20,8 @@ type guided struct {
 	*chooser
 	tried *tally
 	// usual are the traits of the first state.
-	usual []uint64
+	usual     []uint64
+	described map[uint64]description
 }
 
 // Bounds of the look ahead for one event.
@@ -29,7 +30,9 @@ const (
 	lookedPast          = 5
 )
 
-func newGuided(c *chooser) Strategy { return &guided{chooser: c, tried: new(tally)} }
+func newGuided(c *chooser) Strategy {
+	return &guided{chooser: c, tried: new(tally), described: map[uint64]description{}}
+}
 
 func (g *guided) Begin() Source {
 	g.strings++
@@ -114,7 +117,8 @@ func (g *guided) best(at *position, moves []move, history []spec.Event, favour m
 
 // moves samples the possible events, and weighs each.
 func (g *guided) moves(at *position, history []spec.Event, favour map[*spec.Action]float64, numbers *rand.Rand, perAction int) ([]move, error) {
-	var moves []move
+	at.settle()
+	moves := make([]move, 0, 2*len(g.actions))
 	for _, action := range g.actions {
 		events, err := g.samples(at.state, action, numbers, perAction)
 		if err != nil {

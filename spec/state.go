@@ -74,7 +74,7 @@ func (s *State) Hash() uint64 {
 		hash = mix(hash, hashValue(stored.value))
 	}
 	for _, predicted := range s.predictions {
-		hash += mix(hashValue(predicted.String()), hashValue(predicted.value))
+		hash += Reading{What: predicted.String(), Value: predicted.value}.Hash()
 	}
 	for _, at := range s.visits {
 		hash += at.hash
@@ -85,6 +85,9 @@ func (s *State) Hash() uint64 {
 	return hash
 }
 
+// Hash is the same, within one process, for readings that are written the same.
+func (r Reading) Hash() uint64 { return mix(maphash.String(hashSeed, r.What), hashValue(r.Value)) }
+
 func mix(a, b uint64) uint64 { return maphash.Comparable(hashSeed, [2]uint64{a, b}) }
 
 func hashValue(value any) uint64 {
@@ -94,7 +97,12 @@ func hashValue(value any) uint64 {
 	case int:
 		return mix(1, math.Float64bits(float64(value)))
 	case float64:
+		if value == 0 {
+			return hashValue(0) // Minus zero has other bits.
+		}
 		return mix(1, math.Float64bits(value))
+	case bool:
+		return maphash.Comparable(hashSeed, value)
 	case []any:
 		hash := uint64(2)
 		for _, item := range value {
@@ -104,7 +112,7 @@ func hashValue(value any) uint64 {
 	case map[string]any:
 		hash := uint64(3)
 		for name, field := range value {
-			hash += mix(hashValue(name), hashValue(field))
+			hash += mix(maphash.String(hashSeed, name), hashValue(field))
 		}
 		return hash
 	}
