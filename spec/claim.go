@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // Claim returns the event that checks a condition on the state that it meets. As
@@ -15,8 +17,8 @@ func (s *Spec) compileClaim(source fragment) ([]*assertion, error) {
 	condition := source.text
 	parsed, problem := parseExpression(source)
 	if problem != nil {
-		if curly := strings.IndexAny(condition, curlyQuotes); curly >= 0 {
-			problem = source.problem(curlyQuoteMessage, []rune(condition[curly:])[0])
+		if curly := strings.IndexAny(condition, syntax.CurlyQuotes); curly >= 0 {
+			problem = source.problem(syntax.CurlyQuoteMessage, []rune(condition[curly:])[0])
 		}
 		return nil, errors.New(problem.Message)
 	}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/guispec/guispec/spec/internal/secret"
 )
 
 // An event holds secret("NAME") and unique() as calls, so that it can be written
@@ -35,11 +37,14 @@ func readSecret(name string) (string, error) {
 	return value, nil
 }
 
-// secretsByLength puts the longest value first, so that one that holds another is replaced whole.
-func (s *Spec) secretsByLength() []string {
-	names := slices.DeleteFunc(slices.Clone(s.secrets), func(name string) bool { return os.Getenv(name) == "" })
-	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(len(os.Getenv(b)), len(os.Getenv(a))) })
-	return names
+// readSecrets returns those that secret() reads and the environment has.
+func (s *Spec) readSecrets() (secrets []secret.Secret) {
+	for _, name := range s.secrets {
+		if value := os.Getenv(name); value != "" {
+			secrets = append(secrets, secret.Secret{Name: name, Value: value})
+		}
+	}
+	return secrets
 }
 
 // Conceal returns the value with each secret and unique text in it turned back

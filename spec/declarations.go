@@ -9,9 +9,10 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
-var reservedNames = strings.Fields(`true false nil let if else and or not in matches contains startsWith endsWith when`)
+var reservedNames = append([]string{"true", "false", "nil"}, syntax.Words...)
 
 // assignment splits "LEFT = RIGHT". On a fault, right is empty.
 func (l *loader) assignment(rest fragment, usage string) (left, right fragment, valid bool) {

@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // EventKind says what an event does.
@@ -131,11 +132,11 @@ func (f fragment) curlyQuote() *Problem {
 		case ')':
 			depth--
 		case '"', '\'', '`':
-			offset += max(quotedLength(f.text[offset:])-1, 0)
+			offset += max(syntax.QuotedLength(f.text[offset:])-1, 0)
 		}
-		for _, quote := range curlyQuotes {
+		for _, quote := range syntax.CurlyQuotes {
 			if strings.HasPrefix(f.text[offset:], string(quote)) {
-				return f.after(offset).problem(curlyQuoteMessage, quote)
+				return f.after(offset).problem(syntax.CurlyQuoteMessage, quote)
 			}
 		}
 		if depth == 0 {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,8 @@ import (
 	"github.com/expr-lang/expr/vm/runtime"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/number"
+	"github.com/guispec/guispec/spec/internal/sample"
 )
 
 type runtimeFunction = func(arguments ...any) (any, error)
@@ -64,8 +67,8 @@ var pureFunctions = map[string]func(arguments []any) (any, error){
 	"fixed":    fixed,
 	"env":      environmentVariable,
 	"secret":   func(arguments []any) (any, error) { return readSecret(arguments[0].(string)) },
-	"texts":    func([]any) (any, error) { return awkwardTexts, nil },
-	"matching": func(arguments []any) (any, error) { return textsMatching(toText(arguments[0])) },
+	"texts":    func([]any) (any, error) { return sample.Awkward, nil },
+	"matching": func(arguments []any) (any, error) { return sample.Matching(toText(arguments[0])) },
 	"indices": onList(func(list, _ []any) (any, error) {
 		indices := make([]any, len(list))
 		for index := range indices {
@@ -212,4 +215,24 @@ func environmentVariable(arguments []any) (any, error) {
 		return arguments[1], nil
 	}
 	return nil, fmt.Errorf("the environment variable %s %w; set it, or give env a default", name, ErrUnset)
+}
+
+// number is the language's number().
+func (e *evaluator) number(arguments []any) (any, error) {
+	value, found := number.First(toText(arguments[0]), e.language)
+	if !found {
+		return nil, fmt.Errorf("number(%s): there is no number in it", Format(arguments[0]))
+	}
+	return value, nil
+}
+
+// language returns the locale option, or else the language that the page states, or "".
+func (e *evaluator) language() string {
+	seen := cmp.Or(e.state.view, e.model.first)
+	if e.model.environment.Locale != "" || seen == nil {
+		return e.model.environment.Locale
+	}
+	root := cmp.Or(seen.tree.App(e.app).Root, seen.tree.Parts()[0].Root, absentNode)
+	stated, _ := root.Attribute("lang")
+	return stated
 }

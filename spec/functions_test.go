@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 func TestExpressions(t *testing.T) {
@@ -47,14 +49,15 @@ func TestTextsAreAwkward(t *testing.T) {
 	}
 }
 
-func TestMatching(t *testing.T) {
-	for pattern, count := range map[string]int{`[a-z]{3,8}@x\.(com|org)`: matchingSamples, `yes|no`: 2, `\d`: 10, `[^a]+`: matchingSamples} {
-		texts := textsOf(must(textsMatching(pattern)))
-		whole := regexp.MustCompile("^(?:" + pattern + ")$")
-		if len(texts) != count || slices.ContainsFunc(texts, func(text string) bool { return !whole.MatchString(text) }) {
-			t.Errorf("%s: got %q, want %d matches", pattern, texts, count)
+func TestTwoReadingsFollowTheLocaleAndThenThePage(t *testing.T) {
+	for _, test := range []struct{ locale, page, want string }{
+		{"", "", "[1.234, 1234]"}, {"", "de", "[1234, 1.234]"}, {"en-US", "de", "[1.234, 1234]"}, {"pt-BR", "en", "[1234, 1.234]"},
+		{"de-CH", "", "[1.234, 1234]"}, {"de_DE.UTF-8", "", "[1234, 1.234]"}, {"", "no such", "[1.234, 1234]"},
+	} {
+		tree := must(snapshot.Read("tree", strings.NewReader(`<snapshot format="1"><document lang="`+test.page+`"><status>1.234</status></document></snapshot>`)))
+		state, _, err := parse(t, widgets+`state x = [number(out.text), number("1,234")]`).NewModel(Environment{Locale: test.locale}).Start(tree)
+		if got := Format(must(state, err).Values()[0].Value); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
 		}
 	}
-	_, err := textsMatching(`a^b`)
-	wantError(t, err, "no text")
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding"
 	textunicode "golang.org/x/text/encoding/unicode"
+
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // layoutCases are pairs of files: a text as typed, and then as laid out.
@@ -100,7 +102,7 @@ func TestLayoutFileRefusesWhatItWouldDamage(t *testing.T) {
 }
 
 func FuzzLayout(f *testing.F) {
-	f.Add(sample())
+	f.Add(formatOne())
 	for _, file := range layoutCases() {
 		f.Add(string(file.Data))
 	}
@@ -116,11 +118,16 @@ func FuzzLayout(f *testing.F) {
 		if again, err := Layout("a.spec", laidOut); err != nil || again != laidOut {
 			t.Fatalf("a second layout of\n%s\ngives %v and\n%s", laidOut, err, again)
 		}
+		if before, after := comments(text), comments(laidOut); !slices.Equal(before, after) {
+			t.Fatalf("the comments %q became %q", before, after)
+		}
+		before, _ := syntax.Scan(text, keywordSyntax)
+		after, _ := syntax.Scan(laidOut, keywordSyntax)
+		if !slices.EqualFunc(before, after, syntax.Statement.HasTokensOf) {
+			t.Fatalf("%v became %v", before, after)
+		}
 		if before, after := printedLines(text), printedLines(laidOut); !slices.Equal(before, after) {
 			t.Fatalf("the lines %q became %q", before, after)
-		}
-		if before, after := tokensAndComments(text), tokensAndComments(laidOut); !slices.Equal(before, after) {
-			t.Fatalf("%q became %q", before, after)
 		}
 	})
 }
@@ -135,16 +142,19 @@ func printedLines(text string) []string {
 	}, text))
 }
 
-func tokensAndComments(text string) []string {
-	var texts []string
-	parsed, _ := newOutline("a.spec", text)
-	for _, r := range parsed.rows() {
-		for _, next := range r.tokens {
-			texts = append(texts, next.text)
-		}
-		if r.comment != "" {
-			texts = append(texts, r.comment)
+// comments gives what scanning leaves out of each line.
+func comments(text string) (found []string) {
+	code := []byte(strings.Repeat(" ", len(text)))
+	statements, _ := syntax.Scan(text, keywordSyntax)
+	for _, statement := range statements {
+		copy(code[statement.Offset:], statement.Text)
+	}
+	for offset := 0; offset < len(text); offset++ {
+		if code[offset] == ' ' && strings.HasPrefix(text[offset:], "//") {
+			comment, _, _ := strings.Cut(text[offset:], "\n")
+			found = append(found, strings.TrimSpace(comment))
+			offset += len(comment)
 		}
 	}
-	return texts
+	return found
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // Load reads, parses and checks the spec at path. An error is a *Problem or Problems.
@@ -95,6 +96,16 @@ func init() {
 
 func isKeyword(word string) bool { return keywords[word].parse != nil }
 
+var keywordSyntax = syntax.Keywords{Has: isKeyword, InAction: func(word string) bool { return keywords[word].inAction }}
+
+func (l *loader) scan(file *File) []syntax.Statement {
+	statements, faults := syntax.Scan(file.Text, keywordSyntax)
+	for _, fault := range faults {
+		l.fail(fragment{file: file, offset: fault.Offset}, "%s", fault.Message)
+	}
+	return statements
+}
+
 func (l *loader) fail(at fragment, format string, arguments ...any) {
 	l.problems = append(l.problems, at.problem(format, arguments...))
 }
@@ -108,34 +119,31 @@ func (l *loader) file(path, text string) {
 	}
 	action, inSetup := l.action, l.inSetup
 	l.action, l.inSetup = nil, false
-	statements, problems := scan(file)
-	l.problems = append(l.problems, problems...)
-	for _, statement := range statements {
-		l.statement(statement)
+	for _, written := range l.scan(file) {
+		l.statement(file.fragmentOf(written), written.Broken)
 	}
 	l.action, l.inSetup = action, inSetup
 	l.reading = l.reading[:len(l.reading)-1]
 }
 
-func (l *loader) statement(statement statement) {
+func (l *loader) statement(statement fragment, broken bool) {
 	word, rest := statement.name()
 	name := word.text
 	if !isKeyword(name) {
-		hint := snapshot.DidYouMean(name, slices.Collect(maps.Keys(keywords)))
-		if !statement.broken {
-			l.unknownKeyword(statement.fragment, name, hint)
+		if !broken {
+			l.unknownKeyword(statement)
 		}
 		// Reading on as if it were spelt right keeps one slip from raising many errors.
-		name, statement.broken = strings.TrimSuffix(strings.TrimPrefix(hint, "; did you mean "), "?"), true
+		name, broken = strings.TrimSuffix(strings.TrimPrefix(keywordHint(name), "; did you mean "), "?"), true
 	}
 	keyword := keywords[name]
 	l.current = &Statement{Keyword: name, Place: statement.place(), LastLine: statement.after(len(statement.text)).place().Line}
 	switch {
-	case statement.broken && keyword.declares:
+	case broken && keyword.declares:
 		reported := len(l.problems)
 		keyword.parse(l, rest)
 		l.problems = l.problems[:reported]
-	case statement.broken:
+	case broken:
 		l.inSetup = l.inSetup || name == "setup"
 		if l.action != nil {
 			l.action.broken = true
@@ -148,14 +156,18 @@ func (l *loader) statement(statement statement) {
 	}
 }
 
-func (l *loader) unknownKeyword(at fragment, word, hint string) {
-	switch {
+func keywordHint(word string) string {
+	return snapshot.DidYouMean(word, slices.Collect(maps.Keys(keywords)))
+}
+
+func (l *loader) unknownKeyword(at fragment) {
+	switch word := syntax.LeadingName(at.text); {
 	case slices.ContainsFunc(snapshot.Verbs(), func(verb snapshot.Verb) bool { return verb.Name == word }):
 		l.fail(at, "%s is a verb, and needs do before it", word)
 	case word == "":
 		l.fail(at, "a statement starts with a keyword, such as widget, action or post")
 	default:
-		l.fail(at, "%q is not a keyword%s", word, hint)
+		l.fail(at, "%q is not a keyword%s", word, keywordHint(word))
 	}
 }
 
@@ -184,7 +196,7 @@ func (l *loader) parseUse(rest fragment) {
 		return
 	}
 	text, err := ReadText(path, maxFileBytes)
-	if problem := (*Problem)(nil); errors.As(err, &problem) {
+	if problem, isProblem := errors.AsType[*Problem](err); isProblem {
 		if problem.Place.Line == 0 {
 			problem = rest.problem("cannot use %s", problem)
 		}
@@ -193,12 +205,4 @@ func (l *loader) parseUse(rest fragment) {
 		return
 	}
 	l.file(path, text)
-}
-
-// resolvePath reads a path as relative to the file that the fragment stands in.
-func (f fragment) resolvePath(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(f.file.Path), path)
 }

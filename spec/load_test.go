@@ -11,12 +11,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func sample() string {
+func formatOne() string {
 	return strings.ReplaceAll(string(must(os.ReadFile("testdata/format1.spec"))), "\r\n", "\n")
 }
 
 func TestFormatOneLoadsHoweverItWasSaved(t *testing.T) {
-	text := sample()
+	text := formatOne()
 	wide := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
 		return must(unicode.UTF16(order, mark).NewEncoder().String(text))
 	}
@@ -181,13 +181,13 @@ func TestLoadRefuses(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(sample())
+	f.Add(formatOne())
 	f.Add(widgets + "state x = {a: [1]}\naction A(i in 0..3)\npost x.a[i] = new(len(rows))\npost note(i).attr(\"a\") = any when x?.a[1:] != nil")
 	f.Fuzz(loadsOrIsRefused)
 }
 
 func TestASpecWithOneSlipLoadsOrIsRefused(t *testing.T) {
-	text := sample()
+	text := formatOne()
 	for _, span := range regexp.MustCompile(`\w+|\S`).FindAllStringIndex(text, -1) {
 		for _, slip := range []string{"", "nil", "cart", "lines", "."} {
 			loadsOrIsRefused(t, text[:span[0]]+slip+text[span[1]:])

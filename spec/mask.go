@@ -1,27 +1,18 @@
 package spec
 
 import (
-	"cmp"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/secret"
 )
 
 // Masker hides a spec's secrets in what is written.
 type Masker struct {
-	replacer *secretPatterns
+	replacer *secret.Replacer
 }
-
-type secretPatterns struct {
-	secrets []secretValue
-	// pattern has one group for each secret.
-	pattern *regexp.Regexp
-}
-
-type secretValue struct{ name, value string }
 
 // Hide makes a secret of a value that no secret() reads, such as a header's. Maskers made from then on write its name instead.
 func (s *Spec) Hide(name, value string) {
@@ -34,43 +25,16 @@ func (s *Spec) Hide(name, value string) {
 // Masker returns a masker for the secrets as the environment has them now. It knows each in any letter case,
 // with its characters escaped as URLs, HTML, JSON or Go do, in hexadecimal and base32, and anywhere within base64.
 func (s *Spec) Masker() Masker {
-	var secrets []secretValue
-	for _, name := range s.secretsByLength() {
-		secrets = append(secrets, secretValue{name, os.Getenv(name)})
-	}
+	secrets := s.readSecrets()
 	for _, given := range s.secrets {
 		if name, value, _ := strings.Cut(given, "="); value != "" {
-			secrets = append(secrets, secretValue{name, value})
+			secrets = append(secrets, secret.Secret{Name: name, Value: value})
 		}
 	}
 	if secrets == nil {
 		return Masker{}
 	}
-	// One that holds another is replaced whole.
-	slices.SortStableFunc(secrets, func(a, b secretValue) int { return cmp.Compare(len(b.value), len(a.value)) })
-	var groups []string
-	for _, secret := range secrets {
-		groups = append(groups, "("+spellings(secret.value)+")")
-	}
-	return Masker{&secretPatterns{secrets, regexp.MustCompile("(?i)" + strings.Join(groups, "|"))}}
-}
-
-func (p *secretPatterns) replace(text string) string {
-	// A message may have cut a text short in the middle of a secret.
-	const shortestStart = 4
-	for _, secret := range p.secrets {
-		for length := len(secret.value) - 1; length >= shortestStart && strings.Contains(text, "…"); length-- {
-			text = strings.ReplaceAll(text, secret.value[:length]+"…", secret.value+"…")
-		}
-	}
-	var masked strings.Builder
-	end := 0
-	for _, match := range p.pattern.FindAllStringSubmatchIndex(text, -1) {
-		group := slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 }) / 2
-		masked.WriteString(text[end:match[0]] + "«" + p.secrets[group].name + "»")
-		end = match[1]
-	}
-	return masked.String() + text[end:]
+	return Masker{secret.NewReplacer(secrets)}
 }
 
 var stringLiteral = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"`)
@@ -98,7 +62,7 @@ func (m Masker) Text(text string) string {
 	if m.replacer == nil {
 		return text
 	}
-	return m.replacer.replace(text)
+	return m.replacer.Replace(text)
 }
 
 // Value is Text for every string in a value.
@@ -106,7 +70,7 @@ func (m Masker) Value(value any) any {
 	if m.replacer == nil {
 		return value
 	}
-	return mapTexts(value, m.replacer.replace)
+	return mapTexts(value, m.replacer.Replace)
 }
 
 // Tree returns a tree with the secrets masked in all that it holds.

@@ -3,7 +3,6 @@ package spec
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/shlex"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/secret"
 )
 
 // Environment is what differs between strings for the same spec.
@@ -41,8 +41,8 @@ func (s *Spec) NewModel(environment Environment) *Model {
 	model := &Model{spec: s, environment: environment, selectors: map[string]*snapshot.Selector{}, shown: map[*widget]bool{}}
 	model.evaluator.model = model
 	var pairs []string
-	for _, name := range s.secretsByLength() {
-		pairs = append(pairs, os.Getenv(name), secretCall(name))
+	for _, read := range secret.LongestFirst(s.readSecrets()) {
+		pairs = append(pairs, read.Value, secretCall(read.Name))
 	}
 	if s.usesUnique && environment.Unique != "" {
 		pairs = append(pairs, environment.Unique, uniqueCall)

@@ -7,7 +7,7 @@ import (
 )
 
 func TestSettings(t *testing.T) {
-	loaded := parse(t, sample())
+	loaded := parse(t, formatOne())
 	model := loaded.NewModel(Environment{})
 	var got []any
 	for _, option := range must(model.Options()) {

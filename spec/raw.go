@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // blindVerbs go to points of the screen, and only a raw event has them.
@@ -70,8 +71,8 @@ type rawInput struct {
 
 func parseRawInput(text string) (*rawInput, error) {
 	source := loneFragment(text)
-	if at := source.find(func(offset int) bool { return strings.IndexAny(text[offset:], curlyQuotes) == 0 }); at >= 0 {
-		return nil, fmt.Errorf(curlyQuoteMessage, []rune(text[at:])[0])
+	if at := source.find(func(offset int) bool { return strings.IndexAny(text[offset:], syntax.CurlyQuotes) == 0 }); at >= 0 {
+		return nil, fmt.Errorf(syntax.CurlyQuoteMessage, []rune(text[at:])[0])
 	}
 	word, rest := source.name()
 	raw, operands := &rawInput{Input: Input{Verb: word.text, written: text}}, rest.commaList()

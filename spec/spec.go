@@ -11,12 +11,15 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // Limits of a spec.
 const (
 	maxFileBytes = 1 << 20
 	maxFiles     = 100
+	// maxNesting bounds the depth of values, and of chains of defines, as that of brackets is.
+	maxNesting = syntax.MaxNesting
 	// maxDomain bounds a domain that is a list. A range may be of any size.
 	maxDomain = 100_000
 	// maxValueSize bounds the bytes and items of one state variable.

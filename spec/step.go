@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // Step is an event applied to a state, before the app has answered.
@@ -45,7 +46,7 @@ func (a *assignment) String() string {
 	var text strings.Builder
 	text.WriteString(a.rule.variable.name)
 	for _, key := range a.keys {
-		if name, isName := key.(string); isName && name != "" && namePattern.FindString(name) == name {
+		if name, isName := key.(string); isName && syntax.IsName(name) {
 			text.WriteString("." + name)
 		} else {
 			text.WriteString("[" + Format(key) + "]")

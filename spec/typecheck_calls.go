@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/sample"
 )
 
 // signatures gives each function's arguments and, after the arrow, its result.
@@ -242,7 +243,7 @@ func (s scope) literalArgument(function string, argument ast.Node) {
 	case function == "secret" && !slices.Contains(s.spec.secrets, literal.Value):
 		s.spec.secrets = append(s.spec.secrets, literal.Value)
 	case function == "matching" && isLiteral:
-		if _, err := textsMatching(literal.Value); err != nil {
+		if _, err := sample.Matching(literal.Value); err != nil {
 			s.fail(argument, "%s", err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 // A value is nil, a bool, an int, a float64, a string, an []any or a
@@ -195,7 +196,7 @@ func Format(value any) string {
 		var fields []string
 		for _, name := range sortedKeys(typed) {
 			key := name
-			if namePattern.FindString(name) != name || name == "" || slices.Contains(reservedNames, name) {
+			if !syntax.IsName(name) || slices.Contains(reservedNames, name) {
 				key = quote(name)
 			}
 			fields = append(fields, key+": "+Format(typed[name]))

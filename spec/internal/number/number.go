@@ -1,7 +1,7 @@
-package spec
+// Package number reads numbers as people of any country write them.
+package number
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -14,26 +14,6 @@ import (
 
 	"github.com/guispec/guispec/snapshot"
 )
-
-// number is the language's number().
-func (e *evaluator) number(arguments []any) (any, error) {
-	number, found := firstNumber(toText(arguments[0]), e.language)
-	if !found {
-		return nil, fmt.Errorf("number(%s): there is no number in it", Format(arguments[0]))
-	}
-	return number, nil
-}
-
-// language returns the locale option, or else the language that the page states, or "".
-func (e *evaluator) language() string {
-	seen := cmp.Or(e.state.view, e.model.first)
-	if e.model.environment.Locale != "" || seen == nil {
-		return e.model.environment.Locale
-	}
-	root := cmp.Or(seen.tree.App(e.app).Root, seen.tree.Parts()[0].Root, absentNode)
-	stated, _ := root.Attribute("lang")
-	return stated
-}
 
 var (
 	// startPattern finds where a number starts: at a digit, or at a decimal mark that follows no word.
@@ -89,8 +69,9 @@ func (n notation) read(text string) (number, rest string) {
 	return number, rest
 }
 
-// firstNumber takes the notation that explains more of the text. Where both explain as much, the language decides.
-func firstNumber(text string, languageOf func() string) (float64, bool) {
+// First returns the first number in a text. It takes the notation that explains more of the text.
+// Where both explain as much, the language decides.
+func First(text string, languageOf func() string) (float64, bool) {
 	text = strings.Map(westernDigit, snapshot.Plain(text))
 	start := startPattern.FindStringIndex(text)
 	if start == nil {

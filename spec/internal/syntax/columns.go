@@ -1,4 +1,4 @@
-package spec
+package syntax
 
 import (
 	"slices"
@@ -17,10 +17,11 @@ type cells struct {
 	kind string
 }
 
-func writeRows(rows []*row) string {
-	lines := make([]*cells, len(rows))
-	for index, r := range rows {
-		lines[index] = newCells(r)
+// Layout returns a text in the standard layout, given the statements that Scan found in it with no fault.
+func Layout(source string, statements []Statement, keywords Keywords) string {
+	var lines []*cells
+	for _, r := range rowsOf(source, statements, keywords) {
+		lines = append(lines, newCells(r))
 	}
 	for _, block := range alikeBlocks(lines) {
 		if slices.ContainsFunc(block, func(line *cells) bool { return line.keyword == "widget" }) {

@@ -1,4 +1,4 @@
-package spec
+package syntax
 
 import (
 	"slices"
@@ -15,6 +15,8 @@ type row struct {
 	// keyword is that of the statement which the code is part of, and continues says that it began on an earlier row.
 	keyword   string
 	continues bool
+	// isMember says that the statement belongs to the action or the setup above it.
+	isMember bool
 	// column is where the row stood as written, and commentColumn where its comment did.
 	column, commentColumn int
 	// hangs marks a comment that goes on from the one at the end of the row above.
@@ -33,15 +35,13 @@ func (r *row) starts() bool { return r.tokens != nil && !r.continues }
 
 func (r *row) isHead() bool { return r.keyword == "action" || r.keyword == "setup" }
 
-func (r *row) isMember() bool { return r.keyword == "do" || keywords[r.keyword].inAction }
-
-// rows breaks the outline into lines where its author did, and indents them.
-func (o *outline) rows() []*row {
+// rowsOf breaks the statements into lines where their author did, and indents them.
+func rowsOf(text string, statements []Statement, keywords Keywords) []*row {
 	rows, done := []*row{{}}, 0
-	column := func(offset int) int { return fragment{file: o.file, offset: offset}.place().Column }
+	column := func(offset int) int { return lastWidth(text[:offset]) + 1 }
 	// skip reads the white space and comments before offset.
 	skip := func(offset int) {
-		for index, line := range strings.Split(o.file.Text[done:offset], "\n") {
+		for index, line := range strings.Split(text[done:offset], "\n") {
 			if index > 0 {
 				rows = append(rows, &row{})
 			}
@@ -51,7 +51,8 @@ func (o *outline) rows() []*row {
 			done += len(line) + 1
 		}
 	}
-	for _, tokens := range o.tokens {
+	for _, statement := range statements {
+		tokens := tokenize(statement)
 		// inside holds, for each open bracket, the indent of the row that opened it.
 		var inside []int
 		base := 0
@@ -61,8 +62,9 @@ func (o *outline) rows() []*row {
 			last := rows[len(rows)-1]
 			if last.tokens == nil {
 				last.keyword, last.continues, last.column = tokens[0].text, index > 0, column(next.offset)
+				last.isMember = last.keyword == "do" || keywords.InAction(last.keyword)
 				switch {
-				case index == 0 && last.isMember():
+				case index == 0 && last.isMember:
 					base, last.indent = indentStep, indentStep
 				case index == 0:
 				case next.closes():
@@ -79,7 +81,7 @@ func (o *outline) rows() []*row {
 			}
 		}
 	}
-	skip(len(o.file.Text))
+	skip(len(text))
 	indentComments(rows)
 	padKeywords(rows)
 	return separateBlocks(rows)
@@ -93,7 +95,7 @@ func indentComments(rows []*row) {
 		if below.tokens == nil {
 			continue
 		}
-		inAction := above.isHead() || above.isMember()
+		inAction := above.isHead() || above.isMember
 		for at := from; at < index; at++ {
 			comment := rows[at]
 			if !comment.isComment() {
@@ -123,7 +125,7 @@ func padKeywords(rows []*row) {
 	for _, next := range append(slices.Clip(rows), &row{tokens: []token{{}}, keyword: "setup"}) {
 		switch {
 		case !next.starts():
-		case next.isMember() && inAction:
+		case next.isMember && inAction:
 			members = append(members, next)
 		case next.isHead():
 			width := len("post")
@@ -146,7 +148,7 @@ func separateBlocks(rows []*row) []*row {
 		if next.isBlank() && (kept == nil || kept[len(kept)-1].isBlank()) {
 			continue
 		}
-		if next.starts() && !next.isMember() && above.tokens != nil && (next.isHead() || above.isHead() || above.isMember()) {
+		if next.starts() && !next.isMember && above.tokens != nil && (next.isHead() || above.isHead() || above.isMember) {
 			at := len(kept)
 			for kept[at-1].isComment() && kept[at-1].indent == 0 && !kept[at-1].hangs {
 				at--

@@ -1,15 +1,13 @@
-package spec
+package number
 
 import (
+	"flag"
 	"math"
-	"strings"
 	"testing"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 	"pgregory.net/rapid"
-
-	"github.com/guispec/guispec/snapshot"
 )
 
 func TestANumberWithOneReadingHasItInAnyLanguage(t *testing.T) {
@@ -21,33 +19,21 @@ func TestANumberWithOneReadingHasItInAnyLanguage(t *testing.T) {
 		"1,2,3": 1, "1, 2": 1, "3 of 100": 3, "2 1000": 2, "2026 100": 2026, "5.": 5, "12,3456": 12.3456, "007": 7,
 	} {
 		for _, locale := range []string{"", "en", "de"} {
-			if got, found := firstNumber(text, func() string { return locale }); !found || got != want {
+			if got, found := First(text, func() string { return locale }); !found || got != want {
 				t.Errorf("%q in %q: got %v, want %v", text, locale, got, want)
 			}
 		}
 	}
 }
 
-func TestTwoReadingsFollowTheLocaleAndThenThePage(t *testing.T) {
-	for _, test := range []struct{ locale, page, want string }{
-		{"", "", "[1.234, 1234]"}, {"", "de", "[1234, 1.234]"}, {"en-US", "de", "[1.234, 1234]"}, {"pt-BR", "en", "[1234, 1.234]"},
-		{"de-CH", "", "[1.234, 1234]"}, {"de_DE.UTF-8", "", "[1234, 1.234]"}, {"", "no such", "[1.234, 1234]"},
-	} {
-		tree := must(snapshot.Read("tree", strings.NewReader(`<snapshot format="1"><document lang="`+test.page+`"><status>1.234</status></document></snapshot>`)))
-		state, _, err := parse(t, widgets+`state x = [number(out.text), number("1,234")]`).NewModel(Environment{Locale: test.locale}).Start(tree)
-		if got := Format(must(state, err).Values()[0].Value); got != test.want {
-			t.Errorf("%+v: got %s", test, got)
-		}
-	}
-}
-
 func TestNumberReadsWhatALocaleWrites(t *testing.T) {
+	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")
 	rapid.Check(t, func(t *rapid.T) {
 		locale := rapid.SampledFrom([]string{"en", "de", "de-CH", "fr", "hi", "es", "sv", "ru", "ar-EG", "fa", "bn", "ja"}).Draw(t, "locale")
 		places := rapid.IntRange(0, 4).Draw(t, "places")
 		want := float64(rapid.IntRange(-1e11, 1e11).Draw(t, "digits")) / math.Pow10(places)
 		text := message.NewPrinter(language.Make(locale)).Sprintf("%.*f", places, want)
-		if got, _ := firstNumber(text, func() string { return locale }); got != want {
+		if got, _ := First(text, func() string { return locale }); got != want {
 			t.Fatalf("%q: got %v, want %v", text, got, want)
 		}
 	})

@@ -1,4 +1,5 @@
-package spec
+// Package sample makes the texts that a spec types when it names none.
+package sample
 
 import (
 	"cmp"
@@ -12,9 +13,9 @@ import (
 	"unicode"
 )
 
-// awkwardTexts is the value of texts(), simplest first. None holds a line break
+// Awkward is the value of texts(), simplest first. None holds a line break
 // or a tab, since those keys submit a form or leave the field.
-var awkwardTexts = []any{
+var Awkward = []any{
 	"a", "", " ", "0", "-1", "Hello world", " padded ", "two  spaces", "null",
 	"Zoë Ångström", "e\u0301", "東京", "שלום", "🙂", "👩‍👩‍👧",
 	`it's "quoted"`, `back\slash`, "a,b;c", "100% & #1?", "$& {{x}} ${y}",
@@ -26,9 +27,9 @@ const matchingSamples = 64
 
 var matchingCache sync.Map
 
-// textsMatching is the value of matching(): texts that the whole pattern matches,
+// Matching is the value of matching(): texts that the whole pattern matches,
 // shortest first. The same pattern always gives the same texts.
-func textsMatching(pattern string) ([]any, error) {
+func Matching(pattern string) ([]any, error) {
 	if cached, found := matchingCache.Load(pattern); found {
 		return cached.([]any), nil
 	}
@@ -40,41 +41,42 @@ func textsMatching(pattern string) ([]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	sampler := textSampler{random: rand.New(rand.NewPCG(1, 2))}
-	var texts []string
+	writer := sampler{random: rand.New(rand.NewPCG(1, 2))}
+	var texts []any
 	for attempt := 0; attempt < 20*matchingSamples && len(texts) < matchingSamples; attempt++ {
-		sampler.extreme, sampler.text = attempt, nil
-		sampler.write(tree)
-		if text := string(sampler.text); whole.MatchString(text) && !slices.Contains(texts, text) {
+		writer.extreme, writer.text = attempt, nil
+		writer.write(tree)
+		if text := string(writer.text); whole.MatchString(text) && !slices.Contains(texts, any(text)) {
 			texts = append(texts, text)
 		}
 	}
 	if texts == nil {
-		return nil, fmt.Errorf("no text of up to %d characters was found that matches %s", maxSampleLength, quote(pattern))
+		return nil, fmt.Errorf("no text of up to %d characters was found that matches %q", maxSampleLength, pattern)
 	}
-	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	values, _ := asList(texts)
-	matchingCache.Store(pattern, values)
-	return values, nil
+	slices.SortFunc(texts, func(a, b any) int {
+		return cmp.Or(len(a.(string))-len(b.(string)), cmp.Compare(a.(string), b.(string)))
+	})
+	matchingCache.Store(pattern, texts)
+	return texts, nil
 }
 
 const maxSampleLength = 2000
 
-type textSampler struct {
+type sampler struct {
 	random *rand.Rand
 	text   []rune
 	// extreme is 0 to take the first of every choice, 1 to take the last, and more to choose at random.
 	extreme int
 }
 
-func (s *textSampler) choose(count int) int {
+func (s *sampler) choose(count int) int {
 	if s.extreme < 2 {
 		return s.extreme * (count - 1)
 	}
 	return s.random.IntN(count)
 }
 
-func (s *textSampler) write(node *syntax.Regexp) {
+func (s *sampler) write(node *syntax.Regexp) {
 	if len(s.text) > maxSampleLength {
 		return
 	}
@@ -114,7 +116,7 @@ func (s *textSampler) write(node *syntax.Regexp) {
 var typeable = []rune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~éßЖ東🙂")
 
 // character picks from a class, given as pairs of bounds. A wide class gives only characters that people type.
-func (s *textSampler) character(bounds []rune) {
+func (s *sampler) character(bounds []rune) {
 	var choices []rune
 	for pair := range slices.Chunk(bounds, 2) {
 		for _, character := range typeable {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec/internal/syntax"
 )
 
 type grammarRule struct {
@@ -45,7 +46,7 @@ func TestTheEditorsGrammarHasTheWordsOfTheLanguage(t *testing.T) {
 		"verb":          verbs,
 		"function":      slices.AppendSeq([]string{"old", "new"}, maps.Keys(signatures)),
 		"property":      slices.AppendSeq(slices.AppendSeq([]string{"attr"}, maps.Keys(widgetProperties)), maps.Keys(pageProperties)),
-		"operator-word": spacedWords,
+		"operator-word": syntax.Words,
 	} {
 		got, want := slices.Sorted(slices.Values(grammar.Repository[rule].words())), slices.Sorted(slices.Values(want))
 		if !slices.Equal(got, want) {

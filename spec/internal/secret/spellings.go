@@ -1,4 +1,4 @@
-package spec
+package secret
 
 import (
 	"encoding/base32"
@@ -12,11 +12,12 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/guispec/guispec/snapshot"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 // shortestEncoded is the fewest bytes whose encoding could not be any other text by chance.

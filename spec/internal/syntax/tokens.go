@@ -1,4 +1,4 @@
-package spec
+package syntax
 
 import (
 	"regexp"
@@ -31,8 +31,6 @@ var (
 	signToken   = regexp.MustCompile(`^(?:[=!]==|[-+/]=|[&!=*<>][&=*]|\|\||\?[.?]|\.\.|::|(?s:.))`)
 
 	rawStringToken = regexp.MustCompile("^(?:`[^`]*`)+")
-
-	spacedWords = strings.Split(wordOperators+"|let|if|else", "|")
 )
 
 // tokenLength measures the token that text starts with.
@@ -42,9 +40,9 @@ func tokenLength(text string, inSelector bool) int {
 		// A doubled backquote stands for one.
 		return max(len(rawStringToken.FindString(text)), 1)
 	case text[0] == '"' || text[0] == '\'' || text[0] == '/' && inSelector:
-		return max(quotedLength(text), 1)
+		return max(QuotedLength(text), 1)
 	case !inSelector && len(text) > 1 && slices.Contains([]string{`b"`, `b'`, `B"`, `B'`}, text[:2]):
-		return 1 + quotedLength(text[1:])
+		return 1 + QuotedLength(text[1:])
 	}
 	if number, _, _ := strings.Cut(numberToken.FindString(text), ".."); number != "" {
 		return len(number)
@@ -55,21 +53,26 @@ func tokenLength(text string, inSelector bool) int {
 	return len(signToken.FindString(text))
 }
 
+// HasTokensOf reports whether the statements differ only in the white space between their tokens.
+func (s Statement) HasTokensOf(other Statement) bool {
+	return slices.EqualFunc(tokenize(s), tokenize(other), func(a, b token) bool { return a.text == b.text })
+}
+
 // tokenize cuts a statement into tokens, and decides the spaces between them.
-func tokenize(source fragment) []token {
-	keyword, _ := source.name()
-	inSelector := takesSelector(keyword.text)
+func tokenize(source Statement) []token {
+	keyword := LeadingName(source.Text)
+	inSelector := takesSelector(keyword)
 	var tokens []token
-	for offset, depth := 0, 0; offset < len(source.text); {
-		if source.text[offset] == ' ' || source.text[offset] == '\n' {
+	for offset, depth := 0, 0; offset < len(source.Text); {
+		if source.Text[offset] == ' ' || source.Text[offset] == '\n' {
 			offset++
 			continue
 		}
-		length := tokenLength(source.text[offset:], inSelector)
-		if offset == 0 && keyword.text != "" {
-			length = len(keyword.text)
+		length := tokenLength(source.Text[offset:], inSelector)
+		if offset == 0 && keyword != "" {
+			length = len(keyword)
 		}
-		next := token{text: source.text[offset : offset+length], offset: source.offset + offset}
+		next := token{text: source.Text[offset : offset+length], offset: source.Offset + offset}
 		if next.closes() {
 			depth = max(depth-1, 0)
 		}
@@ -160,7 +163,7 @@ func (s *spacer) wishes(previous, current token, index int) (before, after spaci
 		inside.questions++
 	case current.text == ":":
 		return inside.colon(previous)
-	case current.is(spacedWords...):
+	case current.is(Words...):
 		// Straight after a dot, it is a field's name.
 		s.afterOperand = previous.is(".", "?.") && previous.end() == current.offset
 		if !s.afterOperand && previous.is(".", "?.", "..") {
@@ -170,7 +173,7 @@ func (s *spacer) wishes(previous, current token, index int) (before, after spaci
 		return loose, apart
 	case s.keyword == "property" && current.depth == 0 && afterOperand && current.is("from", "to"):
 	default:
-		s.afterOperand = inName(firstCharacter(current.text)) || strings.ContainsAny(current.text[:1], "\"'`#$.")
+		s.afterOperand = InName(firstCharacter(current.text)) || strings.ContainsAny(current.text[:1], "\"'`#$.")
 	}
 	return loose, loose
 }
@@ -188,11 +191,4 @@ func (l *level) colon(previous token) (before, after spacing) {
 		return tight, tight
 	}
 	return tight, loose
-}
-
-func firstCharacter(text string) rune {
-	for _, character := range text {
-		return character
-	}
-	return 0
 }
