@@ -28,7 +28,7 @@ type allWidgets struct {
 
 const fruitlessStrings = 3
 
-func newAllWidgets(c *chooser) *allWidgets {
+func newAllWidgets(c *chooser) Strategy {
 	return &allWidgets{chooser: c, used: map[string]bool{}, patience: fruitlessStrings}
 }
 
@@ -192,17 +192,14 @@ func nextInTurn(fresh, history []spec.Event, numbers *rand.Rand) spec.Event {
 // walk looks deeper than the search could, along one string that favours one action.
 func (a *allWidgets) walk(state *spec.State, left, turn int, numbers *rand.Rand) []spec.Event {
 	var events []spec.Event
-	for favourite := a.actions[turn%len(a.actions)]; len(events) < left; {
+	for len(events) < left {
 		for _, action := range a.actions {
 			possible, _ := a.possible(state, action, widgetSearchWidth)
 			if index := slices.IndexFunc(possible, func(event spec.Event) bool { return a.isNew(state, event) }); index >= 0 {
 				return append(events, possible[index])
 			}
 		}
-		event, found, err := a.sample(state, favourite, numbers)
-		if !found || turn >= len(a.actions) && numbers.IntN(2) == 0 {
-			event, err = a.randomEvent(state, nil, numbers)
-		}
+		event, err := a.leaningEvent(state, turn, numbers)
 		if err == nil {
 			_, state, err = follow(state, event)
 		}

@@ -157,17 +157,13 @@ func (a *analyzer) walk(start *spec.State, turn int) {
 	const length, patience = 150, 15
 	seen, lastNew := map[uint64]bool{}, 0
 	numbers := stream(0, turn)
-	favourite := a.actions[turn%len(a.actions)]
 	for at := (&route{state: start}); at.length < min(length, lastNew+patience); {
 		for _, action := range a.actions {
 			if !a.fired[action.Name] {
 				_, a.fired[action.Name], _ = a.sample(at.state, action, numbers)
 			}
 		}
-		event, found, err := a.sample(at.state, favourite, numbers)
-		if !found || turn >= len(a.actions) && numbers.IntN(2) == 0 {
-			event, err = a.randomEvent(at.state, nil, numbers)
-		}
+		event, err := a.leaningEvent(at.state, turn, numbers)
 		if err != nil {
 			return
 		}

@@ -108,19 +108,27 @@ func (r *fileReader) takeComments() []string {
 	return comments
 }
 
+func (r *fileReader) note(comment string) {
+	if comment != "" {
+		r.comments = append(r.comments, comment)
+	}
+}
+
+func (r *fileReader) add(event spec.Event, place spec.Place) {
+	r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: spec.WrittenEvent{Event: event, Place: place}, Comments: r.takeComments()})
+}
+
 func (r *fileReader) line(place spec.Place, line string) error {
 	trimmed := strings.TrimSpace(line)
 	match := keywordLine.FindStringSubmatch(trimmed)
 	if match == nil || trimmed == "app" {
 		events, comment, err := spec.ParseEvents(place, line)
-		if comment != "" {
-			r.comments = append(r.comments, comment)
-		}
+		r.note(comment)
 		for _, event := range events {
 			if keywordLine.MatchString(event.Action) && event.Action != "app" {
 				return &spec.Problem{Place: event.Place, Line: line, Message: event.Action + " is a keyword, and starts a line of its own"}
 			}
-			r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: event, Comments: r.takeComments()})
+			r.add(event.Event, event.Place)
 		}
 		return err
 	}
@@ -135,12 +143,15 @@ func (r *fileReader) line(place spec.Place, line string) error {
 		if rest == "" {
 			return errors.New(`check needs a condition, as in: check total.text == "3"`)
 		}
-		r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: spec.WrittenEvent{Event: spec.Claim(rest), Place: place}, Comments: r.takeComments()})
+		r.add(spec.Claim(rest), place)
 		return nil
 	default:
 		entries := r.current().Entries
 		if keyword == "do" && (r.app != "" || len(entries) == 0 || entries[len(entries)-1].IsRaw()) {
-			return r.raw(place, rest)
+			event, comment, err := spec.ParseRaw(rest)
+			r.note(comment)
+			r.add(event, place)
+			return err
 		}
 		if len(entries) == 0 {
 			return fmt.Errorf("a %s line describes the event above it, and there is none", keyword)
@@ -154,15 +165,6 @@ func (r *fileReader) line(place spec.Place, line string) error {
 	}
 }
 
-func (r *fileReader) raw(place spec.Place, text string) error {
-	event, comment, err := spec.ParseRaw(text)
-	if comment != "" {
-		r.comments = append(r.comments, comment)
-	}
-	r.current().Entries = append(r.current().Entries, Entry{WrittenEvent: spec.WrittenEvent{Event: event, Place: place}, Comments: r.takeComments()})
-	return err
-}
-
 func (r *fileReader) readApp(text string) error {
 	quoted, err := strconv.QuotedPrefix(text)
 	rest := strings.TrimSpace(text[len(quoted):])
@@ -171,9 +173,8 @@ func (r *fileReader) readApp(text string) error {
 		return errors.New(`app needs one address in straight quotes, as in: app "http://localhost:3000/"`)
 	case r.app != "" || len(r.cases) > 0:
 		return errors.New("a file names its app once, above its first case and event")
-	case rest != "":
-		r.comments = append(r.comments, rest)
 	}
+	r.note(rest)
 	r.app, _ = strconv.Unquote(quoted)
 	return nil
 }

@@ -54,27 +54,20 @@ func (g *guided) Begin() Source {
 			}
 		}
 		moves, err := g.moves(&at, history, favour, numbers, candidatesPerAction)
-		if err != nil || len(moves) == 0 {
+		if err != nil {
 			at.state = nil
-			return g.orRandom(state, &history, numbers, err)
+			return spec.Event{}, err
+		}
+		// Every event that was sampled may be a known failure.
+		if len(moves) == 0 {
+			at.state = nil
+			return g.appendRandom(&history, state, numbers)
 		}
 		best := g.best(&at, moves, history, favour, numbers)
 		g.count(&at, &best, 1)
 		history, at = append(history, best.event), best.to
 		return best.event, nil
 	}
-}
-
-// orRandom covers the states in which every event that was sampled is a known failure or cannot be predicted.
-func (g *guided) orRandom(state *spec.State, history *[]spec.Event, numbers *rand.Rand, err error) (spec.Event, error) {
-	if err != nil {
-		return spec.Event{}, err
-	}
-	event, err := g.randomEvent(state, *history, numbers)
-	if err == nil {
-		*history = append(*history, event)
-	}
-	return event, err
 }
 
 // favour gives each action its weight for one string. Every third string leans on

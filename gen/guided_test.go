@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/guispec/guispec/gen"
@@ -34,6 +35,16 @@ action Undo
 	}
 	if plain := len(slices.DeleteFunc(actions, func(name string) bool { return name != "Plain" })); plain < 35 || plain > 65 {
 		t.Errorf("Plain was %d of 100 events, want about half", plain)
+	}
+}
+
+// Hashes of values differ from one process to the next, and the events must not.
+func TestGuidedGivesTheSameEventsInAnyProcess(t *testing.T) {
+	start := firstState(keypad)
+	strategy := orPanic(gen.New("guided", start.Model().Spec(), gen.Options{Seed: 1, Length: 6}))
+	const want = "Digit(5) Digit(8) Digit(3) Digit(7) Digit(4) Clear Digit(6) Digit(2) Clear Digit(9) Digit(0) Digit(1) Digit(4) Digit(7) Digit(3) Digit(5) Digit(2) Digit(9)"
+	if got := strings.Join(chosenEvents(t, strategy, start, 3), " "); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 

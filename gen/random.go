@@ -17,12 +17,25 @@ func (r *random) Begin() Source {
 		if len(history) == r.options.Length || state.Finished() {
 			return spec.Event{}, ErrEnd
 		}
-		event, err := r.randomEvent(state, history, numbers)
-		if err == nil {
-			history = append(history, event)
-		}
-		return event, err
+		return r.appendRandom(&history, state, numbers)
 	}
+}
+
+func (c *chooser) appendRandom(history *[]spec.Event, state *spec.State, numbers *rand.Rand) (spec.Event, error) {
+	event, err := c.randomEvent(state, *history, numbers)
+	if err == nil {
+		*history = append(*history, event)
+	}
+	return event, err
+}
+
+// leaningEvent is the next of a walk that favours one action. The first walks take each in turn whenever they can, and later ones half of the time.
+func (c *chooser) leaningEvent(state *spec.State, walk int, numbers *rand.Rand) (spec.Event, error) {
+	event, found, err := c.sample(state, c.actions[walk%len(c.actions)], numbers)
+	if !found || walk >= len(c.actions) && numbers.IntN(2) == 0 {
+		return c.randomEvent(state, nil, numbers)
+	}
+	return event, err
 }
 
 func (c *chooser) randomEvent(state *spec.State, history []spec.Event, numbers *rand.Rand) (spec.Event, error) {

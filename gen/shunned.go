@@ -5,15 +5,11 @@ import (
 	"slices"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/snapshot/locate"
 )
 
 // Shunned are widgets of one tree that no raw event may touch.
 type Shunned []snapshot.Widget
-
-func attribute(widget snapshot.Widget, name string) string {
-	value, _ := widget.Attribute(name)
-	return value
-}
 
 // closest returns the widget, or the nearest around it, that has one of the tags or roles.
 func closest(widget snapshot.Widget, kinds ...string) (snapshot.Widget, bool) {
@@ -28,8 +24,8 @@ func closest(widget snapshot.Widget, kinds ...string) (snapshot.Widget, bool) {
 // Labels reports whether a widget is, or lies in, the label of a control.
 func Labels(widget, control snapshot.Widget) bool {
 	label, found := closest(widget, "label")
-	if names := attribute(control, "id"); found && attribute(label, "for") != "" {
-		return attribute(label, "for") == names
+	if found && locate.Attribute(label.Node, "for") != "" {
+		return locate.Attribute(label.Node, "for") == locate.Attribute(control.Node, "id")
 	}
 	return found && label.Contains(control)
 }
@@ -59,13 +55,13 @@ func (s Shunned) At(tree *snapshot.Tree, point image.Point) bool {
 // TakeEnter reports whether Enter in a widget might press one of them.
 func (s Shunned) TakeEnter(widget snapshot.Widget) bool {
 	form, inForm := FormOf(widget)
-	name := attribute(widget, "form")
+	name := locate.Attribute(widget.Node, "form")
 	if name == "" && inForm {
-		name = attribute(form, "id")
+		name = locate.Attribute(form.Node, "id")
 	}
 	return slices.ContainsFunc(s, func(shunned snapshot.Widget) bool {
 		own, isInForm := FormOf(shunned)
-		isOfName := name != "" && (attribute(shunned, "form") == name || isInForm && attribute(own, "id") == name)
+		isOfName := name != "" && (locate.Attribute(shunned.Node, "form") == name || isInForm && locate.Attribute(own.Node, "id") == name)
 		return shunned.Role != "link" && (inForm && form.Contains(shunned) || isOfName)
 	})
 }

@@ -58,7 +58,7 @@ var strategies = map[string]func(*chooser) Strategy{
 	"guided":      newGuided,
 	"transitions": newTransitions,
 	"exhaustive":  func(c *chooser) Strategy { return &exhaustive{chooser: c} },
-	"all-widgets": func(c *chooser) Strategy { return newAllWidgets(c) },
+	"all-widgets": newAllWidgets,
 }
 
 // StrategyNames returns the names that New takes.

@@ -76,17 +76,6 @@ func firstClass(node *Node) string {
 	return first
 }
 
-// inside returns the visible widgets in w, in tree order.
-func (w Widget) inside() []Widget {
-	var inside []Widget
-	for position := w.position + 1; position < w.tree.entries[w.position].end; position++ {
-		if selectable(w.tree.entries[position].node) {
-			inside = append(inside, w.tree.widget(position))
-		}
-	}
-	return inside
-}
-
 // isDisplayed reports whether the widget is visible, or would be if it held anything.
 func (w Widget) isDisplayed() bool {
 	return w.States.Has(Visible) || w.Flat && w.Text() == "" && w.inside() == nil

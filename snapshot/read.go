@@ -36,7 +36,7 @@ func Read(name string, input io.Reader) (*Tree, error) {
 	}
 	tree, err := reader.tree()
 	if err != nil {
-		if syntax := (*xml.SyntaxError)(nil); errors.As(err, &syntax) {
+		if syntax, isSyntax := errors.AsType[*xml.SyntaxError](err); isSyntax {
 			err = errors.New("not well-formed XML: " + syntax.Msg)
 		}
 		line, column := reader.decoder.InputPos()

@@ -20,10 +20,7 @@ func (w Widget) Select(selector *Selector) []Widget {
 // search looks at the entries after scope and before end.
 func (t *Tree) search(selector *Selector, scope, end int32) []Widget {
 	for _, term := range selector.terms {
-		if term.open {
-			term = term.widened(selector.parameters)
-		}
-		if found := term.search(t, scope, end); len(found) > 0 {
+		if found := term.widened(selector.parameters).search(t, scope, end); len(found) > 0 {
 			return found
 		}
 	}
@@ -33,6 +30,9 @@ func (t *Tree) search(selector *Selector, scope, end int32) []Widget {
 // widened stands in for a term whose parameters may have any value. CSS and
 // XPath cannot say that, so there it matches any control.
 func (m *term) widened(parameters []string) *term {
+	if !m.open {
+		return m
+	}
 	wide := *m
 	if m.kind == byCSS || m.kind == byXPath {
 		return &term{kind: byRole}

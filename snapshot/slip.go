@@ -11,10 +11,7 @@ import (
 func (t *Tree) Matches(selector *Selector) []*Node {
 	var nodes []*Node
 	for _, term := range selector.terms {
-		if term.open {
-			term = term.widened(selector.parameters)
-		}
-		nodes = append(nodes, term.everywhere(t)...)
+		nodes = append(nodes, term.widened(selector.parameters).everywhere(t)...)
 	}
 	return nodes
 }

@@ -206,11 +206,17 @@ func (t *Tree) widget(position int32) Widget {
 }
 
 // Widgets returns the visible widgets in tree order.
-func (t *Tree) Widgets() []Widget {
-	var widgets []Widget
-	for position, entry := range t.index() {
-		if selectable(entry.node) {
-			widgets = append(widgets, t.widget(int32(position)))
+func (t *Tree) Widgets() []Widget { return t.widgetsIn(0, int32(t.Size())) }
+
+// inside returns the visible widgets in w, in tree order.
+func (w Widget) inside() []Widget {
+	return w.tree.widgetsIn(w.position+1, w.tree.entries[w.position].end)
+}
+
+func (t *Tree) widgetsIn(from, end int32) (widgets []Widget) {
+	for position := from; position < end; position++ {
+		if selectable(t.entries[position].node) {
+			widgets = append(widgets, t.widget(position))
 		}
 	}
 	return widgets

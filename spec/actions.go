@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -48,11 +49,7 @@ func (l *loader) parseAction(rest fragment) {
 }
 
 func (a *Action) parameterNames() []string {
-	var names []string
-	for _, parameter := range a.Parameters {
-		names = append(names, parameter.Name)
-	}
-	return names
+	return mapped(a.Parameters, func(parameter *Parameter) string { return parameter.Name })
 }
 
 func (l *loader) parsePre(rest fragment) {
@@ -148,18 +145,16 @@ func (l *loader) deed(source fragment) *deed {
 }
 
 func findVerb(word string) (snapshot.Verb, error) {
-	var names []string
-	for _, verb := range snapshot.Verbs() {
-		names = append(names, verb.Name)
-		if verb.Name == word {
-			return verb, nil
-		}
+	names := snapshot.VerbNames()
+	if index := slices.Index(names, word); index >= 0 {
+		return snapshot.Verbs()[index], nil
 	}
-	hint := snapshot.DidYouMean(word, names)
-	if hint == "" {
-		hint = "; the verbs are " + strings.Join(names, ", ")
-	}
-	return snapshot.Verb{}, fmt.Errorf("%q is not a verb%s", word, hint)
+	return snapshot.Verb{}, fmt.Errorf("%q is not a verb%s", word, nearestOrAll(word, names, "the verbs are"))
+}
+
+// nearestOrAll ends the message about an unknown word with the name that it likely misspells, or else with all the names.
+func nearestOrAll(word string, names []string, lead string) string {
+	return cmp.Or(snapshot.DidYouMean(word, names), "; "+lead+" "+strings.Join(names, ", "))
 }
 
 // operandCount is how many operands a verb takes, of a line that has so many.

@@ -29,11 +29,7 @@ func analyze(spec *Spec) Problems {
 	for previous, rounds := "", 0; rounds < 12; rounds++ {
 		a.problems, a.used, a.defined = nil, nil, map[string]*valueType{}
 		a.pass()
-		var types []*valueType
-		for _, variable := range spec.variables {
-			types = append(types, variable.holds)
-		}
-		current := fmt.Sprint(types)
+		current := fmt.Sprint(mapped(spec.variables, func(declared *variable) *valueType { return declared.holds }))
 		if current == previous {
 			break
 		}
@@ -169,8 +165,10 @@ func (a *analyzer) action(action *Action) {
 			parameter.from, parameter.to = a.branch(domain, span.Left), a.branch(domain, span.Right)
 		}
 	}
+	action.conjuncts = nil
 	for _, guard := range action.guards {
 		a.assertion(guard, action.Parameters, "a pre", "")
+		action.conjuncts = append(action.conjuncts, guard.conjuncts...)
 	}
 	for _, deed := range action.deeds {
 		a.deed(deed, action.Parameters)
@@ -299,16 +297,12 @@ func (a *analyzer) orderVariables() {
 
 // checkBeforeStart checks that what runs before the first snapshot does not need it.
 func (a *analyzer) checkBeforeStart() {
-	settings, early := []*expression{}, []*expression{a.spec.ready}
-	for _, declared := range a.spec.apps {
-		settings = append(settings, declared.value)
-	}
-	for _, option := range a.spec.options {
-		settings = append(settings, option.value)
-	}
-	for _, reset := range a.spec.resets {
-		settings = append(settings, reset.value)
-	}
+	settings := slices.Concat(
+		mapped(a.spec.apps, func(line *app) *expression { return line.value }),
+		mapped(a.spec.options, func(line *option) *expression { return line.value }),
+		mapped(a.spec.resets, func(line *reset) *expression { return line.value }),
+	)
+	early := []*expression{a.spec.ready}
 	for _, deed := range a.spec.setup {
 		early = append(append(early, deed.operand), deed.widgets...)
 	}

@@ -107,7 +107,7 @@ func (l *loader) parameters(source fragment) []string {
 
 func (l *loader) selector(source fragment, parameters ...string) *snapshot.Selector {
 	selector, err := snapshot.ParseSelector(source.text, parameters...)
-	if fault := (*snapshot.SelectorError)(nil); errors.As(err, &fault) {
+	if fault, isFault := errors.AsType[*snapshot.SelectorError](err); isFault {
 		l.fail(source.after(fault.Offset), "%s", fault.Message)
 	}
 	return selector

@@ -112,27 +112,29 @@ func (s *State) span(parameter *Parameter, arguments []any) (domain Domain, know
 // Open reports whether the screen, and the action's pre lines that need no argument, allow it.
 // An unknown value counts as allowing it.
 func (s *State) Open(action *Action) (bool, error) {
+	_, open, err := s.open(action)
+	return open, err
+}
+
+// open also returns the conjuncts from the first that it could not settle.
+func (s *State) open(action *Action) (unsettled []*expression, open bool, err error) {
 	if !s.onScreenFor(action) {
-		return false, nil
+		return nil, false, nil
 	}
-	for _, guard := range action.guards {
-		for _, conjunct := range guard.conjuncts {
-			if conjunct.readsArguments {
-				return true, nil
-			}
-			if result, err := s.model.condition(conjunct, s, nil, nil); err != nil || result.value != true {
-				return result.unknown(), err
-			}
+	for unsettled = action.conjuncts; len(unsettled) > 0 && !unsettled[0].readsArguments; unsettled = unsettled[1:] {
+		if result, err := s.model.condition(unsettled[0], s, nil, nil); err != nil || result.value != true {
+			return unsettled, result.unknown(), err
 		}
 	}
-	return true, nil
+	return unsettled, true, nil
 }
 
 // Allows reports whether the event, which CheckEvent accepts, is possible. An
 // unknown value counts as allowing it. An error is a *Problem or an *AppError.
 func (s *State) Allows(event Event) (bool, error) {
 	action := s.model.spec.ActionOf(event)
-	if open, err := s.Open(action); !open || err != nil {
+	unsettled, open, err := s.open(action)
+	if !open || err != nil {
 		return false, err
 	}
 	arguments, err := s.reveal(action, event.Arguments)
@@ -142,18 +144,7 @@ func (s *State) Allows(event Event) (bool, error) {
 	if outside, err := s.outsideDomain(action, event, arguments); outside != nil || err != nil {
 		return false, err
 	}
-	guessing := false
-	for _, guard := range action.guards {
-		for _, conjunct := range guard.conjuncts {
-			result, err := s.model.condition(conjunct, s, nil, arguments)
-			// An unknown condition may be there to keep this one from failing.
-			if err != nil && !guessing || result.value == false {
-				return false, err
-			}
-			guessing = guessing || result.unknown()
-		}
-	}
-	return true, nil
+	return s.mayHold(unsettled, nil, arguments)
 }
 
 // Guesses reports whether a pre line or a domain of the event rests on a value that only the app could tell.

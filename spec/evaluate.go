@@ -99,8 +99,11 @@ func (m *Model) value(e *expression, state, other *State, arguments []any) (cell
 	return result, nil
 }
 
-// condition is evaluate for a result that must be a boolean or unknown.
+// condition is evaluate for a result that must be a boolean or unknown. One that is not given is true.
 func (m *Model) condition(e *expression, state, other *State, arguments []any) (cell, error) {
+	if e == nil {
+		return cell{value: true}, nil
+	}
 	result, err := m.evaluate(e, state, other, arguments)
 	if _, isBool := result.value.(bool); err == nil && !isBool && !result.unknown() {
 		return result, e.source.problem("this must be true or false, and is %s", Format(result.value))

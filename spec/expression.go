@@ -3,7 +3,6 @@ package spec
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -38,21 +37,9 @@ type reads struct {
 }
 
 func (r *reads) add(other reads) {
-	for _, declared := range other.declarations {
-		if !slices.Contains(r.declarations, declared) {
-			r.declarations = append(r.declarations, declared)
-		}
-	}
-	for _, name := range other.functions {
-		if !slices.Contains(r.functions, name) {
-			r.functions = append(r.functions, name)
-		}
-	}
-	for _, need := range other.needs {
-		if !slices.Contains(r.needs, need) {
-			r.needs = append(r.needs, need)
-		}
-	}
+	r.declarations = union(r.declarations, other.declarations...)
+	r.functions = union(r.functions, other.functions...)
+	r.needs = union(r.needs, other.needs...)
 	r.dialog = r.dialog || other.dialog
 }
 
@@ -67,6 +54,10 @@ func readsOf[Kind declaration](e *expression) []Kind {
 		}
 	}
 	return found
+}
+
+func (e *expression) variableNames() []string {
+	return mapped(readsOf[*variable](e), func(read *variable) string { return read.name })
 }
 
 func (e *expression) isConstant() bool {

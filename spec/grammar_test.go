@@ -37,13 +37,9 @@ func TestTheEditorsGrammarHasTheWordsOfTheLanguage(t *testing.T) {
 	if err := json.Unmarshal(must(os.ReadFile("../editors/guispec.tmLanguage.json")), &grammar); err != nil {
 		t.Fatal(err)
 	}
-	var verbs []string
-	for _, verb := range snapshot.Verbs() {
-		verbs = append(verbs, verb.Name)
-	}
 	for rule, want := range map[string][]string{
 		"statement":     slices.Collect(maps.Keys(keywords)),
-		"verb":          verbs,
+		"verb":          snapshot.VerbNames(),
 		"function":      slices.AppendSeq([]string{"old", "new"}, maps.Keys(signatures)),
 		"property":      slices.AppendSeq(slices.AppendSeq([]string{"attr"}, maps.Keys(widgetProperties)), maps.Keys(pageProperties)),
 		"operator-word": syntax.Words,

@@ -36,7 +36,7 @@ func (s *Spec) Reads(what string) bool {
 }
 
 // noteReads records the declarations that some guard, value or condition reads.
-func (s *Spec) noteReads() {
+func (s *Spec) noteReads(rules []*rule) {
 	s.read = map[declaration]bool{}
 	note := func(expressions ...*expression) {
 		for _, e := range expressions {
@@ -45,9 +45,7 @@ func (s *Spec) noteReads() {
 			}
 		}
 	}
-	rules := slices.Clone(s.expects)
 	for _, action := range s.Actions {
-		rules = append(rules, action.posts...)
 		for _, assertion := range slices.Concat(action.guards, action.checks, s.invariants) {
 			note(assertion.condition)
 		}

@@ -187,8 +187,8 @@ func (a *Action) Widgets() []string {
 	var names []string
 	for _, deed := range a.deeds {
 		for _, touched := range deed.touches {
-			if touched != nil && !touched.isPage && !slices.Contains(names, touched.path) {
-				names = append(names, touched.path)
+			if touched != nil && !touched.isPage {
+				names = union(names, touched.path)
 			}
 		}
 	}

@@ -95,11 +95,7 @@ func (a *analyzer) intervalProperty(p *IntervalProperty) {
 }
 
 func (s *Spec) actionNames() []string {
-	var names []string
-	for _, action := range s.Actions {
-		names = append(names, action.Name)
-	}
-	return names
+	return mapped(s.Actions, func(action *Action) string { return action.Name })
 }
 
 // The counters of net().

@@ -162,7 +162,7 @@ func keywordHint(word string) string {
 
 func (l *loader) unknownKeyword(at fragment) {
 	switch word := syntax.LeadingName(at.text); {
-	case slices.ContainsFunc(snapshot.Verbs(), func(verb snapshot.Verb) bool { return verb.Name == word }):
+	case slices.Contains(snapshot.VerbNames(), word):
 		l.fail(at, "%s is a verb, and needs do before it", word)
 	case word == "":
 		l.fail(at, "a statement starts with a keyword, such as widget, action or post")

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -226,11 +225,4 @@ func noMatch(tree *snapshot.Tree, name string, selector *snapshot.Selector) stri
 		message += "; nearest: " + strings.Join(nearest, ", ")
 	}
 	return message
-}
-
-// asAppError returns err's *AppError, or nil if it has none.
-func asAppError(err error) *AppError {
-	var appError *AppError
-	errors.As(err, &appError)
-	return appError
 }

@@ -60,11 +60,7 @@ func (l *loader) parseSay(rest fragment) {
 
 // Phrases returns the action's say lines.
 func (a *Action) Phrases() []string {
-	var texts []string
-	for _, said := range a.phrases {
-		texts = append(texts, said.text)
-	}
-	return texts
+	return mapped(a.phrases, func(said *phrase) string { return said.text })
 }
 
 // Type describes the values that the parameter takes, such as "string".

@@ -133,11 +133,7 @@ func (a *Action) hasMove(keyword string) bool {
 func (s *Spec) ScreenNames() []string { return namesOf(s.screens) }
 
 func namesOf(screens []*screen) []string {
-	var names []string
-	for _, declared := range screens {
-		names = append(names, declared.name)
-	}
-	return names
+	return mapped(screens, func(declared *screen) string { return declared.name })
 }
 
 // Transition is an action that leads from one screen to another, or stays on one.

@@ -139,6 +139,8 @@ type Action struct {
 	checks    []*assertion
 	phrases   []*phrase
 	hasWeight bool
+	// conjuncts are those of all its guards.
+	conjuncts []*expression
 	// on are the screens on which it is possible, or nil for any. onNames are as they were written.
 	on      []*screen
 	onNames []fragment
@@ -276,11 +278,7 @@ func (s *Spec) Names() []string { return slices.Sorted(maps.Keys(s.names)) }
 
 // WidgetNames returns the declared widgets and lists. A part's name starts with its parent's.
 func (s *Spec) WidgetNames() []string {
-	var names []string
-	for _, widget := range s.widgets {
-		names = append(names, widget.path)
-	}
-	return names
+	return mapped(s.widgets, func(declared *widget) string { return declared.path })
 }
 
 // CheckVerbs returns a problem for each do line whose verb the device lacks. If app is not empty, only the lines that go to that app count.

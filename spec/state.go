@@ -138,7 +138,7 @@ func (s *State) Unseen() []Mention {
 	var unseen []Mention
 	for _, compared := range s.model.spec.compared {
 		if !s.model.shown[compared] && (s.view == nil || compared.static == nil || !s.view.shows(compared.static)) {
-			unseen = append(unseen, Mention{compared.path, compared.at.place()})
+			unseen = append(unseen, compared.mention())
 		}
 	}
 	return unseen
@@ -151,13 +151,9 @@ type Mention struct {
 }
 
 // Compared returns the widgets that some line holds the app to.
-func (s *Spec) Compared() []Mention {
-	var compared []Mention
-	for _, widget := range s.compared {
-		compared = append(compared, Mention{widget.path, widget.at.place()})
-	}
-	return compared
-}
+func (s *Spec) Compared() []Mention { return mapped(s.compared, (*widget).mention) }
+
+func (w *widget) mention() Mention { return Mention{w.path, w.at.place()} }
 
 // Conditional returns the expect lines that have a when, by their targets.
 func (s *Spec) Conditional() []Mention {

@@ -75,11 +75,9 @@ func (s *State) Step(event Event) (*Step, error) {
 	}
 	step.assigned = make([]assignment, 0, len(step.Action.posts))
 	for index, post := range step.Action.posts {
-		fires := cell{value: true}
-		if post.when != nil {
-			if fires, err = s.model.condition(post.when, s, nil, step.arguments); err != nil {
-				return nil, err
-			}
+		fires, err := s.model.condition(post.when, s, nil, step.arguments)
+		if err != nil {
+			return nil, err
 		}
 		if fires.value == false {
 			continue
@@ -267,7 +265,8 @@ func (s *Step) Predict() (*State, error) {
 			if p.name == visibility || s.assignment(p) != nil {
 				return false
 			}
-			before, after := s.from.visibility(p.subject), next.visibility(p.subject)
+			before, _ := s.from.read(property{p.subject, visibility})
+			after, _ := next.read(property{p.subject, visibility})
 			return after != nil && !Equal(before, after)
 		})
 		next.defined = nil
@@ -275,12 +274,11 @@ func (s *Step) Predict() (*State, error) {
 	return s.finish(next)
 }
 
-// visibility returns whether a widget shows, or nil where the state cannot tell.
-func (s *State) visibility(subject *reference) any {
+// read returns a property's value outside any expression, or nil with an error where the state cannot tell.
+func (s *State) read(p property) (any, error) {
 	evaluator := &s.model.evaluator
 	evaluator.state, evaluator.fuel = s, maxFuel
-	value, _ := evaluator.read(property{subject, visibility})
-	return value
+	return evaluator.read(p)
 }
 
 func (s *Step) assignment(p property) *assignment {
@@ -331,9 +329,7 @@ type Change struct {
 func (s *Step) Changes(next *State) []Change {
 	var changes []Change
 	add := func(p property, after any, always bool) {
-		evaluator := &next.model.evaluator
-		evaluator.state, evaluator.fuel = s.from, maxFuel
-		before, err := evaluator.read(p)
+		before, err := s.from.read(p)
 		if err != nil {
 			before = Unknown{}
 		}

@@ -5,7 +5,11 @@ import "slices"
 // summarize records what later stages ask about a sound spec.
 func (a *analyzer) summarize() {
 	spec := a.spec
-	spec.noteReads()
+	rules := slices.Clone(spec.expects)
+	for _, action := range spec.Actions {
+		rules = append(rules, action.posts...)
+	}
+	spec.noteReads(rules)
 	compare := func(widgets ...*widget) {
 		for _, widget := range widgets {
 			if widget != nil && !widget.isPage && !slices.Contains(spec.compared, widget) {
@@ -13,15 +17,9 @@ func (a *analyzer) summarize() {
 			}
 		}
 	}
-	column := func(r *rule) {
-		if r.widget.inList() && r.isStatic {
-			spec.columns = append(spec.columns, property{r.widget.static, r.property})
-		}
-	}
 	expectsDialog := false
 	for _, expect := range spec.expects {
 		compare(expect.widget)
-		column(expect)
 		expectsDialog = expectsDialog || expect.target.reads.dialog
 	}
 	for _, invariant := range spec.invariants {
@@ -31,7 +29,6 @@ func (a *analyzer) summarize() {
 		action.readsDialog = expectsDialog
 		for _, post := range action.posts {
 			compare(post.widget)
-			column(post)
 			spec.predict(post)
 			action.readsDialog = action.readsDialog || post.target.reads.dialog
 		}
@@ -40,11 +37,10 @@ func (a *analyzer) summarize() {
 			action.readsDialog = action.readsDialog || check.condition.reads.dialog
 		}
 	}
-	rules := slices.Clone(spec.expects)
-	for _, action := range spec.Actions {
-		rules = append(rules, action.posts...)
-	}
 	for _, r := range rules {
+		if r.widget.inList() && r.isStatic {
+			spec.columns = append(spec.columns, property{r.widget.static, r.property})
+		}
 		spec.predictsVisibility = spec.predictsVisibility || r.property == visibility && slices.ContainsFunc(rules, func(other *rule) bool {
 			return other.widget == r.widget && other.property != visibility && !slices.Contains(spec.expects, other)
 		})

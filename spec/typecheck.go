@@ -301,11 +301,8 @@ func (s scope) widgetMember(key *ast.StringNode, subject *widget) *valueType {
 		return found
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(available)), maps.Keys(subject.parts))
-	hint := snapshot.DidYouMean(key.Value, names)
-	if hint == "" {
-		hint = "; it has " + strings.Join(slices.Sorted(slices.Values(names)), ", ")
-	}
-	return s.fail(key, "%s has no property %s%s", subject.path, key.Value, hint)
+	slices.Sort(names)
+	return s.fail(key, "%s has no property %s%s", subject.path, key.Value, nearestOrAll(key.Value, names, "it has"))
 }
 
 func (s scope) binary(node *ast.BinaryNode) *valueType {

@@ -168,13 +168,7 @@ func toText(value any) string {
 	return fmt.Sprint(value)
 }
 
-func textsOf(values []any) []string {
-	texts := make([]string, len(values))
-	for index, value := range values {
-		texts[index] = toText(value)
-	}
-	return texts
-}
+func textsOf(values []any) []string { return mapped(values, toText) }
 
 // Format writes a value as a spec would, and Unknown as a question mark.
 func Format(value any) string {
@@ -206,16 +200,7 @@ func Format(value any) string {
 	return toText(value)
 }
 
-func formatAll(values []any) string {
-	if len(values) == 1 {
-		return Format(values[0])
-	}
-	texts := make([]string, len(values))
-	for index, value := range values {
-		texts[index] = Format(value)
-	}
-	return strings.Join(texts, ", ")
-}
+func formatAll(values []any) string { return strings.Join(mapped(values, Format), ", ") }
 
 // formatText writes the calls that the text conceals, joined to the rest with +.
 func formatText(text string) string {

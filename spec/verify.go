@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,9 +100,9 @@ func (l *checkList) failed(err error) bool {
 	if err == nil {
 		return false
 	}
-	if appError := asAppError(err); appError == nil && l.err == nil {
-		l.err = err
-	} else if appError != nil && !slices.ContainsFunc(l.checks, func(check Check) bool { return check.Trouble == appError.Message }) {
+	if appError, isApp := errors.AsType[*AppError](err); !isApp {
+		l.err = cmp.Or(l.err, err)
+	} else if !slices.ContainsFunc(l.checks, func(check Check) bool { return check.Trouble == appError.Message }) {
 		l.checks = append(l.checks, appError.Check())
 	}
 	return true
@@ -174,19 +176,15 @@ func compare(kind Kind, p property, expected, actual any, widgets []snapshot.Wid
 
 func (c Check) withSources(r *rule) Check {
 	if !c.OK {
-		for _, source := range readsOf[*variable](r.value) {
-			c.Sources = append(c.Sources, source.name)
-		}
+		c.Sources = r.value.variableNames()
 	}
 	return c
 }
 
 // expectation evaluates an expect. It does not apply while its when is false or unknown.
 func (s *State) expectation(expect *rule) (target property, expected any, applies bool, err error) {
-	if expect.when != nil {
-		if holds, err := s.model.condition(expect.when, s, nil, nil); err != nil || holds.value != true {
-			return target, nil, false, err
-		}
+	if holds, err := s.model.condition(expect.when, s, nil, nil); err != nil || holds.value != true {
+		return target, nil, false, err
 	}
 	if target, applies, err = s.target(expect, nil); err != nil || !applies {
 		return target, nil, false, err
@@ -239,32 +237,34 @@ func (s *State) assert(a *assertion, kind Kind, before *State, arguments []any) 
 func (a *assertion) place() Place { return a.condition.source.place() }
 
 func (s *State) assertRecorded(a *assertion, kind Kind, before *State, arguments []any) (Check, error) {
-	check := Check{Kind: kind, What: a.title, Subject: a.title, Expected: true, Actual: true, OK: true, Place: a.place()}
+	check := Check{Kind: kind, What: a.title, Subject: a.title, Expected: true, Place: a.place()}
 	var err error
-	check.Readings = s.model.recording(func() {
-		guessing := false
-		for _, conjunct := range a.conjuncts {
-			result, failure := s.model.condition(conjunct, s, before, arguments)
-			// An unknown condition may be there to keep this one from failing.
-			if failure != nil && !guessing || result.value == false {
-				check.Actual, check.OK, err = false, false, failure
-				return
-			}
-			guessing = guessing || result.unknown()
-		}
-	})
+	check.Readings = s.model.recording(func() { check.OK, err = s.mayHold(a.conjuncts, before, arguments) })
+	check.Actual = check.OK
 	for _, reading := range check.Readings {
 		if check.Widget == nil {
 			check.Widget = reading.Widget
 		}
 	}
-	for _, source := range readsOf[*variable](a.condition) {
-		check.Sources = append(check.Sources, source.name)
-	}
-	if appError := asAppError(err); appError != nil {
+	check.Sources = a.condition.variableNames()
+	if appError, isApp := errors.AsType[*AppError](err); isApp {
 		check.Trouble, err = appError.Message, nil
 	}
 	return check, err
+}
+
+// mayHold evaluates conjuncts in order, and reports whether none is false.
+func (s *State) mayHold(conjuncts []*expression, before *State, arguments []any) (bool, error) {
+	guessing := false
+	for _, conjunct := range conjuncts {
+		result, err := s.model.condition(conjunct, s, before, arguments)
+		// An unknown condition may be there to keep this one from failing.
+		if err != nil && !guessing || result.value == false {
+			return false, err
+		}
+		guessing = guessing || result.unknown()
+	}
+	return true, nil
 }
 
 // Expected returns what the model holds a property to, given as a Check's What, if it holds it to anything now.

@@ -66,9 +66,7 @@ func (s *Spec) showing(tree *snapshot.Tree) []*screen {
 func (s *State) Screens() []string {
 	var names []string
 	for _, at := range s.visits {
-		if !slices.Contains(names, at.screen.name) {
-			names = append(names, at.screen.name)
-		}
+		names = union(names, at.screen.name)
 	}
 	return names
 }
@@ -117,12 +115,9 @@ func (s *Step) travel(next *State) error {
 	var doubtful []*move
 	s.Moves, next.finished = nil, false
 	for index, m := range s.Action.moves {
-		fires := cell{value: true}
-		if m.when != nil {
-			var err error
-			if fires, err = next.model.condition(m.when, s.from, next, s.arguments); err != nil {
-				return err
-			}
+		fires, err := next.model.condition(m.when, s.from, next, s.arguments)
+		if err != nil {
+			return err
 		}
 		if fires.value == true {
 			s.Moves, s.Branches = append(s.Moves, m.place), s.Branches|1<<(len(s.Action.posts)+index)

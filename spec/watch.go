@@ -159,12 +159,12 @@ func (i Interval) Judge(meter Meter, calibrate bool) (Judgement, error) {
 	var err error
 	check.Readings = after.model.recording(func() { result, err = after.model.condition(p.body.condition, &after, &before, nil) })
 	check.OK, check.Actual = result.value == true, result.value == true
-	switch appError := asAppError(err); {
+	switch appError, isApp := errors.AsType[*AppError](err); {
 	case measuring.unmeasured != "":
 		return Judgement{Unmeasured: measuring.unmeasured}, nil
 	case measuring.unsupplied != "":
 		return Judgement{}, p.body.condition.source.problem("this run cannot supply %s", measuring.unsupplied)
-	case appError != nil:
+	case isApp:
 		check.Trouble = fmt.Sprintf("%s cannot be judged: %s", quote(p.Title), appError.Message)
 	case err != nil:
 		return Judgement{}, err

@@ -12,8 +12,8 @@ import (
 	"github.com/guispec/guispec/internal/textfile"
 )
 
-// Format is the version of a graph's JSON.
-const Format = 1
+// format is the version of a graph's JSON.
+const format = 1
 
 // storedVertex is a Vertex as JSON has it.
 type storedVertex struct {
@@ -30,7 +30,7 @@ func (g *Graph) WriteJSON(output io.Writer) error {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(buffer, `{"format": %d, "vertices": [`, Format)
+	fmt.Fprintf(buffer, `{"format": %d, "vertices": [`, format)
 	separator := "\n"
 	for _, vertex := range g.vertices {
 		line.Reset()
@@ -77,9 +77,9 @@ func readEither(data []byte) (*Graph, error) {
 	switch err := decode(data, &head); {
 	case err != nil:
 		return nil, err
-	case head.Format != nil && *head.Format > Format:
-		return nil, fmt.Errorf("the graph is in format %d, and this guispec reads up to format %d", *head.Format, Format)
-	case head.Format != nil && *head.Format == Format && bool(head.Vertices):
+	case head.Format != nil && *head.Format > format:
+		return nil, fmt.Errorf("the graph is in format %d, and this guispec reads up to format %d", *head.Format, format)
+	case head.Format != nil && *head.Format == format && bool(head.Vertices):
 		return readOwn(data)
 	case head.Format == nil && bool(head.Nodes):
 		return readDroidGraph(data)
