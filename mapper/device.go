@@ -5,6 +5,7 @@ package mapper
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"time"
 
@@ -113,6 +114,11 @@ type Obstacle struct {
 	Reason string
 	// Begun says that the app received a part of the input, which must then not be tried again.
 	Begun bool
+}
+
+// Obstaclef returns an *Obstacle, whose reason is formatted as by fmt.Sprintf.
+func Obstaclef(format string, arguments ...any) error {
+	return &Obstacle{Reason: fmt.Sprintf(format, arguments...)}
 }
 
 func (o *Obstacle) Error() string { return o.Reason }

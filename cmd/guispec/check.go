@@ -10,6 +10,7 @@ import (
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/reports"
+	"github.com/guispec/guispec/verifier"
 )
 
 func checkCommand() *cobra.Command {
@@ -24,7 +25,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, arguments []string) error {
 			hasTrace := command.Flags().Changed("trace")
 			if index := slices.IndexFunc(traceFlags, flags.Given); index >= 0 && !hasTrace {
-				return wrongCall("--%s needs --trace", traceFlags[index])
+				return verifier.Wrongf("--%s needs --trace", traceFlags[index])
 			}
 			verdict, err := job.Check(arguments[0], stored)
 			for _, note := range verdict.Notes {

@@ -16,21 +16,15 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-func isTerminal(file *os.File) bool {
-	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+func hasColor(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && os.Getenv("NO_COLOR") == ""
 }
-
-func hasColor() bool { return isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" }
 
 // hasPlace reports whether the error starts with a file's name, as editors expect.
 func hasPlace(err error) bool {
 	var problem *spec.Problem
 	var problems spec.Problems
 	return errors.As(err, &problem) || errors.As(err, &problems)
-}
-
-func wrongCall(format string, arguments ...any) error {
-	return &verifier.InputError{Err: fmt.Errorf(format, arguments...)}
 }
 
 // takes accepts from least to most arguments, and shows the command's usage otherwise.
@@ -49,7 +43,7 @@ func completeFiles(extensions ...string) cobra.CompletionFunc {
 
 // perform does a job's work with live progress, and writes its summary.
 func perform(ctx context.Context, loaded *job.Job, work func(context.Context) error) error {
-	progress := reports.NewProgress(os.Stderr, isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "")
+	progress := reports.NewProgress(os.Stderr, hasColor(os.Stderr))
 	loaded.Progress = progress.Show
 	outcome, err := loaded.Do(ctx, work)
 	progress.Clear()
@@ -62,7 +56,7 @@ func summarize(to io.Writer, outcome job.Outcome, err error) error {
 		return err
 	}
 	// The exit code and the files hold the verdict, whether or not anyone reads the summary.
-	_ = reports.Terminal{Color: hasColor(), Report: outcome.Report}.Write(to, result)
+	_ = reports.Terminal{Color: hasColor(os.Stdout), Report: outcome.Report}.Write(to, result)
 	if err == nil && result.Verdict != verifier.Pass {
 		return errDeparts
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/guispec/guispec/internal/command/output"
+	"github.com/guispec/guispec/verifier"
 )
 
 // destination is what -o and --force say. An empty path, or "-", is standard output.
@@ -25,7 +26,7 @@ func (d *destination) offer(command *cobra.Command, usage string) {
 // check refuses, with --force too, to write over what the command reads. An input may be a local app.
 func (d *destination) check(inputs ...string) error {
 	if strings.HasSuffix(d.path, ".spec") {
-		return wrongCall("-o %s would put something other than a spec in a .spec file; choose another name", d.path)
+		return verifier.Wrongf("-o %s would put something other than a spec in a .spec file; choose another name", d.path)
 	}
 	return checkUnread(d.path, inputs...)
 }
@@ -34,7 +35,7 @@ func checkUnread(path string, inputs ...string) error {
 	for _, input := range inputs {
 		input = afterPath.ReplaceAllString(input, "")
 		if input != "" && (output.IsSameFile(input, path) || output.IsSameFile(filepath.Join(input, "index.html"), path)) {
-			return wrongCall("-o %s would replace the file that is read; choose another name", path)
+			return verifier.Wrongf("-o %s would replace the file that is read; choose another name", path)
 		}
 	}
 	return nil

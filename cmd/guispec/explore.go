@@ -9,6 +9,7 @@ import (
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/explore"
+	"github.com/guispec/guispec/verifier"
 )
 
 func exploreCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func exploreCommand() *cobra.Command {
 				return err
 			}
 			if !loaded.HasApp() {
-				return wrongCall("there is no app to explore: guispec explore APP")
+				return verifier.Wrongf("there is no app to explore: guispec explore APP")
 			}
 			work, err := loaded.PrepareExplore(own)
 			if err != nil {
@@ -58,9 +59,9 @@ func takeApp(command *cobra.Command, arguments []string) error {
 	case len(arguments) == 0:
 		return nil
 	case command.Flags().Changed("app"):
-		return wrongCall("the app is named twice: %s, and with --app", arguments[0])
+		return verifier.Wrongf("the app is named twice: %s, and with --app", arguments[0])
 	case strings.HasSuffix(arguments[0], ".spec"):
-		return wrongCall("%s takes an app, and %s is a spec: give it with --spec", command.Name(), arguments[0])
+		return verifier.Wrongf("%s takes an app, and %s is a spec: give it with --spec", command.Name(), arguments[0])
 	}
 	return command.Flags().Set("app", arguments[0])
 }

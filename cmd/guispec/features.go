@@ -23,7 +23,7 @@ import (
 
 func featuresCommand() *cobra.Command {
 	flags := settings.New()
-	options := steps.Options{Output: os.Stdout, Color: hasColor()}
+	options := steps.Options{Output: os.Stdout, Color: hasColor(os.Stdout)}
 	var listed string
 	command := &cobra.Command{
 		Use:               "features [PATH...]",
@@ -33,7 +33,7 @@ func featuresCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, paths []string) error {
 			if command.Flags().Changed("steps") {
 				if len(paths) > 0 {
-					return wrongCall("--steps lists one spec's phrases and runs nothing, so it takes no PATH")
+					return verifier.Wrongf("--steps lists one spec's phrases and runs nothing, so it takes no PATH")
 				}
 				return listPhrases(listed)
 			}
@@ -41,7 +41,7 @@ func featuresCommand() *cobra.Command {
 			if len(paths) == 0 {
 				options.Paths = []string{"features"}
 				if _, err := os.Stat(options.Paths[0]); errors.Is(err, os.ErrNotExist) {
-					return wrongCall("there is no folder features here; name a .feature file or a folder of them")
+					return verifier.Wrongf("there is no folder features here; name a .feature file or a folder of them")
 				}
 			}
 			// A formatter that writes to standard output has it to itself, so that its JSON or XML stays whole.
@@ -83,7 +83,7 @@ func scenarioLister() func(feature, scenario string, verdict verifier.Verdict) {
 			current = feature
 			fmt.Println(reports.Harmless(feature))
 		}
-		fmt.Printf("  %s  %s\n", reports.Terminal{Color: hasColor()}.Verdict(verdict), reports.Harmless(scenario))
+		fmt.Printf("  %s  %s\n", reports.Terminal{Color: hasColor(os.Stdout)}.Verdict(verdict), reports.Harmless(scenario))
 	}
 }
 

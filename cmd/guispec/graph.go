@@ -41,7 +41,7 @@ a summary is printed.`,
 			}
 			graph, app, err := readGraph(arguments[0])
 			if err != nil {
-				return &verifier.InputError{Err: err}
+				return verifier.Wrong(err)
 			}
 			summary := os.Stdout
 			if write != nil {
@@ -72,11 +72,11 @@ func graphWriter(file, format string) (func(*flow.Graph, io.Writer) error, error
 		case ending == ".dot" || ending == ".gv":
 			format = "dot"
 		default:
-			return nil, wrongCall("-o %s ends in neither .json nor .dot; add --format json or --format dot", file)
+			return nil, verifier.Wrongf("-o %s ends in neither .json nor .dot; add --format json or --format dot", file)
 		}
 	}
 	if graphWriters[format] == nil {
-		return nil, wrongCall("--format is json or dot, not %q", format)
+		return nil, verifier.Wrongf("--format is json or dot, not %q", format)
 	}
 	return graphWriters[format], nil
 }

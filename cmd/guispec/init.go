@@ -15,6 +15,7 @@ import (
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/reports"
+	"github.com/guispec/guispec/verifier"
 )
 
 func initCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func initCommand() *cobra.Command {
 			if err := cmp.Or(checkUnread(path, flags.App), checkFree(path, setupPath, force)); err != nil {
 				return err
 			}
-			progress := reports.NewProgress(os.Stderr, isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "")
+			progress := reports.NewProgress(os.Stderr, hasColor(os.Stderr))
 			made, err := job.DraftUnder(command.Context(), setupPath, path, flags, progress.Show)
 			progress.Clear()
 			if err != nil {
@@ -97,11 +98,11 @@ func checkFree(path, setupPath string, force bool) error {
 	setup, _ := os.Stat(setupPath)
 	switch {
 	case info.IsDir():
-		return wrongCall("%s is a folder: name a file with -o", path)
+		return verifier.Wrongf("%s is a folder: name a file with -o", path)
 	case os.SameFile(existing, setup):
-		return wrongCall("%s is the spec that the draft will use: name another file with -o", path)
+		return verifier.Wrongf("%s is the spec that the draft will use: name another file with -o", path)
 	case !force:
-		return wrongCall("%s is there already: name another file with -o, or replace it with --force", path)
+		return verifier.Wrongf("%s is there already: name another file with -o, or replace it with --force", path)
 	}
 	return nil
 }

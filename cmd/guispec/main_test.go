@@ -95,7 +95,9 @@ func result(script *testscript.TestScript, _ bool, arguments []string) {
 		case []any:
 			if index, err := strconv.Atoi(key); err == nil && index < len(parent) {
 				value = parent[index]
-			} else if value = len(parent); key != "length" {
+			} else if key == "length" {
+				value = len(parent)
+			} else {
 				script.Fatalf("%s: there is no item %s", arguments[0], key)
 			}
 		default:

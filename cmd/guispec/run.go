@@ -15,6 +15,7 @@ import (
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/reports"
+	"github.com/guispec/guispec/verifier"
 )
 
 func runCommand() *cobra.Command {
@@ -73,10 +74,10 @@ func replayCommand() *cobra.Command {
 				specPath, paths = arguments[0], arguments[1:]
 			}
 			if index := slices.IndexFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".spec") }); index >= 0 {
-				return wrongCall("%s is a second spec: replay takes one spec, and then .events files or folders", paths[index])
+				return verifier.Wrongf("%s is a second spec: replay takes one spec, and then .events files or folders", paths[index])
 			}
 			if update && len(paths) == 0 {
-				return wrongCall("--update rewrites files: name an .events file or a folder")
+				return verifier.Wrongf("--update rewrites files: name an .events file or a folder")
 			}
 			recordings, err := recordingsOf(paths, typed)
 			if err != nil {
@@ -101,8 +102,8 @@ func replayCommand() *cobra.Command {
 	command.Flags().StringVar(&adbFile, "adb", "", "write an Android app's strings to this `file` as adb commands")
 	offer(command, flags, settings.VerifyFlags, settings.SplitFlags, settings.SensorFlags, settings.DeviceFlags)
 	// A replay runs every string as it is written, so these are accepted and change nothing.
-	flags.Offer(command.Flags(), []string{"keep-going", "no-shrink"})
 	for _, name := range []string{"keep-going", "no-shrink"} {
+		flags.Offer(command.Flags(), []string{name})
 		command.Flags().Lookup(name).Hidden = true
 	}
 	return command
@@ -119,7 +120,7 @@ func replayer(command *cobra.Command, specPath string, recordings []job.Recordin
 	switch {
 	case app == "" && specPath == "":
 		index := slices.IndexFunc(recordings, func(recording job.Recording) bool { return recording.Cases[0].App == "" })
-		return nil, wrongCall("these events need their spec: guispec replay SPEC %s", cmp.Or(recordings[index].File, "--events EVENTS"))
+		return nil, verifier.Wrongf("these events need their spec: guispec replay SPEC %s", cmp.Or(recordings[index].File, "--events EVENTS"))
 	case app == "":
 		return job.Load(specPath, flags)
 	case !command.Flags().Changed("app"):
@@ -139,9 +140,9 @@ func recordingsOf(paths []string, typed []string) ([]job.Recording, error) {
 		cases, err := gen.Parse("--events", strings.Join(typed, "\n"))
 		return append(recordings, job.Recording{Cases: cases}), err
 	case len(paths) == 0:
-		return nil, wrongCall("there is nothing to replay: name an .events file or a folder, or give --events")
+		return nil, verifier.Wrongf("there is nothing to replay: name an .events file or a folder, or give --events")
 	case len(recordings) == 0:
-		return nil, wrongCall("there is no .events file in %s", strings.Join(paths, " or "))
+		return nil, verifier.Wrongf("there is no .events file in %s", strings.Join(paths, " or "))
 	}
 	return recordings, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/guispec/guispec/internal/authoring/ui"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/verifier"
 )
 
 func uiCommand() *cobra.Command {
@@ -23,7 +24,7 @@ func uiCommand() *cobra.Command {
 				options.Spec = arguments[0]
 			}
 			if options.Port < 0 || options.Port > math.MaxUint16 {
-				return wrongCall("--port %d is not a port: it needs a number from 1 to 65535", options.Port)
+				return verifier.Wrongf("--port %d is not a port: it needs a number from 1 to 65535", options.Port)
 			}
 			server, err := ui.Listen(options)
 			if err != nil {

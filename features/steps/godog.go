@@ -116,14 +116,11 @@ func (b *binding) bind(suite *godog.ScenarioContext) {
 	})
 }
 
-// isLenient reports whether the suite runs without the option Strict, which godog tells no step.
+// isLenient reports whether the suite runs without the option Strict. Godog tells no step that, and nothing else will do:
+// no hook can fail a lenient suite's undefined last step, and a strict suite calls a second definition of its own step ambiguous.
+// If the field goes, this panics, where a guess would pass undefined steps.
 func isLenient(scenario *godog.ScenarioContext) bool {
-	suite := reflect.Indirect(reflect.ValueOf(*scenario).FieldByName("suite"))
-	if suite.Kind() != reflect.Struct {
-		return false
-	}
-	strict := suite.FieldByName("strict")
-	return strict.Kind() == reflect.Bool && !strict.Bool()
+	return !reflect.ValueOf(*scenario).FieldByName("suite").Elem().FieldByName("strict").Bool()
 }
 
 func (b *binding) step(ctx context.Context) error { return b.run(ctx, b.current, b.planned, b.err) }

@@ -55,7 +55,7 @@ func Run(ctx context.Context, options Options, flags *settings.Settings) (job.Ou
 		err = r.rehearse()
 	}
 	if err != nil {
-		return job.Outcome{}, wrong(err)
+		return job.Outcome{}, verifier.Wrong(err)
 	}
 	if r.folder, err = output.NewFolder(flags.Out); err != nil {
 		return job.Outcome{}, err

@@ -41,13 +41,6 @@ type departure struct{ *verifier.Failure }
 
 func (d departure) Error() string { return d.Checks[0].Message }
 
-func wrong(err error) error {
-	if err == nil || verifier.IsInputError(err) {
-		return err
-	}
-	return &verifier.InputError{Err: err}
-}
-
 func (s *scenario) path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
@@ -88,7 +81,7 @@ func (s *scenario) understand(step phrases.Step) (planned plan, err error) {
 	default:
 		s.begun = true
 	}
-	return planned, wrong(err)
+	return planned, verifier.Wrong(err)
 }
 
 // perform carries out a plan. The text is the step's, for the report.
@@ -164,7 +157,7 @@ func (s *scenario) search(ctx context.Context, open *job.Job, asked phrases.Sear
 	name := cmp.Or(asked.Strategy, open.Settings.Strategy)
 	strategy, err := gen.New(name, s.spec, options)
 	if err != nil {
-		return wrong(err)
+		return verifier.Wrong(err)
 	}
 	limits := open.Settings.Limits(strategy)
 	limits.Cases = cmp.Or(asked.Cases, limits.Cases)

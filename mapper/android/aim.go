@@ -1,7 +1,6 @@
 package android
 
 import (
-	"fmt"
 	"image"
 	"slices"
 	"strconv"
@@ -9,10 +8,6 @@ import (
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
-
-func obstacle(format string, arguments ...any) error {
-	return &mapper.Obstacle{Reason: fmt.Sprintf(format, arguments...)}
-}
 
 // within returns the point at the given percentages of a box's width and height.
 func within(box image.Rectangle, x, y int) image.Point {
@@ -23,7 +18,7 @@ func within(box image.Rectangle, x, y int) image.Point {
 func (s *screen) aim(target *view) (image.Point, error) {
 	box := target.box.Intersect(target.window.box)
 	if box.Empty() {
-		return image.Point{}, obstacle("it is not on the screen")
+		return image.Point{}, mapper.Obstaclef("it is not on the screen")
 	}
 	var doubtful []image.Point
 	for _, y := range []int{50, 30, 70, 10, 90} {
@@ -45,10 +40,10 @@ func (s *screen) aim(target *view) (image.Point, error) {
 	}
 	middle := within(box, 50, 50)
 	if window := s.windowOver(target, middle); window != "" {
-		return middle, obstacle("covered by %s", window)
+		return middle, mapper.Obstaclef("covered by %s", window)
 	}
 	cover, _ := target.viewOver(middle)
-	return middle, obstacle("covered by %s", cover.node)
+	return middle, mapper.Obstaclef("covered by %s", cover.node)
 }
 
 // windowOver names the window that would get a touch at the point in place of the target's, if one would.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 	"github.com/guispec/guispec/snapshot"
 )
@@ -58,7 +59,7 @@ func (g *gesture) press(ctx context.Context) error {
 	case isCharacter && len(chord.Modifiers) == 0:
 		return g.write(ctx, chord.Key)
 	case keyCode(chord.Key) == 0:
-		return obstacle("Android has no key %q to press with a modifier", chord.Key)
+		return mapper.Obstaclef("Android has no key %q to press with a modifier", chord.Key)
 	}
 	return g.pressKey(ctx, chord.Key, chord.Modifiers...)
 }
@@ -73,7 +74,7 @@ func (g *gesture) enterText(ctx context.Context, replace bool) error {
 	field := target.first(func(v *view) bool { return v.node.States.Has(snapshot.Field) })
 	switch {
 	case field == nil && !target.is("focusable"):
-		return obstacle("it does not take text")
+		return mapper.Obstaclef("it does not take text")
 	case field != nil && field != target:
 		if target, point, err = g.reach(field.node); err != nil {
 			return err
@@ -116,7 +117,7 @@ func (g *gesture) awaitFocus(ctx context.Context, tapped *view) (focused *view, 
 		return index >= 0, err
 	})
 	if err == nil && focused == nil {
-		err = obstacle("a tap does not give it the focus")
+		err = mapper.Obstaclef("a tap does not give it the focus")
 	}
 	return focused, err
 }

@@ -77,7 +77,7 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Lo
 	}
 	if g.begun && (says(err, "Unable to perform W3C actions") || says(err, "Cannot generate key press event")) {
 		// The phone refuses the rest of a gesture whose window has gone.
-		err = obstacle("the phone did not take the whole input")
+		err = mapper.Obstaclef("the phone did not take the whole input")
 	}
 	if blocked, is := errors.AsType[*mapper.Obstacle](err); is {
 		blocked.Begun = g.begun
@@ -97,7 +97,7 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Lo
 // inApp keeps input away from other apps.
 func (g *gesture) inApp() error {
 	if len(g.screen.windows) == 0 {
-		return obstacle("the app is not on the screen%s", g.screen.inFront())
+		return mapper.Obstaclef("the app is not on the screen%s", g.screen.inFront())
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func (g *gesture) locate(node *snapshot.Node) (*view, error) {
 	if target := g.screen.find(node); target != nil {
 		return target, nil
 	}
-	return nil, obstacle("it is no longer on the screen")
+	return nil, mapper.Obstaclef("it is no longer on the screen")
 }
 
 // reach returns the view of an enabled widget, and where to touch it.
@@ -119,7 +119,7 @@ func (g *gesture) reach(node *snapshot.Node) (*view, image.Point, error) {
 		return nil, image.Point{}, err
 	}
 	if target.node.States.Has(snapshot.Disabled) {
-		return nil, image.Point{}, obstacle("it is disabled")
+		return nil, image.Point{}, mapper.Obstaclef("it is disabled")
 	}
 	point, err := g.screen.aim(target)
 	return target, point, err
@@ -195,7 +195,7 @@ func (g *gesture) stroke(node *snapshot.Node, direction string) (target *view, f
 
 func (g *gesture) slide(ctx context.Context, target *view, from image.Point, actions ...w3c.Action) error {
 	if window := g.screen.windowOver(target, from); window != "" {
-		return obstacle("covered by %s", window)
+		return mapper.Obstaclef("covered by %s", window)
 	}
 	return g.touch(ctx, from, actions...)
 }
@@ -256,7 +256,7 @@ func (g *gesture) choose(ctx context.Context) error {
 			}
 		}
 	}
-	return obstacle("it has no option %s", strconv.Quote(g.Text))
+	return mapper.Obstaclef("it has no option %s", strconv.Quote(g.Text))
 }
 
 func isList(v *view) bool {
@@ -278,7 +278,7 @@ func (g *gesture) awaitChoices(ctx context.Context) (choices *view, err error) {
 		return true, nil
 	})
 	if err == nil && choices == nil {
-		err = obstacle("a tap on it opens no list of options")
+		err = mapper.Obstaclef("a tap on it opens no list of options")
 	}
 	return choices, err
 }

@@ -20,7 +20,7 @@ func (s *session) find(ctx context.Context, node *snapshot.Node) (*object, error
 	}
 	o := s.places[node.Handle]
 	if o == nil {
-		return nil, obstacle("it has gone")
+		return nil, mapper.Obstaclef("it has gone")
 	}
 	// A timer may have changed things since the last observation.
 	change, err := s.update(ctx, []*object{o}, func(*object) bool { return false })
@@ -28,7 +28,7 @@ func (s *session) find(ctx context.Context, node *snapshot.Node) (*object, error
 		err = s.refresh(ctx, mapper.Look{Bounds: true})
 	}
 	if err == nil && s.places[node.Handle] == nil {
-		err = obstacle("it has gone")
+		err = mapper.Obstaclef("it has gone")
 	}
 	return o, err
 }
@@ -36,7 +36,7 @@ func (s *session) find(ctx context.Context, node *snapshot.Node) (*object, error
 // aim brings a widget into view and its window to the front, and returns the points that hit it, best first.
 func (s *session) aim(ctx context.Context, o *object) ([]image.Point, error) {
 	if dialog := s.blocker(o); dialog != nil {
-		return nil, obstacle("it is behind %s", s.describe(dialog))
+		return nil, mapper.Obstaclef("it is behind %s", s.describe(dialog))
 	}
 	if err := s.reveal(ctx, o); err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (s *session) aim(ctx context.Context, o *object) ([]image.Point, error) {
 	}
 	area := o.inView().Intersect(s.display.area)
 	if area.Empty() || !o.visible {
-		return nil, obstacle("it is out of view, and cannot be scrolled to")
+		return nil, mapper.Obstaclef("it is out of view, and cannot be scrolled to")
 	}
 	var free []image.Point
 	var cover string
@@ -61,14 +61,14 @@ func (s *session) aim(ctx context.Context, o *object) ([]image.Point, error) {
 		}
 	}
 	if len(free) == 0 {
-		return nil, obstacle("it is covered by %s", cover)
+		return nil, mapper.Obstaclef("it is covered by %s", cover)
 	}
 	return free, nil
 }
 
 // points returns the middle of the area, then others around it.
 func points(o *object, area image.Rectangle) []image.Point {
-	middle := area.Min.Add(area.Size().Div(2))
+	middle := middleOf(area)
 	if o.isField() {
 		// A field may have buttons or icons at either end.
 		middle.X = area.Min.X + area.Dx()/3
@@ -195,7 +195,7 @@ func (s *session) reveal(ctx context.Context, o *object) error {
 		}
 	}
 	area, w := o.inView(), o.window
-	middle := area.Min.Add(area.Size().Div(2))
+	middle := middleOf(area)
 	if area.Empty() || middle.In(s.display.area) || w.popup {
 		return nil
 	}

@@ -13,19 +13,16 @@ import (
 
 // enterText clicks into a field that lacks the focus, selects its text or goes to its end, and types.
 func (g *gesture) enterText(ctx context.Context, replace bool) error {
-	if err := usable(g.Targets[0]); err != nil {
-		return err
-	}
-	o, err := g.find(ctx, g.Targets[0])
+	o, err := g.findUsable(ctx, g.Targets[0])
 	if err != nil {
 		return err
 	}
 	field := o.field()
 	switch {
 	case field == nil:
-		return obstacle("it takes no text")
+		return mapper.Obstaclef("it takes no text")
 	case !field.isEditable():
-		return obstacle("it is read-only")
+		return mapper.Obstaclef("it is read-only")
 	}
 	if err := g.focus(ctx, field); err != nil {
 		return err
@@ -75,7 +72,7 @@ func (g *gesture) focus(ctx context.Context, field *object) error {
 			return err
 		}
 		if !field.hasFocus() {
-			return obstacle("a click on it does not give it the focus")
+			return mapper.Obstaclef("a click on it does not give it the focus")
 		}
 	}
 	return g.claimKeys(ctx)
@@ -108,7 +105,7 @@ func (g *gesture) write(ctx context.Context, field *object, text string) (err er
 // insert adds a character that no key types, as by pasting. A tab's key would move the focus.
 func (g *gesture) insert(ctx context.Context, field *object, text string) error {
 	if text == "\x00" {
-		return obstacle("a desktop program cannot take the character U+0000")
+		return mapper.Obstaclef("a desktop program cannot take the character U+0000")
 	}
 	var caret int32
 	if err := g.flush(ctx); err != nil {
@@ -128,10 +125,7 @@ func (g *gesture) insert(ctx context.Context, field *object, text string) error 
 // choose clicks an option of a list or a menu, after opening it if need be.
 func (g *gesture) choose(ctx context.Context) error {
 	node := g.Targets[0]
-	if err := usable(node); err != nil {
-		return err
-	}
-	o, err := g.find(ctx, node)
+	o, err := g.findUsable(ctx, node)
 	if err != nil {
 		return err
 	}
@@ -142,11 +136,11 @@ func (g *gesture) choose(ctx context.Context) error {
 		}
 	}
 	if option == nil {
-		return obstacle("it has no option %q", g.Text)
+		return mapper.Obstaclef("it has no option %q", g.Text)
 	}
 	chosen := g.nodes(option, false)[0]
 	if chosen.States.Has(snapshot.Disabled) {
-		return obstacle("its option %q is disabled", g.Text)
+		return mapper.Obstaclef("its option %q is disabled", g.Text)
 	}
 	return g.click(ctx, chosen, leftButton, 1)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -141,7 +142,7 @@ func (g *gesture) claimKeys(ctx context.Context) error {
 			return err
 		}
 		if !slices.ContainsFunc(g.windows, g.display.hasFocus) && (g.display.server == nil || len(g.windows) == 0) {
-			return obstacle("the program has no window that takes keys")
+			return mapper.Obstaclef("the program has no window that takes keys")
 		}
 	}
 	return nil

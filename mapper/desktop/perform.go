@@ -33,10 +33,6 @@ var performers = map[string]func(*gesture, context.Context) error{
 	"wait":        func(g *gesture, ctx context.Context) error { return g.sleep(ctx, g.Duration) },
 }
 
-func obstacle(format string, arguments ...any) error {
-	return &mapper.Obstacle{Reason: fmt.Sprintf(format, arguments...)}
-}
-
 // Perform implements mapper.Device.
 func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Look) (mapper.Observation, error) {
 	perform := performers[input.Verb]
@@ -63,9 +59,9 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Lo
 	})
 }
 
-func usable(node *snapshot.Node) error {
+func (s *session) findUsable(ctx context.Context, node *snapshot.Node) (*object, error) {
 	if node.States.Has(snapshot.Disabled) {
-		return obstacle("it is disabled")
+		return nil, mapper.Obstaclef("it is disabled")
 	}
-	return nil
+	return s.find(ctx, node)
 }

@@ -162,6 +162,8 @@ func (w window) contentOrigin(content extents) image.Point {
 	return w.box.Min.Add(border).Sub(content.box().Min)
 }
 
+func middleOf(box image.Rectangle) image.Point { return box.Min.Add(box.Size().Div(2)) }
+
 func distance(a, b image.Point) int {
 	return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y)
 }
@@ -189,7 +191,7 @@ func (s *session) place(o *object, drawers map[*object]window, in window, origin
 
 // popupAt returns the popup that draws an item of a menu, which may be scrolled above or below it.
 func (s *session) popupAt(item image.Rectangle, otherwise window) window {
-	middle := item.Min.Add(item.Size().Div(2))
+	middle := middleOf(item)
 	for _, w := range slices.Backward(s.windows) {
 		if w.popup && !w.tooltip && middle.X >= w.box.Min.X && middle.X < w.box.Max.X {
 			return w
@@ -220,7 +222,7 @@ func (s *session) buryPages(ctx context.Context) error {
 			continue
 		}
 		var hit reference
-		calls, at := s.batch(), shared.Min.Add(shared.Size().Div(2))
+		calls, at := s.batch(), middleOf(shared)
 		calls.call(stack.reference, &hit, "Component.GetAccessibleAtPoint", int32(at.X), int32(at.Y), windowCoordinates)
 		if err := calls.wait(ctx); err != nil {
 			return err

@@ -77,10 +77,7 @@ func (g *gesture) arrive(ctx context.Context, at image.Point) (err error) {
 
 // prepare puts the pointer on a widget so that a press there stands by itself.
 func (g *gesture) prepare(ctx context.Context, node *snapshot.Node) (press, error) {
-	if err := usable(node); err != nil {
-		return press{}, err
-	}
-	o, err := g.find(ctx, node)
+	o, err := g.findUsable(ctx, node)
 	if err == nil {
 		err = g.awaitSpring(ctx, o)
 	}
@@ -192,7 +189,7 @@ func (g *gesture) hover(ctx context.Context) error {
 }
 
 func (g *gesture) drag(ctx context.Context) error {
-	if err := usable(g.Targets[0]); err != nil {
+	if _, err := g.findUsable(ctx, g.Targets[0]); err != nil {
 		return err
 	}
 	target, _, err := g.point(ctx, g.Targets[1])
@@ -211,9 +208,9 @@ func (g *gesture) drag(ctx context.Context) error {
 		}
 		area := target.inView()
 		if err == nil && area.Empty() {
-			err = obstacle("the target has gone out of view")
+			err = mapper.Obstaclef("the target has gone out of view")
 		}
-		return area.Min.Add(area.Size().Div(2)), err
+		return middleOf(area), err
 	})
 }
 
@@ -258,7 +255,7 @@ func (d *Device) Area() image.Rectangle {
 func (g *gesture) blind(ctx context.Context) error {
 	for _, point := range g.Points {
 		if !slices.ContainsFunc(g.windows, func(own window) bool { return point.In(own.box) }) {
-			return obstacle("%d, %d is outside the program's windows", point.X, point.Y)
+			return mapper.Obstaclef("%d, %d is outside the program's windows", point.X, point.Y)
 		}
 	}
 	if len(g.Points) > 1 {

@@ -14,7 +14,7 @@ import (
 func (o *object) opening(content *object) image.Rectangle {
 	area := o.box
 	for _, bar := range o.scrollBars() {
-		switch middle := area.Min.Add(area.Size().Div(2)); {
+		switch middle := middleOf(area); {
 		case !bar.isUpright():
 			area.Max.Y = min(area.Max.Y, bar.box.Min.Y)
 		case bar.box.Min.X > middle.X:

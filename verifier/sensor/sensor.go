@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -163,7 +162,7 @@ func (t tail) Read(buffer []byte) (int, error) {
 func openFile(ctx context.Context, path string, growing bool, lag time.Duration, supply trace.Supply, read func(io.Reader, *Sensor) error) (*Sensor, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, &verifier.InputError{Err: fmt.Errorf("%s: %w", path, errors.Unwrap(err))}
+		return nil, verifier.Wrongf("%s: %w", path, errors.Unwrap(err))
 	}
 	s := start(supply, func(ctx context.Context, s *Sensor) error {
 		defer file.Close()
@@ -179,7 +178,7 @@ func openFile(ctx context.Context, path string, growing bool, lag time.Duration,
 		}
 	}
 	if s, err = s.ready(ctx, func() bool { return !s.drained.IsZero() }); err != nil && ctx.Err() == nil {
-		err = &verifier.InputError{Err: err}
+		err = verifier.Wrong(err)
 	}
 	return s, err
 }

@@ -81,7 +81,7 @@ func (t *tcpdump) run(ctx context.Context, program string, arguments []string) e
 	case strings.Contains(lower, "permi"):
 		return fmt.Errorf("%s; run as root, or allow it with: sudo setcap cap_net_raw+ep %s", said, program)
 	case !t.listening:
-		return &verifier.InputError{Err: fmt.Errorf("--capture: %s", said)}
+		return verifier.Wrongf("--capture: %s", said)
 	}
 	return errors.Join(errors.New("tcpdump ended before the run did"), err)
 }

@@ -70,7 +70,7 @@ const adbRemedy = "move it away, or name another file with --adb"
 // ExportADB has the run's strings written to a file as adb commands.
 func (j *Job) ExportADB(path string) error {
 	if j.androidPackage() == "" {
-		return &verifier.InputError{Err: errors.New("--adb is for one android: app")}
+		return verifier.Wrongf("--adb is for one android: app")
 	}
 	j.adbFile = path
 	return output.CheckFree(path, adbRemedy)

@@ -34,7 +34,7 @@ func (j *Job) apps(model *spec.Model) ([]spec.App, error) {
 				apps[index].Address, apps[index].Folder = given, "."
 			}
 		default:
-			return nil, &verifier.InputError{Err: fmt.Errorf("--app must say which of %s it overrides, as in --app %s=URL%s", strings.Join(names, " and "), names[0], snapshot.DidYouMean(name, names))}
+			return nil, verifier.Wrongf("--app must say which of %s it overrides, as in --app %s=URL%s", strings.Join(names, " and "), names[0], snapshot.DidYouMean(name, names))
 		}
 	}
 	return apps, nil
@@ -49,7 +49,7 @@ func (j *Job) open(ctx context.Context, own seat) (*target.Target, error) {
 		return target.Open(ctx, own.apps[0].Address, own.apps[0].Folder, own.options)
 	}
 	if own.options.Attach != "" {
-		return nil, &verifier.InputError{Err: errors.New("several apps cannot attach to one browser")}
+		return nil, verifier.Wrongf("several apps cannot attach to one browser")
 	}
 	var members []target.Member
 	for _, app := range own.apps {

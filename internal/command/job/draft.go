@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/guispec/guispec/gen/flow"
 	"github.com/guispec/guispec/internal/authoring/draft"
+	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/spec"
@@ -20,12 +20,8 @@ import (
 // draftTime is how long an app is explored for a draft, unless --time says otherwise.
 const draftTime = 30 * time.Second
 
-// Draft writes a spec of the app that the flags name, for saving at specPath. It writes no file.
-func Draft(ctx context.Context, specPath string, flags *settings.Settings, progress func(verifier.Progress)) (*draft.Draft, error) {
-	return DraftAvoiding(ctx, nil, specPath, flags, progress)
-}
-
-// DraftAvoiding is Draft under the avoid lines of an earlier spec, which may be nil. The draft gets them too.
+// DraftAvoiding writes a spec of the app that the flags name, for saving at specPath. It writes no file.
+// The avoid lines of an earlier spec, which may be nil, hold meanwhile, and the draft gets them too.
 func DraftAvoiding(ctx context.Context, earlier *spec.Spec, specPath string, flags *settings.Settings, progress func(verifier.Progress)) (*draft.Draft, error) {
 	lines := avoidLines(earlier)
 	avoiding, err := spec.Parse("", strings.Join(lines, "\n"))
@@ -54,7 +50,7 @@ func avoidLines(loaded *spec.Spec) (lines []string) {
 	return lines
 }
 
-// DraftUnder is Draft for an app that another spec sets up. The draft uses that spec.
+// DraftUnder is DraftAvoiding for an app that another spec sets up. The draft uses that spec.
 func DraftUnder(ctx context.Context, setupPath, specPath string, flags *settings.Settings, progress func(verifier.Progress)) (*draft.Draft, error) {
 	j, err := Bare(setupPath, flags)
 	if err != nil {
@@ -66,7 +62,7 @@ func DraftUnder(ctx context.Context, setupPath, specPath string, flags *settings
 // draft puts the head lines under the one that names the app.
 func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []string, progress func(verifier.Progress)) (made *draft.Draft, err error) {
 	if !j.HasApp() {
-		return nil, &verifier.InputError{Err: errors.New("there is no app to draft a spec of: guispec init APP")}
+		return nil, verifier.Wrongf("there is no app to draft a spec of: guispec init APP")
 	}
 	options := draft.Options{
 		Path: specPath, Seed: j.Settings.Search.Seed, Length: j.Settings.Search.Length, Time: cmp.Or(j.Settings.LimitsOf(true).Time, draftTime),
@@ -92,7 +88,7 @@ func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []stri
 		}
 		options.Head = append([]string{"", "app " + spec.Format(app)}, head...)
 		if setupPath != "" {
-			options.Head = append(options.Head, "use "+spec.Format(relative(folder, setupPath)))
+			options.Head = append(options.Head, "use "+spec.Format(output.Relative(folder, setupPath)))
 		}
 		options.Exploration.Verifier, options.Exploration.Device = j.Verifier, j.targets[0].Device
 		made, err = draft.Make(ctx, options)

@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -20,19 +19,13 @@ import (
 )
 
 // Bare returns a job that runs raw events: with the setup and the options of the spec at path, or with none if that is empty.
-func Bare(path string, flags *settings.Settings) (j *Job, err error) {
-	if path != "" {
-		j, err = Load(path, flags)
-	} else if nothing, parseErr := spec.Parse("", ""); parseErr == nil {
-		j, err = New(nothing, flags)
-	} else {
-		err = parseErr
-	}
+func Bare(path string, flags *settings.Settings) (*Job, error) {
+	j, err := loadOptional(path, flags)
 	if err != nil {
 		return nil, err
 	}
 	if len(j.Spec.AppNames()) > 1 {
-		return nil, &verifier.InputError{Err: errors.New(path + " has several apps, and raw events go to one")}
+		return nil, verifier.Wrongf("%s has several apps, and raw events go to one", path)
 	}
 	j.makeBare()
 	return j, nil
@@ -68,7 +61,7 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 		err = j.readGraph(own.Graph, &options)
 	}
 	if err != nil {
-		return nil, &verifier.InputError{Err: err}
+		return nil, verifier.Wrong(err)
 	}
 	options.Limits = j.Settings.LimitsOf(explore.Ends(name))
 	if own.Until != nil {
@@ -77,7 +70,7 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 	j.Settings.Strategy, j.run.Strategy, j.Settings.Device.Coverage = name, name, true
 	j.run.Command, j.files = j.exploreCommand(own), []string{reach.FileName, output.GraphName, output.CoverageName}
 	if output.IsSameFile(own.Graph, filepath.Join(j.Settings.Out, output.GraphName)) {
-		return nil, &verifier.InputError{Err: errors.New("the run would replace " + own.Graph + ", which guides it; choose another --out")}
+		return nil, verifier.Wrongf("the run would replace %s, which guides it; choose another --out", own.Graph)
 	}
 	return func(ctx context.Context) error {
 		options.Verifier, options.Device = j.Verifier, j.targets[0].Device

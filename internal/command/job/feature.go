@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/features/phrases"
+	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -20,7 +21,7 @@ func (j *Job) feature(failure *verifier.Failure, folder string) (scenario, featu
 	mask := j.Spec.Masker().Text
 	scenario = mask(phrases.Scenario(j.Spec, failure.Checks[0].Message, failure.Case.Events()))
 	var text strings.Builder
-	fmt.Fprintf(&text, "Feature: %s\n  Background:\n    Given the spec %s\n", filepath.Base(j.run.Spec), spec.Format(relative(folder, j.run.Spec)))
+	fmt.Fprintf(&text, "Feature: %s\n  Background:\n    Given the spec %s\n", filepath.Base(j.run.Spec), spec.Format(output.Relative(folder, j.run.Spec)))
 	if app := j.Settings.App; app != "" && j.Spec.AppNames() == nil {
 		fmt.Fprintf(&text, "    And the app %s\n", spec.Format(mask(appFrom(folder, app))))
 	}
@@ -40,19 +41,10 @@ func (j *Job) appFor(folder string) string {
 func appFrom(folder, app string) string {
 	path := app[:strings.IndexAny(app+"?", "?#")]
 	if _, err := os.Stat(path); err == nil {
-		return relative(folder, path) + app[len(path):]
+		return output.Relative(folder, path) + app[len(path):]
 	}
 	if address, err := url.Parse(app); err == nil && address.User != nil {
 		return address.Redacted()
 	}
 	return app
-}
-
-func relative(folder, path string) string {
-	folder, _ = filepath.Abs(folder)
-	path, _ = filepath.Abs(path)
-	if short, err := filepath.Rel(folder, path); err == nil {
-		path = short
-	}
-	return filepath.ToSlash(path)
 }

@@ -48,7 +48,7 @@ func gatherTraces(folder *output.Folder, paths []string, results []*verifier.Res
 	}
 	for _, file := range files {
 		if err := copyTrace(file, folder.Trace()); err != nil {
-			return &verifier.InputError{Err: err}
+			return verifier.Wrong(err)
 		}
 	}
 	return nil
@@ -78,7 +78,7 @@ func gatherCoverage(folder *output.Folder, paths []string, results []*verifier.R
 		}
 		records, err := os.ReadFile(filepath.Join(folderOf(paths[index]), output.CoverageName))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return &verifier.InputError{Err: err}
+			return verifier.Wrong(err)
 		}
 		joined = append(joined, records...)
 	}

@@ -45,12 +45,24 @@ type Job struct {
 func Load(path string, flags *settings.Settings) (*Job, error) {
 	loaded, err := spec.Load(path)
 	if err != nil && (strings.HasSuffix(path, ".html") || strings.Contains(path, "://")) {
-		err = &verifier.InputError{Err: errors.New("that is an app, not a spec; `guispec init` drafts a spec of one")}
+		err = verifier.Wrongf("that is an app, not a spec; `guispec init` drafts a spec of one")
 	}
 	if err != nil {
 		return nil, err
 	}
 	return New(loaded, flags)
+}
+
+// loadOptional is Load, and takes an empty path for a spec that says nothing.
+func loadOptional(path string, flags *settings.Settings) (*Job, error) {
+	if path != "" {
+		return Load(path, flags)
+	}
+	nothing, err := spec.Parse("", "")
+	if err != nil {
+		return nil, err
+	}
+	return New(nothing, flags)
 }
 
 // New is Load for a spec that is already parsed.

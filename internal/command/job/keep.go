@@ -2,7 +2,6 @@ package job
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,7 +21,7 @@ func Keep(paths []string, specPath string, moved func(from, to string)) error {
 		return err
 	}
 	if len(recordings) == 0 {
-		return &verifier.InputError{Err: fmt.Errorf("there is no .events file in %s", strings.Join(paths, " or "))}
+		return verifier.Wrongf("there is no .events file in %s", strings.Join(paths, " or "))
 	}
 	for _, recording := range recordings {
 		to, err := keep(recording, specPath)
@@ -36,7 +35,7 @@ func Keep(paths []string, specPath string, moved func(from, to string)) error {
 
 func keep(recording Recording, specPath string) (string, error) {
 	if specPath = cmp.Or(specPath, output.SpecOf(recording.File, recording.Cases[0]), onlySpecHere()); specPath == "" {
-		return "", &verifier.InputError{Err: fmt.Errorf("%s does not say which spec it belongs to: name it with --spec", recording.File)}
+		return "", verifier.Wrongf("%s does not say which spec it belongs to: name it with --spec", recording.File)
 	}
 	loaded, err := spec.Load(specPath)
 	if err != nil {
@@ -45,7 +44,7 @@ func keep(recording Recording, specPath string) (string, error) {
 	if err := gen.Check(loaded, recording.Cases); err != nil {
 		return "", err
 	}
-	folder := RegressionsFolder(specPath)
+	folder := regressionsFolder(specPath)
 	if output.IsSameFile(filepath.Dir(recording.File), folder) {
 		return recording.File, nil
 	}
@@ -57,7 +56,7 @@ func keep(recording Recording, specPath string) (string, error) {
 	// The file is removed, so only one that has all of it will do: its comments, and the note of its spec.
 	to, exists := output.FreeName(folder, name, "", func(saved []gen.Case) bool { return essence(saved) == essence(recording.Cases) })
 	if !exists {
-		if err := output.WriteFile(to, output.Text(written(recording.Cases))); err != nil {
+		if err := output.WriteFile(to, output.Text(output.Events(recording.Cases...))); err != nil {
 			return "", err
 		}
 	}
@@ -67,16 +66,12 @@ func keep(recording Recording, specPath string) (string, error) {
 	return to, os.Remove(recording.File)
 }
 
-func written(cases []gen.Case) string {
-	var text strings.Builder
-	_ = gen.Write(&text, cases...) // A builder takes all that it is given.
-	return text.String()
-}
-
 // derivedLine matches what a run writes anew each time: a title with its seed, and the lines under an event.
 var derivedLine = regexp.MustCompile(`(?m)^(case "seed \d+, .*|  .*)\n`)
 
-func essence(cases []gen.Case) string { return derivedLine.ReplaceAllString(written(cases), "") }
+func essence(cases []gen.Case) string {
+	return derivedLine.ReplaceAllString(output.Events(cases...), "")
+}
 
 func onlySpecHere() string {
 	if specs, _ := filepath.Glob("*.spec"); len(specs) == 1 {

@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -27,7 +26,7 @@ func (j *Job) openSensors(ctx context.Context, live bool) (verifier.Measuring, e
 	}
 	switch {
 	case asked.Pcap != "" && asked.Filter != nil && live:
-		err = &verifier.InputError{Err: errors.New("give --capture or --pcap, not both; to filter a file, use tcpdump -r FILE -w OTHER FILTER")}
+		err = verifier.Wrongf("give --capture or --pcap, not both; to filter a file, use tcpdump -r FILE -w OTHER FILTER")
 	case asked.Pcap != "":
 		add(sensor.CaptureFile(ctx, asked.Pcap, live))
 	case asked.Filter != nil && live:
@@ -60,9 +59,9 @@ func (j *Job) checkCalibration() error {
 	case !j.Settings.Verify.Calibrate:
 		return nil
 	case !j.Spec.HasScores():
-		return &verifier.InputError{Err: errors.New("--calibrate measures what each zscore is about, and no property of the spec has one")}
+		return verifier.Wrongf("--calibrate measures what each zscore is about, and no property of the spec has one")
 	case j.Settings.Verify.Shard.Count > 1:
-		return &verifier.InputError{Err: errors.New("--calibrate needs all the values in one place, so it takes no --shard")}
+		return verifier.Wrongf("--calibrate needs all the values in one place, so it takes no --shard")
 	}
 	return nil
 }
@@ -74,7 +73,7 @@ func (j *Job) CheckTrace(ctx context.Context, path string) (Outcome, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return Outcome{}, &verifier.InputError{Err: fmt.Errorf("%s: %w", path, errors.Unwrap(err))}
+		return Outcome{}, verifier.Wrongf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
 	defer j.closeSensors()

@@ -16,28 +16,25 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// ReadResult loads a result.json, or the one in a folder. Any error is a *verifier.InputError.
-func ReadResult(path string) (*verifier.Result, error) {
+// readResult loads a result.json, or the one in a folder. Any error is a *verifier.InputError.
+func readResult(path string) (*verifier.Result, error) {
 	if isFolder(path) {
 		path = filepath.Join(path, "result.json")
 	}
-	wrong := func(format string, arguments ...any) (*verifier.Result, error) {
-		return nil, &verifier.InputError{Err: fmt.Errorf("%s"+format, append([]any{path}, arguments...)...)}
-	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return wrong(": %w", errors.Unwrap(err))
+		return nil, verifier.Wrongf("%s: %w", path, errors.Unwrap(err))
 	}
 	var result verifier.Result
 	err = json.Unmarshal(text, &result)
 	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
-		return wrong(":%d: this is not a result of guispec: %w", bytes.Count(text[:syntax.Offset], []byte("\n"))+1, err)
+		return nil, verifier.Wrongf("%s:%d: this is not a result of guispec: %w", path, bytes.Count(text[:syntax.Offset], []byte("\n"))+1, err)
 	}
 	if result.Format > verifier.ResultFormat {
-		return wrong(": it has format %d, and this guispec reads up to format %d", result.Format, verifier.ResultFormat)
+		return nil, verifier.Wrongf("%s: it has format %d, and this guispec reads up to format %d", path, result.Format, verifier.ResultFormat)
 	}
 	if err = cmp.Or(err, result.Check()); err != nil {
-		return wrong(": this is not a result of guispec: %w", err)
+		return nil, verifier.Wrongf("%s: this is not a result of guispec: %w", path, err)
 	}
 	return &result, nil
 }
@@ -46,20 +43,20 @@ func ReadResult(path string) (*verifier.Result, error) {
 func Merge(paths []string, out string) (Outcome, error) {
 	var results []*verifier.Result
 	for index, path := range paths {
-		result, err := ReadResult(path)
+		result, err := readResult(path)
 		switch {
 		case err != nil:
 			return Outcome{}, err
 		case slices.ContainsFunc(paths[:index], func(earlier string) bool { return output.IsSameFile(earlier, path) }):
-			return Outcome{}, &verifier.InputError{Err: fmt.Errorf("%s is named twice", path)}
+			return Outcome{}, verifier.Wrongf("%s is named twice", path)
 		case len(paths) > 1 && output.IsSameFile(folderOf(path), out):
-			return Outcome{}, &verifier.InputError{Err: fmt.Errorf("the merged report would replace the result in %s; choose another --out", out)}
+			return Outcome{}, verifier.Wrongf("the merged report would replace the result in %s; choose another --out", out)
 		}
 		results = append(results, result)
 	}
 	missing, err := missingShards(paths, results)
 	if err != nil {
-		return Outcome{}, &verifier.InputError{Err: err}
+		return Outcome{}, verifier.Wrong(err)
 	}
 	folder, err := gather(paths, results, out)
 	if err != nil {

@@ -26,24 +26,21 @@ const mostSnapshotBytes = 65 << 20
 func ReadSnapshot(path string) (*snapshot.Tree, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, &verifier.InputError{Err: fmt.Errorf("%s: %w", path, errors.Unwrap(err))}
+		return nil, verifier.Wrongf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
 	if isFolder(path) {
-		return nil, &verifier.InputError{Err: fmt.Errorf("%s: is a directory", path)}
+		return nil, verifier.Wrongf("%s: is a directory", path)
 	}
 	content, err := io.ReadAll(io.LimitReader(file, mostSnapshotBytes))
 	if err != nil {
-		return nil, &verifier.InputError{Err: err}
+		return nil, verifier.Wrong(err)
 	}
 	tree, err := android.ReadDump(path, content)
 	if errors.Is(err, android.ErrNoDump) {
 		tree, err = snapshot.Read(path, bytes.NewReader(content))
 	}
-	if err != nil {
-		return nil, &verifier.InputError{Err: err}
-	}
-	return tree, nil
+	return tree, verifier.Wrong(err)
 }
 
 // FirstSnapshot starts the app as a string would, and returns what it then shows.
@@ -81,7 +78,7 @@ func (j *Job) locale() string {
 
 // offline makes a value of the snapshot that the spec cannot use the fault of the input, since no app is being tested.
 func offline(err error) error {
-	if appError := (*spec.AppError)(nil); errors.As(err, &appError) {
+	if appError, isApps := errors.AsType[*spec.AppError](err); isApps {
 		return &spec.Problem{Place: appError.Place, Message: "on this snapshot, " + appError.Message}
 	}
 	return err
@@ -108,13 +105,11 @@ func (j *Job) Generate(ctx context.Context, output io.Writer, tree *snapshot.Tre
 		j.Announce(census)
 	}
 	seed, most := j.Settings.Search.Seed, j.Settings.Limits(strategy).Cases
-	if most == 0 {
-		most = math.MaxInt
-	}
 	finite, finishes := strategy.(gen.Finite)
-	if !finishes && most == math.MaxInt {
-		most = settings.DefaultCases
+	if finishes {
+		most = cmp.Or(most, math.MaxInt)
 	}
+	most = cmp.Or(most, settings.DefaultCases)
 	strings, events, err := gen.Generate(ctx, &maskedLines{to: output, mask: j.Spec.EventsMask()}, strategy, start, most, func(number int) string { return verifier.Title(seed, number) })
 	if errors.Is(err, gen.ErrStuck) {
 		err = verifier.Stuck(start, strategy.Actions())

@@ -47,23 +47,20 @@ func ReadRecordings(paths ...string) ([]Recording, error) {
 		}))
 	}
 	if err := errors.Join(errs...); err != nil {
-		return nil, &verifier.InputError{Err: err}
+		return nil, verifier.Wrong(err)
 	}
 	return recordings, nil
 }
 
-// RegressionsFolder returns where the strings are kept that run first on every run of the spec.
-func RegressionsFolder(specPath string) string {
+// regressionsFolder returns where the strings are kept that run first on every run of the spec.
+func regressionsFolder(specPath string) string {
 	return filepath.Join(filepath.Dir(specPath), "regressions")
 }
 
 // Strategy returns the strategy that the settings name.
 func (j *Job) Strategy() (gen.Strategy, error) {
 	strategy, err := gen.New(j.Settings.Strategy, j.Spec, j.Settings.Search)
-	if err != nil {
-		return nil, &verifier.InputError{Err: err}
-	}
-	return strategy, nil
+	return strategy, verifier.Wrong(err)
 }
 
 // PrepareRun checks all that can be checked with no device, and returns the work of a run: the regressions, and then the search.
@@ -73,13 +70,13 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 		return nil, err
 	}
 	if j.Settings.Verify.Shard.Count > 1 && !j.Settings.Seeded {
-		return nil, &verifier.InputError{Err: errors.New("--shard needs --seed, the same in every shard, or each would run a part of a different run")}
+		return nil, verifier.Wrongf("--shard needs --seed, the same in every shard, or each would run a part of a different run")
 	}
 	if err := j.checkCalibration(); err != nil {
 		return nil, err
 	}
 	var regressions []Recording
-	if folder := RegressionsFolder(j.run.Spec); isFolder(folder) && !j.Settings.Verify.Calibrate {
+	if folder := regressionsFolder(j.run.Spec); isFolder(folder) && !j.Settings.Verify.Calibrate {
 		if regressions, err = ReadRecordings(folder); err != nil {
 			return nil, err
 		}
@@ -130,7 +127,7 @@ func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.C
 	for _, recording := range recordings {
 		errs = append(errs, gen.Check(j.Spec, recording.Cases))
 		if update {
-			asRead[recording.File] = written(recording.Cases)
+			asRead[recording.File] = output.Events(recording.Cases...)
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -157,12 +154,12 @@ func (j *Job) PrepareReplay(recordings []Recording, update bool) (func(context.C
 
 // update rewrites the file if its lines are outdated, and nobody has changed it since it was read.
 func (r Recording) update(asRead string) error {
-	current := written(r.Cases)
+	current := output.Events(r.Cases...)
 	if r.File == "" || current == asRead {
 		return nil
 	}
-	if saved, err := gen.ReadFile(r.File); err != nil || written(saved) != asRead && written(saved) != current {
-		return &verifier.InputError{Err: fmt.Errorf("%s is not updated: it has changed during the replay", r.File)}
+	if saved, err := gen.ReadFile(r.File); err != nil || output.Events(saved...) != asRead && output.Events(saved...) != current {
+		return verifier.Wrongf("%s is not updated: it has changed during the replay", r.File)
 	}
 	return output.WriteFile(r.File, output.Text(current))
 }
@@ -193,7 +190,7 @@ func RawApp(recordings []Recording) (app, specPath string, err error) {
 			own = filepath.Join(filepath.Dir(recording.File), path) + own[len(path):]
 		}
 		if index > 0 && own != app {
-			err = &verifier.InputError{Err: fmt.Errorf("%s is for %s, and %s for %s: replay them apart, or name one app with --app", recordings[0].File, app, recording.File, own)}
+			err = verifier.Wrongf("%s is for %s, and %s for %s: replay them apart, or name one app with --app", recordings[0].File, app, recording.File, own)
 			continue
 		}
 		app, specPath = own, cmp.Or(specPath, output.SpecOf(recording.File, recording.Cases[0]))

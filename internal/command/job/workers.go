@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"sync"
@@ -54,7 +53,7 @@ func (j *Job) conflict(a, b seat) error {
 		}
 	}
 	if a.options.Attach != "" && a.options.Attach == b.options.Attach {
-		return &verifier.InputError{Err: errors.New("several workers cannot attach to one browser; run with one worker")}
+		return verifier.Wrongf("several workers cannot attach to one browser; run with one worker")
 	}
 	return nil
 }

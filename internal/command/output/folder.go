@@ -76,11 +76,11 @@ func NewFolder(path string) (*Folder, error) {
 // OpenFolder makes the folder, and leaves its files as they are.
 func OpenFolder(path string) (*Folder, error) {
 	if path == "" {
-		return nil, &verifier.InputError{Err: errors.New(`--out is empty: name a folder, or "." for this one`)}
+		return nil, verifier.Wrongf(`--out is empty: name a folder, or "." for this one`)
 	}
 	for above := filepath.Clean(path); above != filepath.Dir(above); above = filepath.Dir(above) {
 		if info, err := os.Stat(above); err == nil && !info.IsDir() {
-			return nil, &verifier.InputError{Err: fmt.Errorf("--out needs a folder, and %s is a file", above)}
+			return nil, verifier.Wrongf("--out needs a folder, and %s is a file", above)
 		}
 	}
 	probe := draftIn(path)

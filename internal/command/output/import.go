@@ -1,7 +1,6 @@
 package output
 
 import (
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -26,5 +25,5 @@ func (f *Folder) Import(failure *verifier.Failure, from, specPath string) error 
 	if exists {
 		return nil
 	}
-	return WriteFile(copied, func(output io.Writer) error { return gen.Write(output, WithSpec(copied, cases[0], specPath)) })
+	return WriteFile(copied, Text(Events(WithSpec(copied, cases[0], specPath))))
 }

@@ -14,17 +14,22 @@ const specNote = "// spec: "
 
 func isSpecNote(comment string) bool { return strings.HasPrefix(comment, specNote) }
 
+// Relative returns a path as a file in the folder must write it.
+func Relative(folder, path string) string {
+	folder, _ = filepath.Abs(folder)
+	path, _ = filepath.Abs(path)
+	if short, err := filepath.Rel(folder, path); err == nil {
+		path = short
+	}
+	return filepath.ToSlash(path)
+}
+
 // WithSpec returns the case with a note of its spec, for writing to file.
 func WithSpec(file string, recorded gen.Case, specPath string) gen.Case {
 	if specPath == "" {
 		return recorded
 	}
-	folder, _ := filepath.Abs(filepath.Dir(file))
-	specPath, _ = filepath.Abs(specPath)
-	if relative, err := filepath.Rel(folder, specPath); err == nil {
-		specPath = relative
-	}
-	recorded.Comments = append(slices.DeleteFunc(slices.Clone(recorded.Comments), isSpecNote), specNote+filepath.ToSlash(specPath))
+	recorded.Comments = append(slices.DeleteFunc(slices.Clone(recorded.Comments), isSpecNote), specNote+Relative(filepath.Dir(file), specPath))
 	return recorded
 }
 

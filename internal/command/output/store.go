@@ -62,9 +62,7 @@ func (f *store) saveEvents(failure *verifier.Failure) error {
 	}
 	path, exists := FreeName(folder, fileName(failure), f.own[failure], hasEventsOf(failure.Case))
 	if !exists {
-		var text strings.Builder
-		_ = gen.Write(&text, WithSpec(path, failure.Case, f.specPath)) // A builder takes all that it is given.
-		if err := WriteFile(path, Text(f.Mask(text.String()))); err != nil {
+		if err := WriteFile(path, Text(f.Mask(Events(WithSpec(path, failure.Case, f.specPath))))); err != nil {
 			return err
 		}
 	}
@@ -102,6 +100,13 @@ func (f *store) Discard(failure *verifier.Failure) error {
 		return erase(path)
 	}
 	return cmp.Or(f.folder.sums.remove(scenario), erase(path))
+}
+
+// Events returns the text of an .events file.
+func Events(cases ...gen.Case) string {
+	var text strings.Builder
+	_ = gen.Write(&text, cases...) // A builder takes all that it is given.
+	return text.String()
 }
 
 // FreeName returns a path in the folder for an .events file: one that is not taken, the

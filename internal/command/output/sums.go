@@ -85,12 +85,12 @@ func (s sums) check(name, coming string) error {
 	case s.lists("", name):
 		reason = "it has changed since guispec wrote it"
 	}
-	return &verifier.InputError{Err: fmt.Errorf("%s is not replaced: %s; %s", s.path(name), reason, s.remedy)}
+	return verifier.Wrongf("%s is not replaced: %s; %s", s.path(name), reason, s.remedy)
 }
 
 func (s sums) replace(name string, force bool, write func(io.Writer) error) error {
 	if info, err := os.Stat(s.path(name)); err == nil && info.IsDir() {
-		return &verifier.InputError{Err: fmt.Errorf("%s is a folder, where a file is to go", s.path(name))}
+		return verifier.Wrongf("%s is a folder, where a file is to go", s.path(name))
 	}
 	hash := sha256.New()
 	return writeFile(s.path(name), func(file io.Writer) error { return write(io.MultiWriter(file, hash)) }, func() error {

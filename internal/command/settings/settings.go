@@ -4,7 +4,6 @@ package settings
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -104,10 +103,10 @@ func (s *Settings) Offer(flags *pflag.FlagSet, groups ...[]string) {
 func (s *Settings) Parse(arguments []string) error {
 	s.flags.SetOutput(io.Discard)
 	if err := s.flags.Parse(arguments); err != nil {
-		return &verifier.InputError{Err: err}
+		return verifier.Wrong(err)
 	}
 	if s.flags.NArg() > 0 {
-		return &verifier.InputError{Err: fmt.Errorf("%q is not a flag", s.flags.Arg(0))}
+		return verifier.Wrongf("%q is not a flag", s.flags.Arg(0))
 	}
 	return nil
 }
@@ -142,7 +141,7 @@ func (s *Settings) ForWorker(loaded *spec.Spec, worker int) (*Settings, error) {
 		}
 	}
 	if merged.Workers > mostWorkers {
-		return nil, &verifier.InputError{Err: fmt.Errorf("one run may have at most %d workers; --shard splits it over several", mostWorkers)}
+		return nil, verifier.Wrongf("one run may have at most %d workers; --shard splits it over several", mostWorkers)
 	}
 	return merged, nil
 }

@@ -3,7 +3,6 @@ package target
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -68,7 +67,7 @@ func opener[Device mapper.Device](open func(context.Context, mapper.Options) (De
 		}
 		_, refused := errors.AsType[*mapper.OptionError](err)
 		if refused || errors.Is(err, chromium.ErrKeepsStorage) || errors.Is(err, android.ErrShared) || errors.Is(err, android.ErrUnsaid) {
-			err = &verifier.InputError{Err: err}
+			err = verifier.Wrong(err)
 		}
 		return nil, err
 	}
@@ -126,7 +125,7 @@ func Check(loaded *spec.Spec, apps []spec.App, options mapper.Options) error {
 				meant = append(meant, k.apps)
 			}
 		}
-		return &verifier.InputError{Err: fmt.Errorf("--%s is for %s, and cannot be used with %s", option.Name, strings.Join(meant, " and "), used[0].apps)}
+		return verifier.Wrongf("--%s is for %s, and cannot be used with %s", option.Name, strings.Join(meant, " and "), used[0].apps)
 	}
 	return nil
 }

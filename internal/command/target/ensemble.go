@@ -118,9 +118,6 @@ func (e *ensemble) Perform(ctx context.Context, input mapper.Input, look mapper.
 		return e.gather(func(_ int, device mapper.Device) (mapper.Observation, error) { return device.Perform(ctx, input, look) })
 	}
 	actor := max(slices.IndexFunc(e.members, func(member Member) bool { return member.Name == input.App }), 0)
-	if device := e.members[actor].Device; !slices.Contains(device.Verbs(), input.Verb) {
-		return mapper.Observation{}, fmt.Errorf("%s cannot %s", device.Name(), input.Verb)
-	}
 	own, err := e.members[actor].Device.Perform(ctx, input, look)
 	if err != nil {
 		return own, e.members[actor].named(err)

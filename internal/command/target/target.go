@@ -55,7 +55,7 @@ func Open(ctx context.Context, app, folder string, options mapper.Options) (*Tar
 		options.App = target.browser.App
 	}
 	if err != nil {
-		return nil, &verifier.InputError{Err: err}
+		return nil, verifier.Wrong(err)
 	}
 	target.onServer = k == onAndroid || k == onWebDriver && options.Server != ""
 	if target.onServer {
