@@ -35,7 +35,9 @@ type controls struct {
 
 // survey notes the controls on screen.
 func (c *controls) survey(tree *snapshot.Tree) {
-	if tree == c.tree {
+	earlier := c.tree
+	c.tree = tree
+	if tree == earlier || earlier != nil && tree.Apps == nil && holdSameControls(earlier.Root, tree.Root) {
 		return
 	}
 	if c.isMet == nil {
@@ -44,7 +46,6 @@ func (c *controls) survey(tree *snapshot.Tree) {
 	if len(c.names) > 20_000 {
 		clear(c.names)
 	}
-	c.tree = tree
 	clear(c.shown)
 	apps := tree.Apps
 	if apps == nil {
@@ -55,6 +56,14 @@ func (c *controls) survey(tree *snapshot.Tree) {
 			c.visit(app.Tree.Root, app.Name, false, map[control]int{})
 		}
 	}
+}
+
+// holdSameControls reports whether two subtrees differ only in what is no control and names none, such as a text. It looks only at what they do not share.
+func holdSameControls(a, b *snapshot.Node) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	return !a.IsControl() && a.Role == b.Role && landmark(a) == landmark(b) && slices.EqualFunc(a.Children, b.Children, holdSameControls)
 }
 
 func (c *controls) visit(node *snapshot.Node, within string, inRow bool, alike map[control]int) {
