@@ -181,12 +181,8 @@ func (m *model) writeAction(a *action) (lines []string) {
 	for _, p := range m.properties {
 		for index := 0; p != m.screen && index < len(p.posts[a]); index++ {
 			own := p.posts[a][index]
-			lines = append(lines, withWhen("post "+p.text+" = "+own.value, own.when))
-			if own.value == anyValue {
-				lines[len(lines)-1] += " // no rule found"
-			} else if own.value == p.text {
-				lines[len(lines)-1] += " // the rows stay"
-			}
+			remark := map[string]string{anyValue: " // no rule found", p.text: " // the rows stay"}[own.value]
+			lines = append(lines, withWhen("post "+p.text+" = "+own.value, own.when)+remark)
 		}
 	}
 	if m.hasScreens() {

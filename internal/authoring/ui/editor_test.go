@@ -62,7 +62,10 @@ func TestProblemsHaveTheirPlaces(t *testing.T) {
 		problems := ask[checked](w, "check", w.counter(more, nil)).Problems
 		if len(problems) != 1 || !strings.Contains(problems[0].Message, want.Message) {
 			t.Errorf("%s: %+v", more, problems)
-		} else if want.Message = problems[0].Message; problems[0] != want {
+			continue
+		}
+		want.Message = problems[0].Message
+		if problems[0] != want {
 			t.Errorf("%s: %+v, want %+v", more, problems[0], want)
 		}
 	}
