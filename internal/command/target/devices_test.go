@@ -46,7 +46,7 @@ func TestAnOptionThatNoAppsDeviceHonoursIsRefused(t *testing.T) {
 		{[]string{phone, program, page}, mapper.Options{Device: "phone", CapabilitiesFile: "a.json"}, ""},
 	} {
 		err := check(t, "", test.options, test.apps...)
-		if (err == nil) != (test.refused == "") || err != nil && !(verifier.IsInputError(err) && strings.HasPrefix(err.Error(), test.refused+" ")) {
+		if (err == nil) != (test.refused == "") || err != nil && (!verifier.IsInputError(err) || !strings.HasPrefix(err.Error(), test.refused+" ")) {
 			t.Errorf("%q with %+v: got %v, want a refusal of %q", test.apps, test.options, err, test.refused)
 		}
 	}
