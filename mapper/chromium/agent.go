@@ -1,162 +1,192 @@
 package chromium
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/guispec/guispec/mapper/browser"
+	"github.com/guispec/guispec/snapshot"
 )
 
-// hangMargin is how much longer than its timeout a page may take before it is asked whether
-// it still runs, and slowMargin how much longer one may take that does.
-const (
-	hangMargin = 2 * time.Second
-	slowMargin = 10 * time.Second
-)
+// await waits for commands that the page's own thread must handle.
+func (d *Device) await(ctx context.Context, page *browser.Tab, patience time.Duration, calls ...*browser.Call) error {
+	return d.AwaitPage(ctx, d.root.Connection, d, page, patience, func() bool {
+		return !slices.ContainsFunc(calls, func(sent *browser.Call) bool { return !sent.Done })
+	})
+}
 
-// awaitPage waits for commands that the page's own thread must handle.
-func (d *Device) awaitPage(ctx context.Context, page *tab, timeout time.Duration, calls ...*call) error {
-	done := func() bool { return !slices.ContainsFunc(calls, func(sent *call) bool { return !sent.done }) }
-	for started := time.Now(); ; {
-		_, err := d.connection.until(ctx, timeout+hangMargin, func() bool { return done() || page.dialog != nil || page.closed || page.crashed })
-		switch {
-		case err != nil:
-			return err
-		case page.crashed:
-			return &mapper.Crash{Kind: mapper.Death, Message: "the tab crashed"}
-		case done():
-			return nil
-		case page.dialog != nil || page.closed:
-			return web.ErrInterrupted
-		case page.main().parsing && time.Since(started) < d.options.Startup:
-			// DevTools holds commands back while a navigation waits for its server.
-			continue
-		}
-		// A page that answers something else is slow to settle, and not hung.
-		ping := d.connection.send(page.session, "Runtime.evaluate", fields{"expression": "0"})
-		if alive, _ := d.connection.until(ctx, time.Second, func() bool { return ping.done }); alive && time.Since(started) < timeout+slowMargin {
-			continue
-		}
-		// Only a browser that still answers shows that the fault is the page's.
-		if err := d.connection.ask(ctx, "", "Browser.getVersion", nil, nil); err != nil {
-			return err
-		}
-		page.stuck = true
-		return &mapper.Crash{Kind: mapper.Hang, Message: "the page stopped answering"}
-	}
+func evaluate(in endpoint, expression string) *browser.Call {
+	return send(in, runtime.Evaluate, runtime.EvaluateParams{Expression: expression})
+}
+
+// Ping implements browser.Prober.
+func (d *Device) Ping(page *browser.Tab) *browser.Call { return evaluate(tabOf(page).endpoint, "0") }
+
+// PingBrowser implements browser.Prober.
+func (d *Device) PingBrowser(ctx context.Context) error {
+	_, err := ask(ctx, d.root, cdpbrowser.GetVersion, cdp.Empty{})
+	return err
+}
+
+// IsNavigating implements browser.Prober.
+func (d *Device) IsNavigating(page *browser.Tab) bool { return page.Main().Parsing }
+
+// agentCall is a call to the agent in one document of a frame.
+type agentCall struct {
+	*browser.Call
+	frame *frame
+	world runtime.ExecutionContextID
 }
 
 // enter makes sure that the agent runs in the frame, and that the frame has a mirror.
-func (d *Device) enter(ctx context.Context, page *tab, f *frame) error {
+func (d *Device) enter(ctx context.Context, f *frame) error {
 	if f.world == 0 {
-		made := d.connection.send(f.session, "Page.createIsolatedWorld", fields{"frameId": f.id, "worldName": worldName})
-		if err := d.awaitPage(ctx, page, d.timeout, made); err != nil {
-			return err
+		made, err := query(ctx, d, f, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: cdp.FrameID(f.ID), WorldName: worldName})
+		if made.ExecutionContextID == 0 {
+			return cmp.Or(err, browser.ErrInterrupted)
 		}
-		var world struct{ ExecutionContextID int }
-		if made.decode(&world) != nil {
-			return web.ErrInterrupted
-		}
-		f.world, f.document = world.ExecutionContextID, nil
+		f.world, f.Document = made.ExecutionContextID, nil
 	}
-	if f.document == nil {
-		d.documents++
-		f.number, f.document = d.documents, web.NewDocument(d.documents)
-		for _, inner := range page.frames {
-			if inner.parent == f {
-				inner.owner = 0
-			}
+	d.Mirror(f.Frame)
+	return nil
+}
+
+func (f *frame) call(method string, argument any) agentCall {
+	encoded, _ := json.Marshal(argument) // The arguments are plain data.
+	asked := runtime.EvaluateParams{Expression: fmt.Sprintf("guispec.call(%q,%s)", method, encoded), ContextID: f.world, AwaitPromise: new(true)}
+	return agentCall{send(f.endpoint, runtime.Evaluate, asked), f, f.world}
+}
+
+// read decodes the agent's answer into a value that may be nil.
+func (sent agentCall) read(result any) error {
+	f := sent.frame
+	if f.world != sent.world || f.Document == nil {
+		return browser.ErrInterrupted
+	}
+	var answer struct {
+		Result           struct{ Value string }
+		ExceptionDetails *runtime.ExceptionDetails
+	}
+	err := sent.Decode(&answer)
+	switch {
+	case err != nil && strings.Contains(err.Error(), "Cannot find context"):
+		f.world = 0
+		return browser.ErrInterrupted
+	case err != nil:
+		return browser.ErrInterrupted
+	case answer.ExceptionDetails == nil && result == nil:
+		return nil
+	case answer.ExceptionDetails == nil:
+		return json.Unmarshal([]byte(answer.Result.Value), result)
+	}
+	message, _ := describe(answer.ExceptionDetails)
+	if strings.Contains(message, "guispec is not defined") {
+		// The document was there before the scripts were installed.
+		send(f.endpoint, runtime.Evaluate, runtime.EvaluateParams{Expression: agentScript, ContextID: f.world})
+		return browser.ErrInterrupted
+	}
+	return fmt.Errorf("cannot read the page: %s", strings.TrimPrefix(message, "RangeError: "))
+}
+
+// Ask implements browser.Protocol.
+func (d *Device) Ask(ctx context.Context, f *browser.Frame, method string, options, result any) error {
+	if err := d.enter(ctx, frameOf(f)); err != nil {
+		return err
+	}
+	sent := frameOf(f).call(method, options)
+	if err := d.await(ctx, f.Tab, d.Timeout, sent.Call); err != nil {
+		return err
+	}
+	return sent.read(result)
+}
+
+// Read implements browser.Protocol. The frames settle side by side.
+func (d *Device) Read(ctx context.Context, frames []*browser.Frame, look browser.Look, patience time.Duration) ([]browser.Sight, error) {
+	asked, calls := make([]agentCall, len(frames)), make([]*browser.Call, len(frames))
+	for index, f := range frames {
+		if err := d.enter(ctx, frameOf(f)); err != nil {
+			return nil, err
+		}
+		asked[index] = frameOf(f).call("observe", f.Next(look))
+		calls[index] = asked[index].Call
+	}
+	if err := d.await(ctx, frames[0].Tab, patience, calls...); err != nil {
+		return nil, err
+	}
+	sights := make([]browser.Sight, len(frames))
+	for index, sent := range asked {
+		if err := sent.read(&sights[index]); err != nil {
+			return sights, err
+		}
+		if err := sent.frame.Take(&sights[index]); err != nil {
+			return sights, err
+		}
+	}
+	return sights, nil
+}
+
+// idOf returns the id by which a frame's agent knows a node of DevTools, or 0 if it does not.
+func (d *Device) idOf(ctx context.Context, f *frame, node cdp.BackendNodeID) (id int32, err error) {
+	resolved, err := query(ctx, d, f, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: f.world})
+	if resolved.Object == nil {
+		return 0, err
+	}
+	const idOfThis = "function () { return guispec.idOf(this) }"
+	called, err := query(ctx, d, f, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: idOfThis})
+	if called.Result != nil {
+		_ = json.Unmarshal(called.Result.Value, &id) // An exception has no value.
+	}
+	return id, err
+}
+
+// FindFrames implements browser.Protocol. DevTools tells of every frame, so only their owners are asked for.
+func (d *Device) FindFrames(ctx context.Context, outer *browser.Frame) error {
+	for _, inner := range outer.Inside() {
+		if outer.Document == nil || outer.Document.Has(inner.Owner) {
+			continue
+		}
+		owner, err := query(ctx, d, frameOf(outer), dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: cdp.FrameID(inner.ID)})
+		if err == nil {
+			inner.Owner, err = d.idOf(ctx, frameOf(outer), owner.BackendNodeID)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// agentCall is a call to the agent in one document of a frame.
-type agentCall struct {
-	*call
-	frame *frame
-	world int
-}
-
-func (d *Device) sendAgent(f *frame, method string, argument any) agentCall {
-	encoded, _ := json.Marshal(argument) // The arguments are plain data.
-	return agentCall{d.connection.send(f.session, "Runtime.evaluate", fields{
-		"expression": fmt.Sprintf("guispec.call(%q,%s)", method, encoded), "contextId": f.world, "awaitPromise": true,
-	}), f, f.world}
-}
-
-// readAgent decodes the answer to sendAgent.
-func (d *Device) readAgent(sent agentCall, result any) error {
-	f := sent.frame
-	if f.world != sent.world || f.document == nil {
-		return web.ErrInterrupted
+// Picture implements browser.Protocol.
+func (d *Device) Picture(ctx context.Context, page *browser.Tab, shown *snapshot.Tree) (image.Image, float64, error) {
+	asked := cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormatPng, OptimizeForSpeed: new(true)}
+	captured, err := query(ctx, d, frameOf(page.Main()), cdppage.CaptureScreenshot, asked)
+	if captured.Data == nil {
+		return nil, 0, cmp.Or(err, errors.New("the browser gave no picture of the page"))
 	}
-	var answer struct {
-		Result           struct{ Value string }
-		ExceptionDetails *exceptionDetails
+	picture, err := png.Decode(bytes.NewReader(captured.Data))
+	switch root := shown.Root; {
+	case err != nil:
+		return nil, 0, err
+	case d.Screen.Mobile && root != nil && root.Bounds.Width > 0:
+		// A phone shrinks a page that has no viewport tag.
+		return picture, float64(picture.Bounds().Dx()) / float64(max(root.Bounds.Width, int(d.Screen.Width))), nil
+	case d.ownPage != "":
+		return picture, 1, nil
 	}
-	if err := sent.decode(&answer); err != nil {
-		if strings.Contains(err.Error(), "Cannot find context") {
-			f.world = 0
-		}
-		return web.ErrInterrupted
-	}
-	if answer.ExceptionDetails == nil {
-		return json.Unmarshal([]byte(answer.Result.Value), result)
-	}
-	message, _ := answer.ExceptionDetails.describe()
-	if strings.Contains(message, "guispec is not defined") {
-		// The document was there before the scripts were installed.
-		d.connection.send(f.session, "Runtime.evaluate", fields{"expression": agentScript, "contextId": f.world})
-		return web.ErrInterrupted
-	}
-	return fmt.Errorf("cannot read the page: %s", strings.TrimPrefix(message, "RangeError: "))
-}
-
-// askAgent calls one of the agent's methods in a frame.
-func (d *Device) askAgent(ctx context.Context, page *tab, f *frame, method string, argument, result any) error {
-	if err := d.enter(ctx, page, f); err != nil {
-		return err
-	}
-	sent := d.sendAgent(f, method, argument)
-	if err := d.awaitPage(ctx, page, d.timeout, sent.call); err != nil {
-		return err
-	}
-	return d.readAgent(sent, result)
-}
-
-// query sends a command that the page's thread handles. If the page refuses it, result stays as it is.
-func (d *Device) query(ctx context.Context, page *tab, f *frame, method string, parameters fields, result any) error {
-	sent := d.connection.send(f.session, method, parameters)
-	err := d.awaitPage(ctx, page, d.timeout, sent)
-	if err == nil {
-		_ = sent.decode(result) // What was asked about may have just gone.
-	}
-	return err
-}
-
-// idOf returns the id by which a frame's agent knows a node of DevTools, or 0 if it does not.
-func (d *Device) idOf(ctx context.Context, page *tab, f *frame, backendNode int) (int32, error) {
-	var resolved struct{ Object struct{ ObjectID string } }
-	if err := d.query(ctx, page, f, "DOM.resolveNode", fields{"backendNodeId": backendNode, "executionContextId": f.world}, &resolved); err != nil {
-		return 0, err
-	}
-	var id struct{ Result struct{ Value int32 } }
-	asked := fields{"objectId": resolved.Object.ObjectID, "functionDeclaration": "function () { return guispec.idOf(this) }"}
-	err := d.query(ctx, page, f, "Runtime.callFunctionOn", asked, &id)
-	return id.Result.Value, err
-}
-
-// findOwner learns which of the parent's elements is the frame's iframe.
-func (d *Device) findOwner(ctx context.Context, page *tab, f *frame) (err error) {
-	var owner struct{ BackendNodeID int }
-	if err = d.query(ctx, page, f.parent, "DOM.getFrameOwner", fields{"frameId": f.id}, &owner); err == nil {
-		f.owner, err = d.idOf(ctx, page, f.parent, owner.BackendNodeID)
-	}
-	return err
+	return picture, d.Screen.Scale, nil
 }

@@ -1,42 +1,39 @@
 package chromium
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/guispec/guispec/mapper"
 )
 
 // Listen implements mapper.Logger.
 func (d *Device) Listen() bool {
-	defer d.lock()()
+	defer d.Lock()()
 	d.listening = true
 	return true
 }
 
 // Lines implements mapper.Logger.
 func (d *Device) Lines() []mapper.Line {
-	defer d.lock()()
+	defer d.Lock()()
 	return slices.Clip(d.traffic.lines)
 }
 
-func (t *traffic) logged(parameters []byte) {
-	var call struct {
-		Type string
-		Args []struct {
-			Value       json.RawMessage
-			Description string
-		}
+func (d *Device) logged(parameters []byte) {
+	if !d.listening {
+		return
 	}
+	var call runtime.EventConsoleAPICalled
 	_ = json.Unmarshal(parameters, &call) // What cannot be read is an empty line.
 	var words []string
 	for _, argument := range call.Args {
-		word := cmp.Or(argument.Description, string(argument.Value))
-		_ = json.Unmarshal(argument.Value, &word) // Only a string has quotes to lose.
-		words = append(words, word)
+		words = append(words, textOf(argument))
 	}
-	t.lines = append(t.lines, mapper.Line{At: time.Now().Round(0), Text: strings.Join(words, " "), IsError: call.Type == "error" || call.Type == "assert"})
+	isError := call.Type == runtime.ConsoleAPICalledTypeError || call.Type == runtime.ConsoleAPICalledTypeAssert
+	d.traffic.lines = append(d.traffic.lines, mapper.Line{At: time.Now().Round(0), Text: strings.Join(words, " "), IsError: isError})
 }

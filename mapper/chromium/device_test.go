@@ -11,7 +11,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
@@ -195,16 +197,16 @@ func TestAttach(t *testing.T) {
 	host.wantStorage("n=1|n=1|n=1|1")
 
 	// Electron can open no context, so there the app's own window is cleared and driven.
-	window := &Device{options: mapper.Options{Attach: port, ClearStorage: true, App: host.URL(), Startup: 10 * time.Second}, ownPage: host.page().id, firstScreen: host.firstScreen}
-	transport, err := dial(t.Context(), window.options.AttachURL())
+	options := mapper.Options{Attach: port, ClearStorage: true, App: host.URL()}
+	attached, err := connect(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	window.connection = newConnection(transport, window.onEvent)
-	defer window.Close()
-	if err := window.greet(t.Context()); err != nil {
+	window, err := attached.open(t.Context(), options, host.Page().ID)
+	if err != nil {
 		t.Fatal(err)
 	}
+	defer window.Close()
 	own := &session{Device: window, t: t}
 	for range 2 {
 		own.restart()
@@ -221,8 +223,8 @@ func TestHangAndCrashAreTheAppsAndLeaveTheDeviceUsable(t *testing.T) {
 		t.Errorf("an endless loop gave %v", err)
 	}
 	s.restart()
-	unlock := s.lock()
-	s.connection.send(s.page().session, "Page.crash", nil)
+	unlock := s.Lock()
+	send(tabOf(s.Page()).endpoint, page.Crash, cdp.Empty{})
 	unlock()
 	_, err = s.Observe(t.Context(), mapper.Look{Again: true})
 	if crash, _ := errors.AsType[*mapper.Crash](err); crash == nil || crash.Kind != mapper.Death {

@@ -1,34 +1,41 @@
 package chromium
 
 import (
-	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
-// event holds the fields of every DevTools event that the device listens to.
+// event holds the fields of the DevTools events that come at every step. cdproto's own types would decode much that is not needed.
 type event struct {
-	SessionID  string
-	TargetInfo targetInfo
+	// from is the session that told it, and tab the one that this belongs to.
+	from endpoint
+	tab  *tab
 
+	SessionID                        string
 	FrameID, ParentFrameID, LoaderID string
 	Frame                            struct{ ID, ParentID, LoaderID, URL string }
 	Context                          struct {
-		ID      int
+		ID      runtime.ExecutionContextID
 		Name    string
 		AuxData struct{ FrameID string }
 	}
-	ExecutionContextID                        int
+	ExecutionContextID                        runtime.ExecutionContextID
 	Name, Reason, Disposition, NavigationType string
 	URL, Payload, Message, DefaultPrompt      string
-	Type, ResourceType                        string
-	BackendNodeID                             int
-	Data                                      any
+	Type, ResourceType                        network.ResourceType
+	BackendNodeID                             cdp.BackendNodeID
+	Data                                      *input.DragData
 
 	RequestID, ErrorText, ErrorMessage string
 	Request                            struct {
@@ -41,141 +48,127 @@ type event struct {
 	DataLength, StatusCode         int
 	EncodedDataLength, Timestamp   float64
 	Canceled, RedirectHasExtraInfo bool
-	ExceptionID                    int
-	ExceptionDetails               exceptionDetails
+	ExceptionID                    int64
+	ExceptionDetails               runtime.ExceptionDetails
 }
 
-// frameHandlers follow a frame's navigation.
-var frameHandlers = map[string]func(owner *tab, f *frame, e *event){
-	"Page.frameRequestedNavigation": func(_ *tab, f *frame, e *event) {
-		if e.Disposition == "currentTab" && !strings.HasPrefix(e.URL, "javascript:") {
-			f.requested = time.Now()
-		}
-	},
-	"Page.frameStartedNavigating": func(_ *tab, f *frame, e *event) {
-		if !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
-			f.requested, f.parsing, f.loading, f.loader = time.Time{}, true, true, e.LoaderID
-		}
-	},
-	"Page.frameStartedLoading":     func(_ *tab, f *frame, _ *event) { f.loading = true },
-	"Page.frameStoppedLoading":     func(_ *tab, f *frame, _ *event) { f.parsing, f.loading = false, false },
-	"Page.navigatedWithinDocument": func(_ *tab, f *frame, _ *event) { f.requested = time.Time{} },
-	"Page.lifecycleEvent": func(_ *tab, f *frame, e *event) {
-		if e.Name == "DOMContentLoaded" && e.LoaderID == f.loader {
-			f.parsing = false
-		}
-	},
-	"Page.frameDetached": func(owner *tab, f *frame, e *event) {
-		owner.dropInside(f)
-		if e.Reason != "swap" && f.parent != nil {
-			owner.frames = slices.DeleteFunc(owner.frames, func(other *frame) bool { return other == f })
-		}
-	},
-}
-
-var tabHandlers map[string]func(d *Device, owner *tab, session string, e *event)
-
-func init() {
-	tabHandlers = map[string]func(d *Device, owner *tab, session string, e *event){
-		"Page.frameAttached": func(_ *Device, owner *tab, session string, e *event) {
-			owner.addFrame(e.FrameID, e.ParentFrameID, session)
-		},
-		"Page.frameNavigated": func(d *Device, owner *tab, session string, e *event) {
-			d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && mapper.OriginOf(e.Frame.URL) != mapper.OriginOf(d.options.App)
-			if f := owner.addFrame(e.Frame.ID, e.Frame.ParentID, session); f != nil {
-				owner.dropInside(f)
-				f.session, f.world, f.document, f.reported, f.loader = session, 0, nil, nil, e.Frame.LoaderID
-			}
-			if e.Frame.ID == owner.id {
-				clear(owner.scripts)
-				owner.empty = owner.empty && e.Frame.URL == "about:blank"
-			}
-		},
-		"Runtime.executionContextCreated": func(_ *Device, owner *tab, session string, e *event) {
-			if f := owner.frame(e.Context.AuxData.FrameID); f != nil && e.Context.Name == worldName && f.world != e.Context.ID {
-				f.session, f.world, f.document = session, e.Context.ID, nil
-			}
-		},
-		"Runtime.bindingCalled": func(_ *Device, owner *tab, session string, e *event) {
-			for _, f := range owner.frames {
-				if f.session == session && f.world == e.ExecutionContextID {
-					f.reported = append(f.reported, e.Payload)
-				}
-			}
-		},
-		"Page.windowOpen":              func(d *Device, _ *tab, _ string, e *event) { d.tabsAwaited = append(d.tabsAwaited, e.URL) },
-		"Page.javascriptDialogOpening": (*Device).dialogOpened,
-		"Page.javascriptDialogClosed":  func(_ *Device, owner *tab, _ string, _ *event) { owner.dialog = nil },
-		"Page.fileChooserOpened": func(_ *Device, owner *tab, session string, e *event) {
-			owner.chooserSession, owner.chooserNode = session, e.BackendNodeID
-		},
-		"Input.dragIntercepted":              func(_ *Device, owner *tab, _ string, e *event) { owner.dragged = e.Data },
-		"Inspector.targetCrashed":            func(_ *Device, owner *tab, _ string, _ *event) { owner.crashed = true },
-		"Inspector.targetReloadedAfterCrash": (*Device).workerRestarted,
-		"Runtime.exceptionThrown":            (*Device).exceptionThrown,
-		"Runtime.exceptionRevoked":           (*Device).exceptionRevoked,
-		"Network.requestWillBeSent":          (*Device).requestStarted,
-		"Network.responseReceived":           (*Device).responseReceived,
-		"Network.loadingFinished":            func(_ *Device, owner *tab, _ string, e *event) { delete(owner.scripts, e.RequestID) },
-		"Network.loadingFailed":              (*Device).requestFailed,
-		"Fetch.requestPaused":                (*Device).requestPaused,
-	}
-}
-
-func (d *Device) onEvent(session, method string, parameters []byte) {
-	owner := d.sessions[session]
-	onFrame, onTab := frameHandlers[method], tabHandlers[method]
-	if d.listening && owner != nil && method == "Runtime.consoleAPICalled" {
-		d.traffic.logged(parameters)
-	}
-	if owner != nil && method == "Debugger.scriptParsed" {
-		d.scriptParsed(session, parameters)
-	}
-	if method == "Debugger.paused" {
-		// A navigation makes the page forget that it is to skip its debugger statements.
-		d.connection.send(session, "Debugger.resume", nil)
-	}
-	network, isNetwork := strings.CutPrefix(method, "Network.")
-	ofBrowser := strings.HasPrefix(method, "Target.") || method == "Browser.downloadWillBegin"
-	if !ofBrowser && (owner == nil || onFrame == nil && onTab == nil && !isNetwork) {
-		return
-	}
-	var e event
-	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
-	if isNetwork {
-		d.follow(session, network, &e)
-	}
-	switch {
-	case method == "Target.attachedToTarget":
-		d.attached(session, e.SessionID, e.TargetInfo)
-	case method == "Target.detachedFromTarget":
+func (d *Device) onEvent(message browser.Message) {
+	e := &event{from: d.at(message.Session), tab: d.sessions[message.Session]}
+	decode := func() { _ = json.Unmarshal(message.Body, e) } // A field that another event uses for another type is skipped, and the rest decoded.
+	switch method := message.Method; {
+	case method == cdproto.EventTargetDetachedFromTarget:
+		decode()
 		d.detached(e.SessionID)
-	case method == "Browser.downloadWillBegin":
+	case method == cdproto.EventBrowserDownloadWillBegin:
+		decode()
 		d.downloadBegan(e.FrameID)
-	case onTab != nil:
-		onTab(d, owner, session, &e)
-	case onFrame != nil && owner.frame(e.FrameID) != nil:
-		onFrame(owner, owner.frame(e.FrameID), &e)
+	case e.tab == nil:
+	case method == cdproto.EventRuntimeConsoleAPICalled:
+		d.logged(message.Body)
+	case method == cdproto.EventDebuggerScriptParsed:
+		d.scriptParsed(e.from, message.Body)
+	case method == cdproto.EventDebuggerPaused:
+		// A navigation makes the page forget that it is to skip its debugger statements.
+		send(e.from, debugger.Resume, debugger.ResumeParams{})
+	case strings.HasPrefix(method, "Network."):
+		decode()
+		d.networkChanged(method, e)
+	default:
+		decode()
+		d.tabChanged(method, e)
+	}
+}
+
+func (d *Device) tabChanged(method string, e *event) {
+	page := e.tab
+	switch method {
+	case cdproto.EventPageFrameAttached:
+		page.addFrame(e.FrameID, e.ParentFrameID, e.from)
+	case cdproto.EventPageFrameNavigated:
+		d.navigated(e)
+	case cdproto.EventRuntimeExecutionContextCreated:
+		if f := page.frame(e.Context.AuxData.FrameID); f != nil && e.Context.Name == worldName && f.world != e.Context.ID {
+			f.endpoint, f.world, f.Document = e.from, e.Context.ID, nil
+		}
+	case cdproto.EventRuntimeBindingCalled:
+		for _, f := range page.Frames {
+			if frameOf(f).endpoint == e.from && frameOf(f).world == e.ExecutionContextID {
+				d.Report(f, e.Payload)
+			}
+		}
+	case cdproto.EventPageWindowOpen:
+		d.tabsAwaited = append(d.tabsAwaited, e.URL)
+	case cdproto.EventPageJavascriptDialogOpening:
+		leavesPage := cdppage.DialogType(e.Type) == cdppage.DialogTypeBeforeunload
+		if !page.Show(browser.Dialog{Opener: e.from.session, Message: e.Message, DefaultText: e.DefaultPrompt, LeavesPage: leavesPage}) {
+			d.closeDialog(e.from.session, true, "")
+		}
+	case cdproto.EventPageJavascriptDialogClosed:
+		page.Dialog = nil
+	case cdproto.EventPageFileChooserOpened:
+		page.chooser, page.chooserNode, page.Main().Choosing = e.from, e.BackendNodeID, e.BackendNodeID != 0
+	case cdproto.EventInputDragIntercepted:
+		page.dragged = e.Data
+	case cdproto.EventInspectorTargetCrashed:
+		page.Crashed = true
+	case cdproto.EventInspectorTargetReloadedAfterCrash:
+		d.workerRestarted(e)
+	case cdproto.EventRuntimeExceptionThrown:
+		d.exceptionThrown(e)
+	case cdproto.EventRuntimeExceptionRevoked:
+		d.Revoke(e.from.exceptionName(e.ExceptionID))
+	case cdproto.EventFetchRequestPaused:
+		d.requestPaused(e)
+	default:
+		if f := page.frame(e.FrameID); f != nil {
+			f.changed(method, e)
+		}
+	}
+}
+
+func (d *Device) navigated(e *event) {
+	d.unclean = d.unclean || !strings.HasPrefix(e.Frame.URL, "about:") && mapper.OriginOf(e.Frame.URL) != mapper.OriginOf(d.Options.App)
+	if f := e.tab.addFrame(e.Frame.ID, e.Frame.ParentID, e.from); f != nil {
+		f.Clear()
+		f.endpoint, f.world, f.loader = e.from, 0, e.Frame.LoaderID
+	}
+	if e.Frame.ID == e.tab.ID {
+		clear(e.tab.scripts)
+		e.tab.Empty = e.tab.Empty && e.Frame.URL == "about:blank"
+		d.Departures++
+	}
+}
+
+// changed follows a frame's navigation.
+func (f *frame) changed(method string, e *event) {
+	switch method {
+	case cdproto.EventPageFrameRequestedNavigation:
+		f.requested = f.requested || e.Disposition == "currentTab" && !strings.HasPrefix(e.URL, "javascript:")
+	case cdproto.EventPageFrameStartedNavigating:
+		if !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
+			f.requested, f.Parsing, f.loading, f.loader = false, true, true, e.LoaderID
+		}
+	case cdproto.EventPageFrameStartedLoading:
+		f.loading = true
+	case cdproto.EventPageFrameStoppedLoading:
+		f.Parsing, f.loading = false, false
+	case cdproto.EventPageNavigatedWithinDocument:
+		f.requested = false
+	case cdproto.EventPageLifecycleEvent:
+		f.Parsing = f.Parsing && (e.Name != "DOMContentLoaded" || e.LoaderID != f.loader)
+	case cdproto.EventPageFrameDetached:
+		f.Clear()
+		if e.Reason != "swap" && f.Parent != nil {
+			f.Drop()
+		}
 	}
 }
 
 // downloadBegan ends the frame's navigation, which will bring no document.
 func (d *Device) downloadBegan(frameID string) {
-	for _, open := range d.tabs {
-		if f := open.frame(frameID); f != nil {
-			f.requested, f.parsing = time.Time{}, false
+	for _, open := range d.Tabs {
+		if f := tabOf(open).frame(frameID); f != nil {
+			f.requested, f.Parsing = false, false
 		}
-	}
-}
-
-func (d *Device) dialogOpened(owner *tab, session string, e *event) {
-	leavesPage := e.Type == "beforeunload"
-	if leavesPage && !owner.answered {
-		d.connection.send(session, "Page.handleJavaScriptDialog", fields{"accept": true})
-		return
-	}
-	owner.dialog = &dialog{session: session, message: e.Message, defaultText: e.DefaultPrompt, leavesPage: leavesPage}
-	if leavesPage {
-		owner.dialog.message = cmp.Or(e.Message, web.LeaveMessage)
 	}
 }

@@ -2,66 +2,73 @@ package chromium
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
-	"github.com/guispec/guispec/mapper"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/guispec/guispec/mapper/browser"
+	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 const listenerGroup = "guispec-listeners"
 
-// listener is one of the page's, as DevTools lists it.
+// listener is one of the page's, with the handle of its node.
 type listener struct {
-	Type, ScriptID                          string
-	LineNumber, ColumnNumber, BackendNodeID int
-
-	id     scriptID
+	*domdebugger.EventListener
+	script scriptID
 	handle int64
 }
 
-func (l listener) public(script *mapper.Script) mapper.Listener {
-	return mapper.Listener{Handle: l.handle, Event: l.Type, Script: script, Line: l.LineNumber, Column: l.ColumnNumber}
+// listened is how a document's listeners are reached: through it and its window, and by the agent's id of each of DevTools' nodes.
+type listened struct {
+	document *web.Document
+	objects  []runtime.RemoteObjectID
+	nodes    map[cdp.BackendNodeID]int32
 }
 
 // listeners returns those of the main document, its shadow trees and its window. A node in a frame counts as unknown, and is left out.
-func (d *Device) listeners(ctx context.Context, page *tab) ([]listener, error) {
-	main := page.main()
-	if main.document == nil || main.world == 0 {
+func (d *Device) listeners(ctx context.Context, main *frame) ([]listener, error) {
+	if main.Document == nil || main.world == 0 {
 		return nil, nil
 	}
-	if main.listened.document != main.document {
-		var document, window struct{ Result struct{ ObjectID string } }
-		if err := d.query(ctx, page, main, "Runtime.evaluate", fields{"expression": "document"}, &document); err != nil {
-			return nil, err
+	if main.listened.document != main.Document {
+		fresh := listened{document: main.Document, nodes: map[cdp.BackendNodeID]int32{}}
+		for _, name := range []string{"document", "window"} {
+			found, err := query(ctx, d, main, runtime.Evaluate, runtime.EvaluateParams{Expression: name})
+			if found.Result == nil {
+				return nil, err
+			}
+			fresh.objects = append(fresh.objects, found.Result.ObjectID)
 		}
-		if err := d.query(ctx, page, main, "Runtime.evaluate", fields{"expression": "window"}, &window); err != nil {
-			return nil, err
-		}
-		main.listened = listened{main.document, [2]string{document.Result.ObjectID, window.Result.ObjectID}, map[int]int32{}}
+		main.listened = fresh
 	}
-	var asked []*call
+	var asked []*browser.Call
 	for _, object := range main.listened.objects {
-		asked = append(asked, d.connection.send(main.session, "DOMDebugger.getEventListeners", fields{"objectId": object, "depth": -1, "pierce": true}))
+		asked = append(asked, send(main.endpoint, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)}))
 	}
-	if err := d.awaitPage(ctx, page, d.timeout, asked...); err != nil {
+	if err := d.await(ctx, main.Tab, d.Timeout, asked...); err != nil {
 		return nil, err
 	}
 	var all []listener
 	for _, sent := range asked {
-		var answer struct{ Listeners []listener }
-		_ = sent.decode(&answer) // The document may have just gone.
+		var answer domdebugger.GetEventListenersResult
+		_ = sent.Decode(&answer) // The document may have just gone.
 		for _, found := range answer.Listeners {
-			found.id = (scriptID{main.session, found.ScriptID})
-			if !d.profiling.own[found.id] {
-				all = append(all, found)
+			if script := (scriptID{main.session, found.ScriptID}); !d.profiling.own[script] {
+				all = append(all, listener{EventListener: found, script: script})
 			}
 		}
 	}
-	if err := d.learnNodes(ctx, page, all); err != nil {
+	if err := d.learnNodes(ctx, main, all); err != nil {
 		return nil, err
 	}
 	for index, found := range all {
 		if id := main.listened.nodes[found.BackendNodeID]; id > 0 {
-			all[index].handle = int64(main.number)<<32 | int64(id)
+			all[index].handle = int64(main.Number)<<32 | int64(id)
 		}
 	}
 	return slices.DeleteFunc(all, func(found listener) bool {
@@ -73,38 +80,37 @@ func (d *Device) listeners(ctx context.Context, page *tab) ([]listener, error) {
 const theDocument = -1
 
 // learnNodes asks the agent for its ids of the listeners' nodes that are new, or that it has read anew since.
-func (d *Device) learnNodes(ctx context.Context, page *tab, listeners []listener) error {
-	main := page.main()
+func (d *Device) learnNodes(ctx context.Context, main *frame, listeners []listener) error {
 	known, document := main.listened.nodes, main.listened.document
-	var wanted []int
-	var resolving []*call
+	var wanted []cdp.BackendNodeID
+	var resolving []*browser.Call
 	for _, found := range listeners {
 		node := found.BackendNodeID
 		if id, asked := known[node]; node != 0 && (!asked || id > 0 && !document.Has(id)) {
 			known[node], wanted = 0, append(wanted, node)
-			resolving = append(resolving, d.connection.send(main.session, "DOM.resolveNode", fields{"backendNodeId": node, "executionContextId": main.world, "objectGroup": listenerGroup}))
+			resolving = append(resolving, send(main.endpoint, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: main.world, ObjectGroup: listenerGroup}))
 		}
 	}
 	if wanted == nil {
 		return nil
 	}
-	defer d.connection.send(main.session, "Runtime.releaseObjectGroup", fields{"objectGroup": listenerGroup})
-	if err := d.awaitPage(ctx, page, d.timeout, resolving...); err != nil {
+	defer send(main.endpoint, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: listenerGroup})
+	if err := d.await(ctx, main.Tab, d.Timeout, resolving...); err != nil {
 		return err
 	}
-	arguments := make([]fields, len(wanted))
-	for index, sent := range resolving {
-		var resolved struct{ Object struct{ ObjectID string } }
-		arguments[index] = (fields{"value": nil})
-		if sent.decode(&resolved) == nil {
-			arguments[index] = fields{"objectId": resolved.Object.ObjectID}
-		}
-	}
-	var ids struct{ Result struct{ Value []int32 } }
 	const idsOf = "(...nodes) => nodes.map((node) => (node === document ? -1 : node ? guispec.idOf(node) : 0))"
-	err := d.query(ctx, page, main, "Runtime.callFunctionOn", fields{"functionDeclaration": idsOf, "executionContextId": main.world, "arguments": arguments, "returnByValue": true}, &ids)
-	for index, id := range ids.Result.Value {
-		known[wanted[index]] = id
+	asked := runtime.CallFunctionOnParams{FunctionDeclaration: idsOf, ExecutionContextID: main.world, ReturnByValue: new(true)}
+	for _, sent := range resolving {
+		resolved := dom.ResolveNodeResult{Object: &runtime.RemoteObject{}}
+		_ = sent.Decode(&resolved) // A node that has gone is passed as undefined.
+		asked.Arguments = append(asked.Arguments, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
+	}
+	called, err := query(ctx, d, main, runtime.CallFunctionOn, asked)
+	var ids []int32
+	if called.Result != nil && json.Unmarshal(called.Result.Value, &ids) == nil {
+		for index, id := range ids {
+			known[wanted[index]] = id
+		}
 	}
 	return err
 }

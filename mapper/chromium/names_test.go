@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/chromedp/cdproto/accessibility"
+	"github.com/chromedp/cdproto/cdp"
+
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
@@ -15,22 +18,22 @@ import (
 // It leaves out those that Chromium ignores, or gives a role that ARIA lacks.
 func (s *session) wantChromiumsNames(atLeast int) {
 	s.t.Helper()
-	defer s.lock()()
-	ctx, page := s.t.Context(), s.page()
+	defer s.Lock()()
+	ctx, page := s.t.Context(), tabOf(s.Page())
 	type value struct{ Value any }
 	var reference struct {
 		Nodes []struct {
 			Ignored          bool
 			Role, Name       value
-			BackendDOMNodeID int
+			BackendDOMNodeID cdp.BackendNodeID
 		}
 	}
-	if err := s.connection.ask(ctx, page.session, "Accessibility.getFullAXTree", nil, &reference); err != nil {
+	if err := page.Await(ctx, send(page.endpoint, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{}), &reference); err != nil {
 		s.t.Fatal(err)
 	}
 	ours := map[int32]snapshot.Widget{}
 	for _, widget := range s.Tree.Widgets() {
-		if document, id := web.SplitHandle(widget.Node); document == page.main().number {
+		if document, id := web.SplitHandle(widget.Node); document == page.main().Number {
 			ours[id] = widget
 		}
 	}
@@ -41,7 +44,7 @@ func (s *session) wantChromiumsNames(atLeast int) {
 		if node.Ignored || !isARIA {
 			continue
 		}
-		id, err := s.idOf(ctx, page, page.main(), node.BackendDOMNodeID)
+		id, err := s.idOf(ctx, page.main(), node.BackendDOMNodeID)
 		if err != nil {
 			s.t.Fatal(err)
 		}

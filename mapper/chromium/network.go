@@ -2,99 +2,103 @@ package chromium
 
 import (
 	"context"
-	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
-// intercepts reports whether requests must pass through requestPaused, which slows each a little.
-func (d *Device) intercepts() bool { return len(d.options.Origins) > 0 || len(d.options.Headers) > 0 }
-
-var documentsOnly = fields{"patterns": []fields{{"resourceType": "Document"}}}
+// intercept has a session pause all requests if the router wants them, and otherwise those for documents.
+func (d *Device) intercept(at endpoint) *browser.Call {
+	var wanted fetch.EnableParams
+	if !d.Intercepts() {
+		wanted.Patterns = []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}
+	}
+	return send(at, fetch.Enable, wanted)
+}
 
 // Confine implements mapper.Fence.
 func (d *Device) Confine(ctx context.Context, address string) error {
-	defer d.lock()()
-	page := d.page()
-	d.fence = mapper.OriginOf(address)
-	if page == nil || d.intercepts() {
+	defer d.Lock()()
+	d.Fence = mapper.OriginOf(address)
+	if d.Page() == nil || d.Intercepts() {
 		return nil
 	}
-	return d.connection.ask(ctx, page.session, "Fetch.enable", documentsOnly, nil)
+	return d.root.Await(ctx, d.intercept(tabOf(d.Page()).endpoint), nil)
 }
 
-func (d *Device) requestPaused(owner *tab, session string, e *event) {
-	address, inside := e.Request.URL, d.origins.Hold(e.Request.URL)
-	answer := fields{"requestId": e.RequestID}
-	switch {
-	case strings.HasSuffix(address, web.BlankPath):
-		owner.blanked = true
-		answer["responseCode"], answer["body"] = 200, base64.StdEncoding.EncodeToString([]byte(web.BlankPage))
-		d.connection.send(session, "Fetch.fulfillRequest", answer)
-	case d.fence != "" && !inside && e.ResourceType == "Document" && e.FrameID == owner.id && mapper.OriginOf(address) != d.fence:
-		answer["errorReason"] = "Aborted"
-		d.connection.send(session, "Fetch.failRequest", answer)
-		d.fenced = true
-		d.warn("the app was kept from going to " + mapper.OriginOf(address))
-	case !inside && len(d.options.Origins) > 0 && strings.HasPrefix(address, "http"):
-		// An aborted navigation leaves the page as it was.
-		answer["errorReason"] = "Aborted"
-		d.connection.send(session, "Fetch.failRequest", answer)
-		d.blocked = d.blocked || slices.Contains([]string{"Fetch", "XHR", "Script"}, e.ResourceType)
-		d.warn(web.Blocked(address))
-	default:
-		if inside && len(d.options.Headers) > 0 {
-			answer["headers"] = d.headersWith(e.Request.Headers)
-		}
-		d.connection.send(session, "Fetch.continueRequest", answer)
+func (d *Device) requestPaused(e *event) {
+	request := &browser.Request{
+		Method: e.Request.Method, URL: e.Request.URL,
+		OfPage:  e.ResourceType == network.ResourceTypeDocument && e.FrameID == e.tab.ID,
+		Awaited: slices.Contains([]network.ResourceType{network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeScript}, e.ResourceType),
 	}
-}
-
-func (d *Device) headersWith(own map[string]string) []fields {
-	var headers []fields
-	for name, value := range own {
-		if len(d.options.Headers.Values(name)) == 0 {
-			headers = append(headers, fields{"name": name, "value": value})
+	for name, value := range e.Request.Headers {
+		request.Headers = append(request.Headers, browser.Header{Name: name, Value: value})
+	}
+	id := fetch.RequestID(e.RequestID)
+	request.Finish = func(verdict browser.Verdict) {
+		switch reply := verdict.Reply; {
+		case reply != nil:
+			send(e.from, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: id, ResponseCode: int64(reply.Status), ResponseHeaders: entries(reply.Headers), Body: reply.Body})
+		case verdict.Fail:
+			send(e.from, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonAborted})
+		case request.Changed:
+			send(e.from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id, Headers: entries(request.Headers)})
+		default:
+			send(e.from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
 		}
 	}
-	for name, values := range d.options.Headers {
-		headers = append(headers, fields{"name": name, "value": strings.Join(values, ", ")})
-	}
-	return headers
+	d.Route(request)
 }
 
-func (d *Device) warn(warning string) {
-	if !slices.Contains(d.warnings, warning) {
-		d.warnings = append(d.warnings, warning)
+func entries(headers []browser.Header) (all []*fetch.HeaderEntry) {
+	for _, header := range headers {
+		all = append(all, &fetch.HeaderEntry{Name: header.Name, Value: header.Value})
 	}
+	return all
 }
 
-// requestStarted follows scripts and style sheets. The page's own clock follows fetch and
+var (
+	lastingPattern     = regexp.MustCompile(`(?i)max-age=0*[1-9]`)
+	unconnectedPattern = regexp.MustCompile(`CONNECTION|EMPTY_RESPONSE|UNREACHABLE`)
+)
+
+// networkChanged follows scripts and style sheets. The page's own clock follows fetch and
 // XMLHttpRequest, since only it can tell those of an event from those of a poll.
-func (d *Device) requestStarted(owner *tab, _ string, e *event) {
-	// A beacon outlives its page, and its answer may set a cookie.
-	d.unclean = d.unclean || e.Type == "Ping"
-	// A worker's script has no loader, and ends in the worker's own session.
-	if (e.Type == "Script" || e.Type == "Stylesheet") && e.LoaderID != "" {
-		owner.scripts[e.RequestID] = true
+func (d *Device) networkChanged(method string, e *event) {
+	d.follow(method, e)
+	switch method {
+	case cdproto.EventNetworkRequestWillBeSent:
+		// A beacon outlives its page, and its answer may set a cookie.
+		d.unclean = d.unclean || e.Type == network.ResourceTypePing
+		// A worker's script has no loader, and ends in the worker's own session.
+		if (e.Type == network.ResourceTypeScript || e.Type == network.ResourceTypeStylesheet) && e.LoaderID != "" {
+			e.tab.scripts[e.RequestID] = true
+		}
+	case cdproto.EventNetworkResponseReceived:
+		d.responseReceived(e)
+	case cdproto.EventNetworkLoadingFinished, cdproto.EventNetworkLoadingFailed:
+		delete(e.tab.scripts, e.RequestID)
+		d.Suspect = d.Suspect || unconnectedPattern.MatchString(e.ErrorText)
 	}
 }
 
-func (d *Device) requestFailed(owner *tab, _ string, e *event) {
-	delete(owner.scripts, e.RequestID)
-	d.suspect = d.suspect || slices.ContainsFunc([]string{"CONNECTION", "EMPTY_RESPONSE", "UNREACHABLE"}, func(word string) bool {
-		return strings.Contains(e.ErrorText, word)
-	})
-}
-
-// checkServer asks for the app's server after a request failed to connect. An attached browser may be on another machine.
-func (d *Device) checkServer(ctx context.Context) error {
-	if !d.suspect || d.options.Attach != "" {
-		return nil
+// responseReceived notes the page's status, and data that the HTTP cache would carry into the next string.
+func (d *Device) responseReceived(e *event) {
+	if e.Type == network.ResourceTypeDocument && e.FrameID == e.tab.ID {
+		e.tab.status = e.Response.Status
 	}
-	d.suspect = false
-	return web.CheckServer(ctx, d.options.App)
+	if e.Type != network.ResourceTypeDocument && e.Type != network.ResourceTypeXHR && e.Type != network.ResourceTypeFetch {
+		return
+	}
+	for name, value := range e.Response.Headers {
+		d.unclean = d.unclean || strings.EqualFold(name, "Expires") || strings.EqualFold(name, "Cache-Control") && lastingPattern.MatchString(value)
+	}
 }

@@ -25,9 +25,9 @@ func written(t *testing.T, tree *snapshot.Tree) string {
 func (s *session) wantSameAsFullWalk(after string) {
 	s.t.Helper()
 	patched := written(s.t, s.Tree)
-	unlock := s.lock()
-	for _, f := range s.page().frames {
-		f.document = nil
+	unlock := s.Lock()
+	for _, f := range s.Page().Frames {
+		f.Document = nil
 	}
 	unlock()
 	s.look(usual)

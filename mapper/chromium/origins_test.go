@@ -10,8 +10,11 @@ import (
 
 	"golang.org/x/net/websocket"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/serviceworker"
+
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
 // witness is a server that remembers the path and the X-Team header of each request.
@@ -114,7 +117,7 @@ func TestOnlyABlockedFetchExcusesARejection(t *testing.T) {
 	s.run(`add("img", {src: "` + outside + `", onerror: () => fetch("/cut")})`)
 	s.lookUntil("the app's own rejection", func() bool { return slices.Contains(s.crashed(), "TypeError: Failed to fetch") })
 	s.run(`fetch("` + outside + `")`)
-	s.lookUntil("the warning", func() bool { return slices.Contains(s.Warnings, web.BlockedFetch) })
+	s.lookUntil("the warning", func() bool { return slices.Contains(s.Warnings, browser.BlockedFetch) })
 	if s.Crashes != nil {
 		t.Errorf("a blocked fetch gave %q", s.crashed())
 	}
@@ -129,9 +132,9 @@ func TestARestartedServiceWorkerRunsAndIsGuarded(t *testing.T) {
 	s.lookUntil("the first start", func() bool { return starts() == 1 })
 	s.run(`navigator.serviceWorker.ready.then(({ active }) => (window.active = active, document.title = "ready"))`)
 	s.lookUntil("the worker's activation", func() bool { return s.Tree.Title == "ready" })
-	unlock := s.lock()
-	s.connection.send(s.page().session, "ServiceWorker.enable", nil)
-	err := s.connection.ask(t.Context(), s.page().session, "ServiceWorker.stopAllWorkers", nil, nil)
+	unlock := s.Lock()
+	send(tabOf(s.Page()).endpoint, serviceworker.Enable, cdp.Empty{})
+	_, err := ask(t.Context(), tabOf(s.Page()).endpoint, serviceworker.StopAllWorkers, cdp.Empty{})
 	unlock()
 	if err != nil {
 		t.Fatal(err)

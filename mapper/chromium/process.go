@@ -13,7 +13,7 @@ import (
 
 	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
 var launchFlags = []string{
@@ -48,7 +48,7 @@ func launch(options mapper.Options) (*process, chromedp.Transport, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	profile, err := web.NewProfile()
+	profile, err := browser.NewProfile()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -116,5 +116,5 @@ func (p *process) start() (chromedp.Transport, error) {
 func (p *process) stop() error {
 	p.group.Kill()
 	<-p.exited
-	return web.RemoveProfile(p.profile)
+	return browser.RemoveProfile(p.profile)
 }

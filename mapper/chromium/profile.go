@@ -10,7 +10,14 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
+	cdpio "github.com/chromedp/cdproto/io"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/profiler"
+
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -26,34 +33,42 @@ type profiling struct {
 }
 
 // scriptID is a script's number, with the session that told of it or with its address.
-type scriptID struct{ within, id string }
+type scriptID struct {
+	within string
+	id     cdp.ScriptID
+}
 
 type script struct {
 	mapper.Script
 	// text is the request for its source, which is made at once since a page that is left takes its scripts along.
-	text *call
+	text *browser.Call
 }
 
 // startProfiling must come before the page's first script, since V8 counts blocks only in what it compiles afterwards.
 // A pop-up that can reach its opener runs in the same V8 and is counted with it; counting it again would reset the counts.
-func (d *Device) startProfiling(send func(method string, parameters fields), counts bool) {
-	send("Debugger.enable", fields{"maxScriptsCacheSize": 0})
-	send("Debugger.setSkipAllPauses", fields{"skip": true})
-	if counts {
-		send("Profiler.enable", nil)
-		send("Profiler.startPreciseCoverage", fields{"callCount": true, "detailed": true})
+func startProfiling(at endpoint, counts bool) []*browser.Call {
+	calls := []*browser.Call{
+		// cdproto would leave out a size of 0, and scripts that are gone would then be kept.
+		at.Send(at.session, debugger.CommandEnable, browser.Fields{"maxScriptsCacheSize": 0}),
+		send(at, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true}),
 	}
+	if !counts {
+		return calls
+	}
+	return append(calls, send(at, profiler.Enable, cdp.Empty{}),
+		send(at, profiler.StartPreciseCoverage, profiler.StartPreciseCoverageParams{CallCount: new(true), Detailed: new(true)}))
 }
 
-func (d *Device) scriptParsed(session string, parameters []byte) {
+func (d *Device) scriptParsed(from endpoint, parameters []byte) {
 	var parsed struct {
-		ScriptID, URL, Hash, SourceMapURL string
-		StartLine, StartColumn            int
-		HasSourceURL                      bool
-		ExecutionContextAuxData           struct{ IsDefault bool }
+		ScriptID                cdp.ScriptID
+		URL, Hash, SourceMapURL string
+		StartLine, StartColumn  int
+		HasSourceURL            bool
+		ExecutionContextAuxData struct{ IsDefault bool }
 	}
 	_ = json.Unmarshal(parameters, &parsed) // What cannot be read has no address, and is left out.
-	p, id := &d.profiling, scriptID{session, parsed.ScriptID}
+	p, id := &d.profiling, scriptID{from.session, parsed.ScriptID}
 	if p.byContent == nil {
 		p.byContent, p.byID, p.own = map[string]*script{}, map[scriptID]*script{}, map[scriptID]bool{}
 	}
@@ -61,7 +76,7 @@ func (d *Device) scriptParsed(session string, parameters []byte) {
 		p.own[id] = true
 	}
 	// Code with no address is made as the app runs, as compiled templates are.
-	if p.own[id] || !d.options.Coverage || parsed.URL == "" || !parsed.ExecutionContextAuxData.IsDefault {
+	if p.own[id] || !d.Options.Coverage || parsed.URL == "" || !parsed.ExecutionContextAuxData.IsDefault {
 		return
 	}
 	address, _, _ := strings.Cut(parsed.URL, "#")
@@ -77,49 +92,51 @@ func (d *Device) scriptParsed(session string, parameters []byte) {
 	known := p.byContent[key]
 	p.byID[id], p.byID[scriptID{parsed.URL, parsed.ScriptID}] = known, known
 	if known.Text == "" && known.text == nil {
-		known.text, p.fresh = d.connection.send(session, "Debugger.getScriptSource", fields{"scriptId": parsed.ScriptID}), append(p.fresh, known)
+		known.text, p.fresh = send(from, debugger.GetScriptSource, debugger.GetScriptSourceParams{ScriptID: parsed.ScriptID}), append(p.fresh, known)
 	}
 }
 
 // forgetRuns drops what an earlier start has counted in a tab that is used again.
 func (d *Device) forgetRuns(page *tab) {
-	if d.options.Coverage {
-		d.connection.send(page.session, "Profiler.takePreciseCoverage", nil)
+	if d.Options.Coverage {
+		send(page.endpoint, profiler.TakePreciseCoverage, cdp.Empty{})
 		clear(d.profiling.byID)
 	}
 }
 
 // Profile implements mapper.Profiler, where the options ask for coverage. While a dialog is open it has nothing to tell.
 func (d *Device) Profile(ctx context.Context) (profile mapper.Profile, err error) {
-	defer d.lock()()
-	if !d.options.Coverage && !d.options.Listeners {
+	defer d.Lock()()
+	if !d.Options.Coverage && !d.Options.Listeners {
 		return profile, errors.ErrUnsupported
 	}
-	page := d.page()
-	if page == nil || page.isHalted() || page.stuck {
+	page := d.Page()
+	if page == nil || page.IsHalted() || page.Stuck {
 		return profile, nil
 	}
-	var taken []*call
-	for _, open := range d.tabs {
-		if !open.isHalted() && d.options.Coverage {
-			taken = append(taken, d.connection.send(open.session, "Profiler.takePreciseCoverage", nil))
+	var taken []*browser.Call
+	for _, open := range d.Tabs {
+		if !open.IsHalted() && d.Options.Coverage {
+			taken = append(taken, send(tabOf(open).endpoint, profiler.TakePreciseCoverage, cdp.Empty{}))
 		}
 	}
-	listeners, err := d.listeners(ctx, page)
+	listeners, err := d.listeners(ctx, frameOf(page.Main()))
 	if err == nil {
-		err = d.awaitPage(ctx, page, d.timeout, taken...)
+		err = d.await(ctx, page, d.Timeout, taken...)
 	}
 	if err == nil {
 		profile.Loaded, err = d.freshScripts(ctx, page)
 	}
-	if _, crashed := errors.AsType[*mapper.Crash](err); crashed || errors.Is(err, web.ErrInterrupted) {
+	if browser.IsCrash(err) || errors.Is(err, browser.ErrInterrupted) {
 		err = nil // The next input meets the same state, and reports it.
 	}
 	for _, sent := range taken {
 		profile.Calls = append(profile.Calls, d.callsOf(sent)...)
 	}
-	for _, listener := range listeners {
-		profile.Listeners = append(profile.Listeners, listener.public(d.readScript(listener.id)))
+	for _, found := range listeners {
+		profile.Listeners = append(profile.Listeners, mapper.Listener{
+			Handle: found.handle, Event: found.Type, Script: d.readScript(found.script), Line: int(found.LineNumber), Column: int(found.ColumnNumber),
+		})
 	}
 	return profile, err
 }
@@ -132,22 +149,13 @@ func (d *Device) readScript(id scriptID) *mapper.Script {
 	return nil
 }
 
-func (d *Device) callsOf(taken *call) (calls []mapper.Call) {
-	var coverage struct {
-		Result []struct {
-			ScriptID, URL string
-			Functions     []struct {
-				FunctionName    string
-				IsBlockCoverage bool
-				Ranges          []struct{ StartOffset, EndOffset, Count int }
-			}
-		}
-	}
-	if !taken.done || taken.decode(&coverage) != nil {
+func (d *Device) callsOf(taken *browser.Call) (calls []mapper.Call) {
+	var coverage profiler.TakePreciseCoverageResult
+	if !taken.Done || taken.Decode(&coverage) != nil {
 		return nil
 	}
 	for _, counted := range coverage.Result {
-		known := cmp.Or(d.readScript(scriptID{taken.session, counted.ScriptID}), d.readScript(scriptID{counted.URL, counted.ScriptID}))
+		known := cmp.Or(d.readScript(scriptID{taken.Session, counted.ScriptID}), d.readScript(scriptID{counted.URL, counted.ScriptID}))
 		for _, function := range counted.Functions {
 			// V8 makes up functions such as <static_initializer>, which the source does not have.
 			if known == nil || strings.HasPrefix(function.FunctionName, "<") || len(function.Ranges) == 1 && function.Ranges[0].Count == 0 {
@@ -155,7 +163,7 @@ func (d *Device) callsOf(taken *call) (calls []mapper.Call) {
 			}
 			ran := mapper.Call{Script: known, Name: function.FunctionName, Coarse: !function.IsBlockCoverage}
 			for _, block := range function.Ranges {
-				ran.Blocks = append(ran.Blocks, mapper.Block{From: block.StartOffset, To: block.EndOffset, Count: block.Count})
+				ran.Blocks = append(ran.Blocks, mapper.Block{From: int(block.StartOffset), To: int(block.EndOffset), Count: int(block.Count)})
 			}
 			calls = append(calls, ran)
 		}
@@ -163,17 +171,17 @@ func (d *Device) callsOf(taken *call) (calls []mapper.Call) {
 	return calls
 }
 
-func (d *Device) freshScripts(ctx context.Context, page *tab) (loaded []*mapper.Script, err error) {
+func (d *Device) freshScripts(ctx context.Context, page *browser.Tab) (loaded []*mapper.Script, err error) {
 	for p := &d.profiling; len(p.fresh) > 0; p.fresh = p.fresh[1:] {
 		next := p.fresh[0]
-		if err := d.awaitPage(ctx, page, d.timeout, next.text); err != nil {
+		if err := d.await(ctx, page, d.Timeout, next.text); err != nil {
 			return loaded, err
 		}
-		var source struct{ ScriptSource string }
-		_ = next.text.decode(&source) // One that went too soon is asked for again when it is next loaded.
+		var source debugger.GetScriptSourceResult
+		_ = next.text.Decode(&source) // One that went too soon is asked for again when it is next loaded.
 		next.Text, next.text = source.ScriptSource, nil
 		if next.Text != "" {
-			d.fetchSourceMap(ctx, page, &next.Script)
+			d.fetchSourceMap(ctx, tabOf(page), &next.Script)
 			loaded = append(loaded, &next.Script)
 		}
 	}
@@ -194,30 +202,22 @@ func (d *Device) fetchSourceMap(ctx context.Context, page *tab, s *mapper.Script
 		return
 	}
 	address, err := base.Parse(s.SourceMapURL)
-	if err != nil || mapper.OriginOf(address.String()) != mapper.OriginOf(s.URL) || len(d.options.Origins) > 0 && !d.origins.Hold(s.URL) {
+	if err != nil || mapper.OriginOf(address.String()) != mapper.OriginOf(s.URL) || len(d.Options.Origins) > 0 && !d.Origins.Hold(s.URL) {
 		return
 	}
 	s.SourceMapURL = address.String()
-	var loaded struct{ Resource struct{ Stream string } }
-	asked := fields{"frameId": page.id, "url": s.SourceMapURL, "options": fields{"disableCache": false, "includeCredentials": true}}
-	if d.connection.ask(ctx, page.session, "Network.loadNetworkResource", asked, &loaded) != nil || loaded.Resource.Stream == "" {
+	asked := network.LoadNetworkResourceParams{FrameID: cdp.FrameID(page.ID), URL: s.SourceMapURL, Options: &network.LoadNetworkResourceOptions{IncludeCredentials: true}}
+	loaded, err := ask(ctx, page.endpoint, network.LoadNetworkResource, asked)
+	if err != nil || loaded.Resource == nil || loaded.Resource.Stream == "" {
 		return
 	}
-	defer d.connection.send(page.session, "IO.close", fields{"handle": loaded.Resource.Stream})
-	var content []byte
-	for len(content) < mostBytes {
-		var chunk struct {
-			Data               string
-			Base64Encoded, EOF bool
-		}
-		if d.connection.ask(ctx, page.session, "IO.read", fields{"handle": loaded.Resource.Stream, "size": 4 << 20}, &chunk) != nil {
+	defer send(page.endpoint, cdpio.Close, cdpio.CloseParams{Handle: loaded.Resource.Stream})
+	for content := []byte(nil); len(content) < mostBytes; {
+		chunk, err := ask(ctx, page.endpoint, cdpio.Read, cdpio.ReadParams{Handle: loaded.Resource.Stream, Size: 4 << 20})
+		if err != nil {
 			return
 		}
-		if chunk.Base64Encoded {
-			content, _ = base64.StdEncoding.AppendDecode(content, []byte(chunk.Data))
-		} else {
-			content = append(content, chunk.Data...)
-		}
+		content = append(content, chunk.Data...)
 		if chunk.EOF {
 			s.SourceMap = content
 			return

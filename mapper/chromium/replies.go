@@ -11,13 +11,14 @@ import (
 )
 
 // follow takes an event of the Network domain, and notes a request to the app whose status nothing else waits for.
-func (d *Device) follow(session, method string, e *event) {
+func (d *Device) follow(method string, e *event) {
+	session := e.from.session
 	if asked, blocked := web.Guarded(e.URL); blocked {
 		e.URL = asked
-		d.warn(web.Blocked(asked))
+		d.Blocked(asked, false)
 	}
 	made := d.traffic.take(method, e, d.workers[session] == serviceWorker)
-	if made == nil || !d.origins.Hold(made.URL) || d.unanswering[withoutQuery(made.URL)] {
+	if made == nil || !d.Origins.Hold(made.URL) || d.unanswering[withoutQuery(made.URL)] {
 		return
 	}
 	// The page's clock follows its fetch and XMLHttpRequest, and a worker has no such clock.
@@ -33,23 +34,25 @@ func withoutQuery(address string) string {
 	return bare
 }
 
-// awaitReplies waits for the status of those requests, so that a server error falls in the step that caused it.
-func (d *Device) awaitReplies(ctx context.Context, timeout time.Duration) error {
-	awaited := d.traffic.fresh
-	_, err := d.connection.until(ctx, timeout, func() bool {
+// AwaitReplies implements browser.Protocol. It waits for the status of those requests, so that a server error falls in the step that caused it.
+func (d *Device) AwaitReplies(ctx context.Context, timeout time.Duration) error {
+	awaited := slices.DeleteFunc(d.traffic.fresh, func(c *chain) bool { return c.last().Start.Before(d.Acted) })
+	d.traffic.fresh = nil
+	err := d.root.Wait(ctx, timeout, func() bool {
 		// Nothing more is told by a worker that has ended, nor by a page that a dialog has stopped.
 		awaited = slices.DeleteFunc(awaited, func(c *chain) bool {
-			return c.isSettled() || d.sessions[c.session] == nil || d.sessions[c.session].isHalted()
+			return c.isSettled() || d.sessions[c.session] == nil || d.sessions[c.session].IsHalted()
 		})
 		return len(awaited) == 0
 	})
 	for _, c := range awaited {
 		// One that began as the step's time ran out has had no fair chance.
-		if x := c.last(); d.timeout > 0 && time.Since(x.Start) > d.timeout/2 {
+		if x := c.last(); d.Timeout > 0 && time.Since(x.Start) > d.Timeout/2 {
 			d.unanswering[withoutQuery(x.URL)] = true
 		}
 	}
 	d.traffic.fresh = nil
+	d.reportRefusals()
 	return err
 }
 
@@ -73,23 +76,16 @@ func isBrowsers(request mapper.Request) bool {
 	return isIcon || request.Kind == "Manifest" || request.Kind == "CSPViolationReport"
 }
 
-// serverErrors returns those since its last call. A reply to a request of an earlier start has no hops, and is left out.
-func (t *traffic) serverErrors() (crashes []*mapper.Crash) {
-	listed := map[string]bool{}
-	for _, c := range t.refused {
+// reportRefusals hands on the server errors since its last call. A reply to a request of an earlier start has no hops, and is left out.
+func (d *Device) reportRefusals() {
+	for _, c := range d.traffic.refused {
 		if c.reported || c.last() == nil {
 			continue
 		}
 		c.reported = true
-		request := c.request(c.last())
-		crash := mapper.ReplyCrash(request.Method, request.URL, c.status())
-		if crash == nil || isBrowsers(request) {
-			continue
-		}
-		if key := crash.Message + withoutQuery(crash.Address); !listed[key] {
-			listed[key], crashes = true, append(crashes, crash)
+		if request := c.request(c.last()); !isBrowsers(request) {
+			d.Replied(request.Method, request.URL, c.status())
 		}
 	}
-	t.refused = nil
-	return crashes
+	d.traffic.refused = nil
 }

@@ -6,127 +6,181 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
+	"slices"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
-// Start implements mapper.Device. No cookie, storage, service worker, history or window name outlives its string.
-func (d *Device) Start(ctx context.Context) error {
-	defer d.lock()()
-	d.timeout = d.options.Startup
-	open := d.openContext
-	if d.ownPage != "" {
-		open = d.clearOwnPage
+// Clean implements browser.Protocol.
+func (d *Device) Clean(ctx context.Context) (err error) {
+	switch {
+	case d.ownPage != "":
+		err = d.clearOwnPage(ctx)
+	case !d.reuseTab(ctx):
+		err = d.openContext(ctx)
 	}
-	if err := open(ctx); err != nil {
+	if err != nil {
 		return err
 	}
-	opened, err := d.connection.until(ctx, browserPatience, func() bool { return len(d.tabs) > 0 })
-	if !opened {
-		return cmp.Or(err, errors.New("the browser did not open a tab"))
-	}
-	page := d.page()
-	for _, sent := range page.setup {
-		if err := d.connection.await(ctx, sent, nil); err != nil {
+	d.tabsAwaited = nil
+	for _, sent := range tabOf(d.Page()).setup {
+		if err := d.root.Await(ctx, sent, nil); err != nil {
 			return err
 		}
 	}
-	if err := d.restore(ctx, page); err != nil {
-		return err
+	var cookies []browser.Fields
+	for _, cookie := range d.Options.Cookies {
+		cookies = append(cookies, browser.Fields{"name": cookie.Name, "value": cookie.Value, "url": d.Options.App, "path": "/"})
 	}
-	d.traffic = traffic{}
-	d.forgetRuns(page)
-	return d.load(ctx, page)
+	if err := d.SetCookies(ctx, cookies); err != nil {
+		return fmt.Errorf("cannot set the cookies: %w", err)
+	}
+	return nil
+}
+
+func (d *Device) newContext(ctx context.Context) error {
+	made, err := ask(ctx, d.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	d.context = made.BrowserContextID
+	return err
+}
+
+func (d *Device) dispose(context cdp.BrowserContextID) {
+	if context != "" {
+		send(d.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context})
+	}
 }
 
 func (d *Device) openContext(ctx context.Context) error {
-	if d.reuseTab(ctx) {
-		return nil
-	}
-	if d.context != "" {
-		d.connection.send("", "Target.disposeBrowserContext", fields{"browserContextId": d.context})
-	}
-	d.visit = visit{screen: d.firstScreen, sessions: map[string]*tab{}}
-	var made struct{ BrowserContextID string }
-	if err := d.connection.ask(ctx, "", "Target.createBrowserContext", fields{"disposeOnDetach": true}, &made); err != nil {
+	d.dispose(d.context)
+	d.Reset()
+	d.context, d.sessions, d.tabsAwaited, d.reuses, d.unclean = "", map[string]*tab{}, nil, 0, false
+	if err := d.newContext(ctx); err != nil {
 		return err
 	}
-	d.context = made.BrowserContextID
 	d.denyDownloads()
-	return d.connection.ask(ctx, "", "Target.createTarget", fields{"url": "about:blank", "browserContextId": d.context}, nil)
+	if _, err := ask(ctx, d.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: d.context}); err != nil {
+		return err
+	}
+	opened, err := d.root.Until(ctx, browser.BrowserPatience, func() bool { return d.Page() != nil })
+	if !opened {
+		return cmp.Or(err, errors.New("the browser did not open a tab"))
+	}
+	return nil
 }
 
 // denyDownloads lets a download count as started, with nothing written to the disk.
 func (d *Device) denyDownloads() {
-	d.connection.send("", "Browser.setDownloadBehavior", d.inContext(fields{"behavior": "deny", "eventsEnabled": true}))
+	send(d.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: d.context, EventsEnabled: new(true),
+	})
+}
+
+// mostReuses bounds what a renderer can pile up over many loads.
+const mostReuses = 40
+
+// isReusable is false where cleaning the tab might leave a trace, and on the real clock, so that a failure is always confirmed in a new context.
+func (d *Device) isReusable() bool {
+	// A browser that guispec did not start keeps compiled scripts, whose blocks it then does not count.
+	if !d.Skips || len(d.Tabs) != 1 || d.Options.Coverage && d.Options.Attach != "" {
+		return false
+	}
+	page := tabOf(d.Page())
+	return !d.unclean && d.reuses < mostReuses && !page.IsHalted() && !page.Stuck && page.inputs == nil && d.Screen == d.FirstScreen
+}
+
+// reuseTab cleans the last string's tab, whose process and compiled scripts make the next load about twice as fast, and reports whether it could.
+func (d *Device) reuseTab(ctx context.Context) bool {
+	if !d.isReusable() {
+		return false
+	}
+	page, origin := tabOf(d.Page()), mapper.OriginOf(d.Options.App)
+	if d.VisitBlank(ctx, page.Tab, origin) != nil || !d.Blanked || d.unclean {
+		return false
+	}
+	const stores = "local_storage,indexeddb,cache_storage,service_workers,file_systems,storage_buckets"
+	send(page.endpoint, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: -1, Y: -1})
+	clearing := []*browser.Call{
+		evaluate(page.endpoint, `localStorage.clear(); sessionStorage.clear(); name = ""`),
+		send(page.endpoint, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: stores}),
+		send(d.root, storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: d.context}),
+		send(page.endpoint, cdppage.ResetNavigationHistory, cdp.Empty{}),
+	}
+	if d.await(ctx, page.Tab, 0, clearing...) != nil || slices.ContainsFunc(clearing, func(sent *browser.Call) bool { return sent.Err != nil }) {
+		return false
+	}
+	page.setup = nil
+	d.reuses++
+	d.Reset(page.Tab)
+	return true
 }
 
 // clearOwnPage is the nearest to a new context that an Electron window allows.
 func (d *Device) clearOwnPage(ctx context.Context) error {
-	for _, open := range d.tabs {
-		if open.dialog != nil {
-			d.connection.send(open.session, "Page.handleJavaScriptDialog", fields{"accept": true})
+	for _, open := range d.Tabs {
+		if open.Dialog != nil {
+			d.closeDialog(open.Dialog.Opener, true, "")
 		}
-		if open.id != d.ownPage {
-			d.connection.send("", "Target.closeTarget", fields{"targetId": open.id})
-		} else if open.stuck {
-			d.connection.send(open.session, "Runtime.terminateExecution", nil)
+		if open.ID != d.ownPage {
+			send(d.root, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(open.ID)})
+		} else if open.Stuck {
+			send(tabOf(open).endpoint, runtime.TerminateExecution, cdp.Empty{})
 		}
 	}
-	if len(d.tabs) == 0 || d.tabs[0].id != d.ownPage {
+	if d.Tab(d.ownPage) == nil {
 		return errors.New("the app's window has closed")
 	}
-	page := d.tabs[0]
-	page.stuck, page.crashed, page.inputs = false, false, nil
-	d.visit = visit{context: d.context, screen: d.firstScreen, tabs: d.tabs[:1], sessions: d.sessions, documents: d.documents}
+	page := tabOf(d.Tab(d.ownPage))
+	page.Stuck, page.Crashed, page.inputs = false, false, nil
 	d.denyDownloads()
 	// Leaving the page first lets it save what it saves on leaving, and only then is that cleared.
-	const forgetTab = `addEventListener("pagehide", () => { sessionStorage.clear(); window.name = "" })`
-	d.connection.send(page.session, "Runtime.evaluate", fields{"expression": forgetTab})
-	if err := d.connection.ask(ctx, page.session, "Page.navigate", fields{"url": "about:blank"}, nil); err != nil {
+	evaluate(page.endpoint, `addEventListener("pagehide", () => { sessionStorage.clear(); window.name = "" })`)
+	if err := page.Await(ctx, page.navigate("about:blank"), nil); err != nil {
 		return err
 	}
-	if err := d.awaitLoads(ctx, page, d.options.Startup); err != nil {
+	if err := d.awaitLoads(ctx, page, d.Options.Startup); err != nil {
 		return err
 	}
-	d.crashes = nil
-	return d.connection.ask(ctx, page.session, "Storage.clearDataForOrigin", fields{"origin": mapper.OriginOf(d.options.App), "storageTypes": "all"}, nil)
+	d.Reset(page.Tab)
+	_, err := ask(ctx, page.endpoint, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: mapper.OriginOf(d.Options.App), StorageTypes: "all"})
+	return err
 }
 
-func (d *Device) load(ctx context.Context, page *tab) error {
-	address := web.Redacted(d.options.App)
-	page.status = 0
-	sent := d.connection.send(page.session, "Page.navigate", fields{"url": d.options.App})
-	answered, err := d.connection.until(ctx, d.options.Startup, func() bool { return sent.done })
+// Load implements browser.Protocol.
+func (d *Device) Load(ctx context.Context, open *browser.Tab) error {
+	page, address := tabOf(open), browser.Redacted(d.Options.App)
+	d.traffic, page.status = traffic{}, 0
+	d.forgetRuns(page)
+	sent := page.navigate(d.Options.App)
+	answered, err := page.Until(ctx, d.Options.Startup, func() bool { return sent.Done })
 	if err != nil {
 		return err
 	}
-	var navigated struct{ ErrorText string }
+	var navigated cdppage.NavigateResult
 	if !answered {
-		return fmt.Errorf("cannot reach the app: %s did not answer within %s", address, d.options.Startup)
+		return fmt.Errorf("cannot reach the app: %s did not answer within %s", address, d.Options.Startup)
 	}
-	if err := sent.decode(&navigated); err != nil {
+	switch err := sent.Decode(&navigated); {
+	case err != nil:
 		return fmt.Errorf("cannot load %s: %w", address, err)
-	}
-	switch reason := navigated.ErrorText; {
-	case page.status >= 400 && page.status != http.StatusUnauthorized && page.status != http.StatusForbidden:
+	case browser.IsRefusal(page.status):
 		return fmt.Errorf("cannot reach the app: %s answers %d %s", address, page.status, http.StatusText(page.status))
-	case strings.Contains(reason, "ERR_CERT"):
-		return fmt.Errorf("cannot reach the app at %s: %s; --insecure accepts a self-signed certificate", address, reason)
-	case reason != "" && len(d.warnings) > 0:
-		return fmt.Errorf("cannot reach the app at %s: %s", address, d.warnings[0])
-	case reason != "":
-		return fmt.Errorf("cannot reach the app at %s: %s", address, reason)
+	case navigated.ErrorText != "":
+		return d.Unreachable(navigated.ErrorText)
 	}
-	if err := d.awaitParsed(ctx, page); err != nil {
-		if hang := (*mapper.Crash)(nil); errors.As(err, &hang) && !page.stuck && !page.crashed {
-			return fmt.Errorf("cannot reach the app at %s: %s", address, hang.Message)
-		}
-		return err
+	err = d.awaitParsed(ctx, page)
+	if hang, hung := errors.AsType[*mapper.Crash](err); hung && !page.Stuck && !page.Crashed {
+		return d.Unreachable(hang.Message)
 	}
 	// Back must not lead out of the app, to the blank page that the tab began with.
-	d.connection.send(page.session, "Page.resetNavigationHistory", nil)
-	return nil
+	send(page.endpoint, cdppage.ResetNavigationHistory, cdp.Empty{})
+	return err
 }

@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto"
+
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
 // traffic is the requests and the console's lines of one start.
@@ -96,13 +98,13 @@ func (t *traffic) take(method string, e *event, byServiceWorker bool) (made *exc
 	}
 	now, c := time.Now().Round(0), t.chains[e.RequestID]
 	switch {
-	case method == "requestWillBeSent":
+	case method == cdproto.EventNetworkRequestWillBeSent:
 		made = c.begin(now, e)
-	case method == "webSocketCreated":
+	case method == cdproto.EventNetworkWebSocketCreated:
 		made = &exchange{Request: mapper.Request{Method: http.MethodGet, URL: e.URL, Kind: "WebSocket", Start: now}}
-	case method == "requestWillBeSentExtraInfo":
+	case method == cdproto.EventNetworkRequestWillBeSentExtraInfo:
 		c.sentHeaders = append(c.sentHeaders, e.Headers)
-	case method == "responseReceivedExtraInfo":
+	case method == cdproto.EventNetworkResponseReceivedExtraInfo:
 		c.wireStatus = e.StatusCode
 	case c.last() != nil:
 		c.last().take(now, method, e)
@@ -149,7 +151,7 @@ func (x *exchange) passesOn(asked *exchange) bool {
 }
 
 func (c *chain) begin(now time.Time, e *event) *exchange {
-	made := &exchange{Request: mapper.Request{Method: e.Request.Method, URL: e.Request.URL, Kind: e.Type, Start: now, Headers: e.Request.Headers}}
+	made := &exchange{Request: mapper.Request{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.Type), Start: now, Headers: e.Request.Headers}}
 	if redirected := c.last(); redirected != nil {
 		// A worker's script is told of by its page, and again by the worker.
 		if e.RedirectResponse.Status == 0 {
@@ -162,7 +164,7 @@ func (c *chain) begin(now time.Time, e *event) *exchange {
 		}
 	}
 	// The icon is the browser's own request, which it makes whenever it likes.
-	if !strings.HasPrefix(made.URL, "http") || strings.HasSuffix(made.URL, web.BlankPath) || made.Kind == "Other" && strings.HasSuffix(made.URL, "/favicon.ico") {
+	if !strings.HasPrefix(made.URL, "http") || strings.HasSuffix(made.URL, browser.BlankPath) || made.Kind == "Other" && strings.HasSuffix(made.URL, "/favicon.ico") {
 		return nil
 	}
 	for _, entry := range e.Request.PostDataEntries {
@@ -186,36 +188,36 @@ func (x *exchange) take(now time.Time, method string, e *event) {
 		frame.Bytes = base64Length(e.Response.PayloadData)
 	}
 	switch method {
-	case "requestServedFromCache":
+	case cdproto.EventNetworkRequestServedFromCache:
 		x.Cached = true
-	case "responseReceived", "webSocketHandshakeResponseReceived":
+	case cdproto.EventNetworkResponseReceived, cdproto.EventNetworkWebSocketHandshakeResponseReceived:
 		x.answer(now, e.Response)
-	case "dataReceived":
+	case cdproto.EventNetworkDataReceived:
 		x.DecodedBytes += e.DataLength
 		if headerOf(x.ReplyHeaders, "Content-Encoding") != "" {
 			e.DataLength = int(e.EncodedDataLength)
 		}
 		x.Received = append(x.Received, mapper.Chunk{At: now, Bytes: e.DataLength})
-	case "webSocketFrameReceived":
+	case cdproto.EventNetworkWebSocketFrameReceived:
 		x.Received = append(x.Received, frame)
-	case "webSocketFrameSent":
+	case cdproto.EventNetworkWebSocketFrameSent:
 		x.Sent = append(x.Sent, frame)
-	case "webSocketFrameError":
+	case cdproto.EventNetworkWebSocketFrameError:
 		x.End, x.Error = now, e.ErrorMessage
 		if _, status, refused := strings.Cut(e.ErrorMessage, "Unexpected response code: "); refused {
 			x.Answered = now
 			x.Status, _ = strconv.Atoi(status) // Anything else leaves it without one.
 		}
-	case "webSocketClosed":
+	case cdproto.EventNetworkWebSocketClosed:
 		x.End = cmp.Or(x.End, now)
-	case "loadingFinished":
+	case cdproto.EventNetworkLoadingFinished:
 		// The chunks of a packed body may not add up to it, and a body that the page never read has none.
 		rest := int(e.EncodedDataLength) - x.headerBytes - mapper.Total(x.Received)
 		x.End = now
 		if rest > 0 && (headerOf(x.ReplyHeaders, "Content-Encoding") != "" || mapper.Total(x.Received) == 0) {
 			x.Received = append(x.Received, mapper.Chunk{At: now, Bytes: rest})
 		}
-	case "loadingFailed":
+	case cdproto.EventNetworkLoadingFailed:
 		x.End = now
 		if !e.Canceled || !x.isWhole() {
 			x.Error = cmp.Or(e.ErrorText, "failed")
@@ -231,7 +233,7 @@ func (x *exchange) isWhole() bool {
 
 // Requests implements mapper.Recorder.
 func (d *Device) Requests() ([]mapper.Request, bool) {
-	defer d.lock()()
+	defer d.Lock()()
 	return d.traffic.requests(), true
 }
 

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto"
+
 	"github.com/guispec/guispec/mapper"
 )
 
@@ -81,14 +83,14 @@ func TestARequestThroughAServiceWorkerCountsOnce(t *testing.T) {
 func TestTheNetworksEventsFindTheirHop(t *testing.T) {
 	var seen traffic
 	for _, told := range [][2]string{
-		{"requestWillBeSent", `"request": {"url": "http://a/cached"}`},
-		{"requestWillBeSentExtraInfo", `"headers": {"Cookie": "second"}`},
-		{"requestWillBeSent", `"request": {"url": "http://a/moved"}, "redirectResponse": {"status": 301}, "redirectHasExtraInfo": false`},
-		{"requestWillBeSent", `"request": {"url": "http://a/same"}, "redirectResponse": {"status": 302}, "redirectHasExtraInfo": true`},
-		{"requestWillBeSentExtraInfo", `"headers": {"Cookie": "third"}`},
-		{"responseReceived", `"response": {"status": 200}`},
-		{"dataReceived", `"dataLength": 9`},
-		{"responseReceivedExtraInfo", `"statusCode": 304`},
+		{cdproto.EventNetworkRequestWillBeSent, `"request": {"url": "http://a/cached"}`},
+		{cdproto.EventNetworkRequestWillBeSentExtraInfo, `"headers": {"Cookie": "second"}`},
+		{cdproto.EventNetworkRequestWillBeSent, `"request": {"url": "http://a/moved"}, "redirectResponse": {"status": 301}, "redirectHasExtraInfo": false`},
+		{cdproto.EventNetworkRequestWillBeSent, `"request": {"url": "http://a/same"}, "redirectResponse": {"status": 302}, "redirectHasExtraInfo": true`},
+		{cdproto.EventNetworkRequestWillBeSentExtraInfo, `"headers": {"Cookie": "third"}`},
+		{cdproto.EventNetworkResponseReceived, `"response": {"status": 200}`},
+		{cdproto.EventNetworkDataReceived, `"dataLength": 9`},
+		{cdproto.EventNetworkResponseReceivedExtraInfo, `"statusCode": 304`},
 	} {
 		var e event
 		if err := json.Unmarshal([]byte(`{"requestId": "1", `+told[1]+`}`), &e); err != nil {
@@ -115,7 +117,7 @@ func TestAPassedRequestIsPairedInEitherOrder(t *testing.T) {
 		id, method string
 		at         float64
 	}
-	const begin, end = "requestWillBeSent", "loadingFinished"
+	const begin, end = cdproto.EventNetworkRequestWillBeSent, cdproto.EventNetworkLoadingFinished
 	for name, c := range map[string]struct {
 		events []told
 		want   int

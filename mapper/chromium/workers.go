@@ -1,6 +1,13 @@
 package chromium
 
-import "github.com/guispec/guispec/mapper"
+import (
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/guispec/guispec/mapper"
+)
 
 // These are the types of target that belong to the browser, and not to a page.
 const (
@@ -9,37 +16,34 @@ const (
 )
 
 // ownsWorker tells the app's shared and service workers from those of the user's own tabs.
-func (d *Device) ownsWorker(info targetInfo) bool {
-	if d.ownPage != "" {
-		return mapper.OriginOf(info.URL) == mapper.OriginOf(d.options.App)
-	}
-	return info.BrowserContextID == d.context
+func (d *Device) ownsWorker(info *target.Info) bool {
+	return d.ownsContext(info) || d.ownPage != "" && mapper.OriginOf(info.URL) == mapper.OriginOf(d.Options.App)
 }
 
 // openWorker prepares a worker that has not run yet.
-func (d *Device) openWorker(owner *tab, session, kind string) {
-	d.sessions[session], d.workers[session] = owner, kind
-	d.connection.send(session, "Runtime.enable", nil)
-	d.connection.send(session, "Network.enable", fields{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
-	d.connection.send(session, "Target.setAutoAttach", autoAttach("worker"))
+func (d *Device) openWorker(owner *tab, at endpoint, kind string) {
+	d.sessions[at.session], d.workers[at.session] = owner, kind
+	send(at, runtime.Enable, cdp.Empty{})
+	send(at, network.Enable, withoutBodies)
+	send(at, target.SetAutoAttach, autoAttach("worker"))
 	// A dedicated worker's requests are intercepted with those of its page.
-	if d.intercepts() && (kind == sharedWorker || kind == serviceWorker) {
-		d.connection.send(session, "Fetch.enable", nil)
+	if d.Intercepts() && (kind == sharedWorker || kind == serviceWorker) {
+		d.intercept(at)
 	}
-	d.guardWorker(session)
+	d.guardWorker(at)
 }
 
-func (d *Device) guardWorker(session string) {
+func (d *Device) guardWorker(at endpoint) {
 	if d.guard != "" {
-		d.connection.send(session, "Runtime.evaluate", fields{"expression": d.guard})
+		evaluate(at, d.guard)
 	}
 }
 
 // workerRestarted lets a worker run that the browser had stopped while it was idle.
-func (d *Device) workerRestarted(owner *tab, session string, _ *event) {
-	if kind := d.workers[session]; kind == sharedWorker || kind == serviceWorker {
-		owner.crashed = false
-		d.guardWorker(session)
-		d.connection.send(session, "Runtime.runIfWaitingForDebugger", nil)
+func (d *Device) workerRestarted(e *event) {
+	if kind := d.workers[e.from.session]; kind == sharedWorker || kind == serviceWorker {
+		e.tab.Crashed = false
+		d.guardWorker(e.from)
+		send(e.from, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	}
 }

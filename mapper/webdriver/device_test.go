@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 )
 
@@ -176,12 +177,14 @@ func TestStartTakesTheSessionThatWasPrepared(t *testing.T) {
 }
 
 func TestServerErrorsCountOnceForEachOrigin(t *testing.T) {
-	var d Device
+	u := open(t, newFakeServer(t).options())
+	u.must(u.device.Start(t.Context()))
 	for _, address := range []string{"http://other/a", "http://app/a?1", "http://app/a?2", "http://app/favicon.ico?v=2"} {
-		d.noteReply(serverReply{http.MethodGet, address, http.StatusBadGateway})
+		u.device.(*Device).noteReply(serverReply{http.MethodGet, address, http.StatusBadGateway})
 	}
-	if len(d.serverErrors) != 2 || d.serverErrors[1].Address != "http://app/a?1" {
-		t.Errorf("got %v", d.serverErrors)
+	seen, err := u.device.Observe(t.Context(), usual)
+	if err != nil || len(seen.Crashes) != 2 || seen.Crashes[1].Address != "http://app/a?1" {
+		t.Errorf("got %v, %v", seen.Crashes, err)
 	}
 }
 
@@ -204,7 +207,7 @@ func TestOriginsDoNotReplaceAProxyInSilence(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		b := &bidi{Device: &Device{options: options, server: server}}
+		b := &bidi{Device: &Device{State: &browser.State{Options: options}, server: server}}
 		wantError(t, b.guard(t.Context()), "--origins cannot be used", "proxy")
 	}
 }

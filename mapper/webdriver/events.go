@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -27,7 +28,7 @@ type event struct {
 		Destination, InitiatorType string
 		Headers                    []struct {
 			Name  string
-			Value fields
+			Value struct{ Type, Value string }
 		}
 	}
 	Response struct{ Status int }
@@ -40,9 +41,10 @@ type event struct {
 // crashEvent is chromedriver's own, since BiDi has none for a crash.
 const crashEvent = "goog:cdp.Inspector.targetCrashed"
 
-func (b *bidi) onEvent(method string, parameters []byte) {
+func (b *bidi) onEvent(message browser.Message) {
 	var e event
-	_ = json.Unmarshal(parameters, &e) // A field that another event uses for another type is skipped, and the rest decoded.
+	method := message.Method
+	_ = json.Unmarshal(message.Body, &e) // A field that another event uses for another type is skipped, and the rest decoded.
 	known := b.contexts[cmp.Or(e.Context, e.Source.Context)]
 	module, name, _ := strings.Cut(method, ".")
 	switch {
@@ -87,22 +89,22 @@ func (b *bidi) adopt(id string) {
 var documentPattern = regexp.MustCompile(`^(https?|about|blob|data):`)
 
 func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
-	page, isMain, isBlank := known.tab, known.tab.id == e.Context, e.URL == "about:blank"
+	page, isMain, isBlank := known.tab, known.tab.ID == e.Context, e.URL == "about:blank"
 	switch name {
 	case "contextDestroyed":
 		known.documents++
 		delete(b.contexts, e.Context)
 		// Firefox quits when a tab crashes, and the crash must still be seen.
-		if !page.crashed {
-			b.dropTab(e.Context)
+		if !page.Crashed {
+			b.DropTab(e.Context)
 		}
 	case "navigationStarted":
 		// A new tab or frame may start out with a navigation to the blank page, and tell of no end to it.
 		// Firefox tells no address for one that begins with a question before leaving the page.
 		if (!isBlank || known.documents > 0) && (e.URL == "" || documentPattern.MatchString(e.URL)) {
 			known.navigation = e.Navigation
-			b.departures++
-			page.empty = page.empty || isMain && page.fresh && known.documents == 0
+			b.Departures++
+			page.Empty = page.Empty || isMain && tabOf(page).fresh && known.documents == 0
 		}
 	case "navigationCommitted":
 		if isBlank && known.documents == 0 {
@@ -110,31 +112,32 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 		}
 		// Firefox empties a tab whose process has died, with no navigation before.
 		if isMain && isBlank && b.firefox && known.navigation == "" {
-			page.crashed = true
+			page.Crashed = true
 		}
 		known.documents++
-		b.departures++
+		b.Departures++
 		for _, inner := range b.contexts {
 			if inner == known || isMain && inner.tab == page {
 				inner.navigation, inner.scripts = "", nil
 			}
 		}
 		if isMain {
-			page.empty, page.dialog, b.pointer = false, nil, nil
-			page.crashed = page.crashed || strings.HasPrefix(e.URL, "about:tabcrashed")
+			page.Empty, page.Dialog = false, nil
+			b.LosePointer()
+			page.Crashed = page.Crashed || strings.HasPrefix(e.URL, "about:tabcrashed")
 		}
 	case "fragmentNavigated", "historyUpdated":
-		b.departures++
+		b.Departures++
 		known.end(e.Navigation)
 	case "domContentLoaded", "load", "navigationFailed", "navigationAborted":
 		known.end(e.Navigation)
 	case "downloadWillBegin":
 		known.navigation = ""
-		b.departures++
+		b.Departures++
 	case "userPromptOpened":
 		b.dialogOpened(page, e)
 	case "userPromptClosed":
-		page.dialog = nil
+		page.Dialog = nil
 	}
 }
 
@@ -144,23 +147,17 @@ func (c *browsingContext) end(navigation string) {
 	}
 }
 
-func (b *bidi) dialogOpened(page *tab, e *event) {
-	page.asking = false
-	leavesPage := e.Type == "beforeunload"
-	if leavesPage && !page.answered {
-		b.socket.send("browsingContext.handleUserPrompt", fields{"context": e.Context, "accept": true})
-		return
-	}
-	page.dialog = &dialog{context: e.Context, message: e.Message, defaultText: e.DefaultValue, leavesPage: leavesPage}
-	if leavesPage {
-		page.dialog.message = web.LeaveMessage
+func (b *bidi) dialogOpened(page *browser.Tab, e *event) {
+	tabOf(page).asking = false
+	if !page.Show(browser.Dialog{Opener: e.Context, Message: e.Message, DefaultText: e.DefaultValue, LeavesPage: e.Type == "beforeunload"}) {
+		b.send("browsingContext.handleUserPrompt", fields{"context": e.Context, "accept": true})
 	}
 }
 
 // logged takes in what the scripts report unasked: an error, or the tree just before a dialog opens.
 func (b *bidi) logged(known *browsingContext, e *event) {
 	if e.Type == "javascript" {
-		b.errors.logged = strings.TrimPrefix(e.Text, "Uncaught ")
+		b.Logged = strings.TrimPrefix(e.Text, "Uncaught ")
 	}
 	var report struct {
 		Thrown          *thrown
@@ -171,17 +168,15 @@ func (b *bidi) logged(known *browsingContext, e *event) {
 		return
 	}
 	if report.Thrown != nil {
-		b.errors.add(*report.Thrown)
+		b.hear(*report.Thrown)
 	}
 	if report.Blocked != "" {
-		b.noteBlocked(report.Blocked)
+		b.Blocked(report.Blocked, true)
 	}
-	var patch web.Patch
-	f := known.tab.main.find(func(f *frame) bool { return f.context == e.Source.Context })
-	if f != nil && json.Unmarshal([]byte(report.Patch), &patch) == nil {
-		known.tab.asking = known.tab.dialog == nil
+	if f := known.tab.Frame(e.Source.Context); f != nil && report.Patch != "" {
+		tabOf(known.tab).asking = known.tab.Dialog == nil
 		b.mirror(f, report.Document)
-		f.document.Apply(&patch)
+		b.Report(f, report.Patch)
 	}
 }
 
@@ -203,14 +198,14 @@ func (b *bidi) requestChanged(known *browsingContext, name string, e *event) {
 	}
 	delete(known.scripts, request.Request)
 	failed := name == "fetchError" && !isAbort(e.ErrorText)
-	b.suspect = b.suspect || failed && b.origins.Hold(request.URL)
+	b.Suspect = b.Suspect || failed && b.Origins.Hold(request.URL)
 	if e.Navigation == "" {
 		return
 	}
 	if status := e.Response.Status; name == "fetchError" || status == http.StatusNoContent || status == http.StatusResetContent {
 		known.end(e.Navigation)
 	}
-	if failed && known.tab.id == e.Context {
+	if failed && known.tab.ID == e.Context {
 		b.failure = e.ErrorText
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/w3c"
-	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // firefoxPreferences come on top of those that Firefox sets for automation.
@@ -81,7 +81,7 @@ func startGecko(ctx context.Context, options mapper.Options) (*gecko, error) {
 		return nil, errors.New("geckodriver, which drives Firefox, is not on PATH: install it from https://github.com/mozilla/geckodriver/releases, or with conda, brew or cargo")
 	}
 	g := &gecko{firefox: firefox, exited: make(chan struct{})}
-	if g.profile, err = web.NewProfile(); err != nil {
+	if g.profile, err = browser.NewProfile(); err != nil {
 		return nil, err
 	}
 	command := exec.Command(path, "--host", "127.0.0.1", "--port", "0", "--websocket-port", "0", "--profile-root", g.profile)
@@ -90,7 +90,7 @@ func startGecko(ctx context.Context, options mapper.Options) (*gecko, error) {
 	said, says := io.Pipe()
 	command.Stdout, command.Stderr, command.WaitDelay = says, says, time.Second
 	if g.group, err = child.Start(command); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot start %s: %w", path, err), web.RemoveProfile(g.profile))
+		return nil, errors.Join(fmt.Errorf("cannot start %s: %w", path, err), browser.RemoveProfile(g.profile))
 	}
 	address := make(chan string, 1)
 	go g.listen(said, address)
@@ -106,8 +106,8 @@ func startGecko(ctx context.Context, options mapper.Options) (*gecko, error) {
 		}
 	case <-g.exited:
 		err = fmt.Errorf("%s did not start: %s", path, cmp.Or(g.output.LastLines(), "it ended without a word"))
-	case <-time.After(browserPatience):
-		err = fmt.Errorf("%s did not start within %s", path, browserPatience)
+	case <-time.After(browser.BrowserPatience):
+		err = fmt.Errorf("%s did not start within %s", path, browser.BrowserPatience)
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 	}
@@ -135,5 +135,5 @@ func (g *gecko) listen(output io.Reader, address chan<- string) {
 func (g *gecko) stop() error {
 	g.group.Kill()
 	<-g.exited
-	return web.RemoveProfile(g.profile)
+	return browser.RemoveProfile(g.profile)
 }

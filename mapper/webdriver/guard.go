@@ -36,7 +36,7 @@ func (b *bidi) guard(ctx context.Context) error {
 	if namesProxy(b.capabilities()) {
 		return &mapper.OptionError{Option: "origins", Reason: "in " + b.name + " it takes the place of the proxy that the capabilities or --browser-flags name; leave one of the two out"}
 	}
-	b.socket.send("session.subscribe", fields{"events": []string{socketEvent}})
+	b.send("session.subscribe", fields{"events": []string{socketEvent}})
 	return nil
 }
 
@@ -50,12 +50,12 @@ func namesProxy(capabilities w3c.Capabilities) bool {
 // guardedContext returns the parameters of a user context in which all but the origins goes to a port on which nothing can listen.
 func (b *bidi) guardedContext() fields {
 	const nowhere = "127.0.0.1:0"
-	if b.firefox || len(b.options.Origins) == 0 {
+	if b.firefox || len(b.Options.Origins) == 0 {
 		return fields{}
 	}
 	// Without the first rule, Chromium uses no proxy for loopback.
-	direct := append([]string{"<-loopback>"}, bypassRules(mapper.OriginOf(b.options.App))...)
-	for _, origin := range b.options.Origins {
+	direct := append([]string{"<-loopback>"}, bypassRules(mapper.OriginOf(b.Options.App))...)
+	for _, origin := range b.Options.Origins {
 		direct = append(direct, bypassRules(origin)...)
 	}
 	return fields{"proxy": fields{"proxyType": "manual", "httpProxy": nowhere, "sslProxy": nowhere, "noProxy": direct}}
@@ -81,13 +81,13 @@ func bypassRules(origin string) (rules []string) {
 
 func (b *bidi) socketCreated(address string) {
 	address = strings.Replace(address, "ws", "http", 1)
-	if !b.origins.Hold(address) {
-		b.noteBlocked(address)
+	if !b.Origins.Hold(address) {
+		b.Blocked(address, true)
 	}
 }
 
 func (b *bidi) installExtension(ctx context.Context) error {
-	patterns, _ := json.Marshal(b.origins) // A pattern is written as its text.
+	patterns, _ := json.Marshal(b.Origins) // A pattern is written as its text.
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for name, content := range map[string]string{
@@ -106,9 +106,4 @@ func (b *bidi) installExtension(ctx context.Context) error {
 		return err
 	}
 	return b.honour(ctx, "origins", "webExtension.install", fields{"extensionData": fields{"type": "base64", "value": packed.Bytes()}})
-}
-
-func (d *Device) noteBlocked(address string) {
-	d.blocked = true
-	d.warn(web.Blocked(address))
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/internal/web"
 )
 
 // listen runs a server, and returns its URL and a function that lists the paths that it was asked for.
@@ -51,7 +50,7 @@ func TestDevicesOriginsHoldForSocketsAndWorkers(t *testing.T) {
 			u.want("what the other origin got", askedOfOther(), "")
 			u.want("what the allowed origin got", askedOfAllowed(), "blob-fetch blob-socket frame-fetch frame-socket page-fetch page-socket "+
 				"service-fetch service-socket shared-fetch shared-socket worker-fetch worker-socket")
-			u.want("the warning", strings.Join(slices.Compact(warnings), "; "), web.Blocked(other))
+			u.want("the warning", strings.Join(slices.Compact(warnings), "; "), "blocked "+other+", which is not among the allowed origins")
 		})
 	}
 }

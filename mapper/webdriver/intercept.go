@@ -1,10 +1,11 @@
 package webdriver
 
 import (
+	"context"
+	"encoding/base64"
 	"net/http"
-	"strings"
 
-	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/mapper/browser"
 )
 
 // pauseEvent is chromedriver's own, and tells how DevTools knows a request that is intercepted.
@@ -12,30 +13,57 @@ const pauseEvent = "goog:cdp.Fetch.requestPaused"
 
 type pausedRequest struct{ session, id string }
 
+// intercept has all requests paused, if the router wants them.
+func (b *bidi) intercept(ctx context.Context) error {
+	if b.intercepting || !b.Intercepts() {
+		return nil
+	}
+	b.intercepting = true
+	option := "headers"
+	if len(b.Options.Origins) > 0 {
+		option = "origins"
+	}
+	return b.honour(ctx, option, "network.addIntercept", fields{"phases": []string{"beforeRequestSent"}})
+}
+
 func (b *bidi) requestPaused(e *event) {
-	address, inside := e.Request.URL, b.origins.Hold(e.Request.URL)
-	answer := fields{"request": e.Request.Request}
-	switch {
-	case strings.HasSuffix(address, web.BlankPath):
-		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusOK, "OK", text(web.BlankPage)
-		answer["headers"] = []fields{{"name": "Content-Type", "value": text("text/html")}}
-		b.socket.send("network.provideResponse", answer)
-	case !inside && len(b.options.Origins) > 0 && strings.HasPrefix(address, "http"):
-		if b.contexts[e.Context] != nil || e.Context == "" {
-			b.noteBlocked(address)
+	known := b.contexts[e.Context]
+	request := &browser.Request{
+		Method: e.Request.Method, URL: e.Request.URL, Awaited: true, Redirected: e.RedirectCount > 0,
+		OfPage: e.Navigation != "" && known != nil && known.tab.ID == e.Context, Stale: known == nil && e.Context != "",
+	}
+	for _, header := range e.Request.Headers {
+		value := []byte(header.Value.Value)
+		if header.Value.Type == "base64" {
+			value, _ = base64.StdEncoding.DecodeString(header.Value.Value) // The browser has encoded it.
 		}
-		if e.Navigation == "" {
-			b.releaseRequest(e, "failRequest", answer, fields{"errorReason": "BlockedByClient"})
-			return
-		}
+		request.Headers = append(request.Headers, browser.Header{Name: header.Name, Value: string(value)})
+	}
+	request.Finish = func(verdict browser.Verdict) { b.finish(e, request, verdict) }
+	b.Route(request)
+}
+
+func (b *bidi) finish(e *event, request *browser.Request, verdict browser.Verdict) {
+	if b.socket == nil {
+		return // It was held for longer than its session lasted.
+	}
+	b.stopped = b.stopped || verdict.Fail && !request.Stale
+	answer, reply := fields{"request": e.Request.Request}, verdict.Reply
+	if verdict.Fail && e.Navigation != "" {
 		// An answer with no content leaves the page as it was, where a failure would show an error page.
-		answer["statusCode"], answer["reasonPhrase"], answer["body"] = http.StatusNoContent, "No Content", text("")
-		b.socket.send("network.provideResponse", answer)
+		reply = &browser.Reply{Status: http.StatusNoContent}
+	}
+	switch {
+	case reply != nil:
+		answer["statusCode"], answer["reasonPhrase"], answer["body"] = reply.Status, http.StatusText(reply.Status), text(string(reply.Body))
+		answer["headers"], _ = encodeHeaders(reply.Headers)
+		b.send("network.provideResponse", answer)
+	case verdict.Fail:
+		b.releaseRequest(e, "failRequest", answer, fields{"errorReason": "BlockedByClient"})
 	default:
-		// A redirect takes the headers of its request along, also to another origin.
 		plain := fields{}
-		if len(b.options.Headers) > 0 && (inside || e.RedirectCount > 0) {
-			answer["headers"], plain["headers"] = b.headersFor(e, inside)
+		if request.Changed {
+			answer["headers"], plain["headers"] = encodeHeaders(request.Headers)
 		}
 		b.releaseRequest(e, "continueRequest", answer, plain)
 	}
@@ -44,30 +72,20 @@ func (b *bidi) requestPaused(e *event) {
 // releaseRequest lets a paused request go on or fail. chromedriver may address that to a worker, where
 // the request's page has paused it, and the worker would wait for ever. It is then done over DevTools.
 func (b *bidi) releaseRequest(e *event, command string, parameters, forDevTools fields) {
-	b.socket.send("network."+command, parameters).onError = func() {
+	b.send("network."+command, parameters).OnError = func() {
 		if paused, known := b.paused[e.Request.Request]; known {
 			forDevTools["requestId"] = paused.id
-			b.socket.send("goog:cdp.sendCommand", fields{"method": "Fetch." + command, "params": forDevTools, "session": paused.session})
+			b.send("goog:cdp.sendCommand", fields{"method": "Fetch." + command, "params": forDevTools, "session": paused.session})
 		}
 	}
 }
 
-// headersFor returns a request's headers as BiDi writes them, and as DevTools does.
-func (b *bidi) headersFor(e *event, inside bool) (headers, plain []fields) {
+// encodeHeaders returns them as BiDi writes them, and as DevTools does.
+func encodeHeaders(all []browser.Header) (headers, plain []fields) {
 	headers, plain = []fields{}, []fields{}
-	add := func(name string, value fields) {
-		headers = append(headers, fields{"name": name, "value": value})
-		plain = append(plain, fields{"name": name, "value": value["value"]})
-	}
-	for _, own := range e.Request.Headers {
-		if len(b.options.Headers.Values(own.Name)) == 0 {
-			add(own.Name, own.Value)
-		}
-	}
-	for name, values := range b.options.Headers {
-		if inside {
-			add(name, text(strings.Join(values, ", ")))
-		}
+	for _, header := range all {
+		headers = append(headers, fields{"name": header.Name, "value": text(header.Value)})
+		plain = append(plain, fields{"name": header.Name, "value": header.Value})
 	}
 	return headers, plain
 }

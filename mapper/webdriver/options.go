@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 )
 
 // IsFirefox reports whether a browser's name or path is that of Firefox.
-func IsFirefox(browser string) bool {
-	return strings.Contains(strings.ToLower(filepath.Base(browser)), "firefox")
+func IsFirefox(name string) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(name)), "firefox")
 }
 
-// fields is a JSON object.
-type fields = map[string]any
+type fields = browser.Fields
 
 const firefoxOptions = "moz:firefoxOptions"
 
@@ -52,7 +52,7 @@ var promptBehaviours = map[dialect]any{
 
 // capabilities returns what to ask for in the device's dialect.
 func (d *Device) capabilities() w3c.Capabilities {
-	options := d.options
+	options := d.Options
 	own := fields{"pageLoadStrategy": "eager", "webSocketUrl": true}
 	if options.Insecure {
 		own["acceptInsecureCerts"] = true
@@ -85,7 +85,7 @@ func (d *Device) capabilities() w3c.Capabilities {
 
 func (d *Device) browserOptions(vendor string) fields {
 	arguments, settings := []any{}, fields{}
-	if !d.options.Headed {
+	if !d.Options.Headed {
 		arguments = append(arguments, "--headless")
 	}
 	settings["prefs"] = d.preferences(vendor)
@@ -98,7 +98,7 @@ func (d *Device) browserOptions(vendor string) fields {
 	if d.gecko != nil {
 		settings["binary"] = d.gecko.firefox
 	}
-	for _, flag := range d.options.Flags {
+	for _, flag := range d.Options.Flags {
 		arguments = append(arguments, flag)
 	}
 	settings["args"] = arguments

@@ -251,8 +251,11 @@ func crashing(u *user) {
 		killTabProcesses(u, b)
 	} else {
 		var found struct{ Session string }
-		u.must(b.socket.ask(u.Context(), "goog:cdp.getSession", fields{"context": b.page().id}, &found))
-		b.socket.send("goog:cdp.sendCommand", fields{"method": "Page.crash", "params": fields{}, "session": found.Session})
+		unlock := b.Lock()
+		err := b.command(u.Context(), "goog:cdp.getSession", fields{"context": b.Page().ID}, &found)
+		b.send("goog:cdp.sendCommand", fields{"method": "Page.crash", "params": fields{}, "session": found.Session})
+		unlock()
+		u.must(err)
 	}
 	var err error
 	for started := time.Now(); err == nil && time.Since(started) < 10*time.Second; {

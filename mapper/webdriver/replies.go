@@ -4,11 +4,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/guispec/guispec/mapper"
 )
 
 // replyPatience is how long a step waits for the reply to a picture, a font or a beacon.
@@ -20,17 +17,10 @@ type serverReply struct {
 	Status          int
 }
 
-// noteReply keeps a reply for the next observation if it is a server error, each message once for each origin.
+// noteReply hands on a reply, unless it is for the icon that a browser asks for by itself.
 func (d *Device) noteReply(answered serverReply) {
-	crash := mapper.ReplyCrash(answered.Method, answered.Address, answered.Status)
-	address, err := url.Parse(answered.Address)
-	if crash == nil || err != nil || address.Path == "/favicon.ico" {
-		return
-	}
-	if !slices.ContainsFunc(d.serverErrors, func(earlier *mapper.Crash) bool {
-		return earlier.Message == crash.Message && mapper.OriginOf(earlier.Address) == mapper.OriginOf(crash.Address)
-	}) {
-		d.serverErrors = append(d.serverErrors, crash)
+	if address, err := url.Parse(answered.Address); err == nil && address.Path != "/favicon.ico" {
+		d.Replied(answered.Method, answered.Address, answered.Status)
 	}
 }
 
@@ -40,7 +30,7 @@ func (b *bidi) followReply(name string, e *event) {
 	if name == "beforeRequestSent" {
 		// The page's clock awaits fetch and XMLHttpRequest, and knows which of them are polls. Browsers give a beacon no type.
 		isBeacon := request.Method == http.MethodPost && request.InitiatorType != "fetch" && request.InitiatorType != "xmlhttprequest"
-		if (request.Destination != "" || isBeacon) && b.origins.Hold(request.URL) {
+		if (request.Destination != "" || isBeacon) && b.Origins.Hold(request.URL) {
 			b.unanswered[request.Request] = true
 		}
 		return
@@ -55,14 +45,13 @@ func (b *bidi) followReply(name string, e *event) {
 func (e *event) asksForIcon() bool {
 	for _, header := range e.Request.Headers {
 		if strings.EqualFold(header.Name, "Accept") {
-			accepted, _ := header.Value["value"].(string)
-			return strings.HasPrefix(accepted, "image/") && e.Request.Destination == "" && e.Request.InitiatorType == ""
+			return strings.HasPrefix(header.Value.Value, "image/") && e.Request.Destination == "" && e.Request.InitiatorType == ""
 		}
 	}
 	return false
 }
 
-func (b *bidi) awaitReplies(ctx context.Context) error {
+func (b *bidi) AwaitReplies(ctx context.Context, _ time.Duration) error {
 	defer clear(b.unanswered)
-	return b.pause(ctx, min(replyPatience, b.timeout), func() bool { return len(b.unanswered) == 0 || b.page() == nil || b.page().isHalted() })
+	return b.pause(ctx, min(replyPatience, b.Timeout), func() bool { return len(b.unanswered) == 0 || b.Page() == nil || b.Page().IsHalted() })
 }

@@ -13,36 +13,14 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 )
 
-// socket is a BiDi connection. Answers and events are handled only inside until, on the device's own goroutine.
+// socket is the browser.Transport of BiDi.
 type socket struct {
 	connection *websocket.Conn
 	server     *w3c.Server
-	onEvent    func(method string, parameters []byte)
-	// messages is closed when the connection ends.
-	messages chan []byte
-	stop     context.CancelFunc
-	lastID   int
-	pending  map[int]*command
-}
-
-// command is one that was sent.
-type command struct {
-	done   bool
-	result json.RawMessage
-	err    error
-	// onError, if not nil, is called when it fails.
-	onError func()
-}
-
-// decode returns the command's error, or reads its result into a value that may be nil.
-func (c *command) decode(result any) error {
-	if c.err != nil || result == nil {
-		return c.err
-	}
-	return json.Unmarshal(c.result, result)
 }
 
 // dialSocket connects to a session's webSocketUrl. A Grid behind a proxy or in a container may
@@ -68,10 +46,7 @@ func dialSocket(ctx context.Context, server *w3c.Server, address string) (*socke
 		return nil, fmt.Errorf("%s: %s", named.Host, server.Conceal(err.Error()))
 	}
 	connection.SetReadLimit(256 << 20)
-	reading, stop := context.WithCancel(context.Background())
-	s := &socket{connection: connection, server: server, messages: make(chan []byte, 4096), stop: stop, pending: map[int]*command{}}
-	go s.read(reading)
-	return s, nil
+	return &socket{connection, server}, nil
 }
 
 func dialAt(ctx context.Context, server *w3c.Server, address *url.URL, authorized bool) (*websocket.Conn, error) {
@@ -85,99 +60,45 @@ func dialAt(ctx context.Context, server *w3c.Server, address *url.URL, authorize
 	return connection, err
 }
 
-func (s *socket) read(ctx context.Context) {
-	defer close(s.messages)
-	for {
-		_, message, err := s.connection.Read(ctx)
-		if err != nil {
-			return
-		}
-		s.messages <- message
-	}
-}
-
-func (s *socket) close() {
-	s.stop()
-	_ = s.connection.CloseNow() // It may have ended already.
-	for range s.messages {
-	}
-}
-
-// send sends a command and does not wait. If it cannot, the connection ends, which until reports.
-func (s *socket) send(method string, parameters fields) *command {
-	s.lastID++
-	sent := &command{}
-	s.pending[s.lastID] = sent
-	encoded, _ := json.Marshal(fields{"id": s.lastID, "method": method, "params": parameters}) // The parameters are plain data.
-	ctx, cancel := context.WithTimeout(context.Background(), browserPatience)
-	defer cancel()
-	if s.connection.Write(ctx, websocket.MessageText, encoded) != nil {
-		s.stop()
-	}
-	return sent
-}
-
-func (s *socket) handle(text []byte) {
-	var message struct {
-		ID             int
-		Method         string
-		Params, Result json.RawMessage
-		Error          w3c.Code
-		Message        string
-	}
-	if json.Unmarshal(text, &message) != nil {
-		return
-	}
-	if sent := s.pending[message.ID]; sent != nil {
-		delete(s.pending, message.ID)
-		sent.done, sent.result = true, message.Result
-		if message.Error != "" {
-			sent.err = &w3c.Error{Code: message.Error, Message: s.server.Conceal(message.Message)}
-		}
-		if sent.err != nil && sent.onError != nil {
-			sent.onError()
-		}
-	} else if message.Method != "" {
-		s.onEvent(message.Method, message.Params)
-	}
-}
-
-// until handles what arrives until the condition holds or the time is up, and reports which.
-func (s *socket) until(ctx context.Context, timeout time.Duration, holds func() bool) (bool, error) {
-	timer := time.NewTimer(timeout)
-	defer timer.Stop()
-	// What has arrived already is handled first, however little time there is.
-	for backlog := len(s.messages); backlog > 0; backlog-- {
-		s.handle(<-s.messages)
-	}
-	for !holds() {
-		select {
-		case text, open := <-s.messages:
-			if !open {
-				return false, fmt.Errorf("%w: %s closed the connection", mapper.ErrLost, s.server)
-			}
-			s.handle(text)
-		case <-timer.C:
-			return false, nil
-		case <-ctx.Done():
-			return false, context.Cause(ctx)
-		}
-	}
-	return true, nil
-}
-
-// await waits for a command that no page can hold up.
-func (s *socket) await(ctx context.Context, sent *command, result any) error {
-	done, err := s.until(ctx, browserPatience, func() bool { return sent.done })
-	if err == nil && !done {
-		err = fmt.Errorf("%w: the browser at %s does not answer", mapper.ErrLost, s.server)
-	}
+// Read takes what is not JSON for a message that says nothing.
+func (s *socket) Read() (browser.Message, error) {
+	_, text, err := s.connection.Read(context.Background())
 	if err != nil {
-		return err
+		return browser.Message{}, fmt.Errorf("%w: %s closed the connection", mapper.ErrLost, s.server)
 	}
-	return sent.decode(result)
+	var read struct {
+		ID              int64
+		Method, Message string
+		Params, Result  json.RawMessage
+		Error           w3c.Code
+	}
+	_ = json.Unmarshal(text, &read)
+	message := browser.Message{ID: read.ID, Method: read.Method, Body: read.Result}
+	if read.Method != "" {
+		message.Body = read.Params
+	}
+	if read.Error != "" {
+		message.Err = &w3c.Error{Code: read.Error, Message: s.server.Conceal(read.Message)}
+	}
+	return message, nil
 }
 
-func (s *socket) ask(ctx context.Context, method string, parameters fields, result any) error {
-	return s.await(ctx, s.send(method, parameters), result)
+// Write ends the connection if it fails.
+func (s *socket) Write(command browser.Message) error {
+	encoded, _ := json.Marshal(fields{"id": command.ID, "method": command.Method, "params": json.RawMessage(command.Body)}) // The body is JSON already.
+	ctx, cancel := context.WithTimeout(context.Background(), browser.BrowserPatience)
+	defer cancel()
+	err := s.connection.Write(ctx, websocket.MessageText, encoded)
+	if err != nil {
+		s.Close()
+	}
+	return err
+}
+
+func (s *socket) Close() { _ = s.connection.CloseNow() } // It may have ended already.
+
+func (s *socket) Silence(string) error { return silence(s.server) }
+
+func silence(server *w3c.Server) error {
+	return fmt.Errorf("%w: the browser at %s does not answer", mapper.ErrLost, server)
 }

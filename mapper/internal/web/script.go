@@ -1,4 +1,4 @@
-// Package web is what every browser device shares: the scripts that run in the
+// Package web is the page's side of the browser device: the scripts that run in the
 // page, and the mirror that turns their patches into a widget tree with roles and names.
 package web
 
@@ -55,4 +55,9 @@ func bundle(start string, names ...string) string {
 	}
 	fmt.Fprintf(&source, "%s\n})();\n//# sourceURL=%s\n", start, ScriptURL)
 	return source.String()
+}
+
+// ReplyScript follows RemoteScript for a device that has no network events. It adds the server errors that the page can see to each answer.
+func ReplyScript() string {
+	return bundle("watchReplies();", "replies")
 }

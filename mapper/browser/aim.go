@@ -1,0 +1,99 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/snapshot"
+)
+
+// Point is a place in a viewport, or a distance, in CSS pixels.
+type Point struct{ X, Y float64 }
+
+// toward returns the point at a share of the way to another.
+func (p Point) toward(other Point, share float64) Point {
+	return Point{p.X + (other.X-p.X)*share, p.Y + (other.Y-p.Y)*share}
+}
+
+// place is a point in the viewport of the frame that takes input for it.
+type place struct {
+	Receiver *Frame
+	Point
+}
+
+// Target is where a widget can be reached.
+type Target struct {
+	place
+	// Frame is the widget's own, ID what the agent there knows it by, and Inner the point in that frame's viewport.
+	Frame *Frame
+	ID    int32
+	Inner Point
+	// shown is how much of it is in view.
+	shown Point
+}
+
+// aiming are the options of the agent's aim.
+type aiming struct{ guard, anywhere bool }
+
+// locate returns the frame that a node came from, or nil, and the id that its agent knows it by.
+func (g *gesture) locate(node *snapshot.Node) (*Frame, int32) {
+	number, id := web.SplitHandle(node)
+	return first(g.tab.Frames, func(f *Frame) bool { return f.Document != nil && f.Number == number }), id
+}
+
+// ask calls a method of the agent in the node's document, with the node's id among the options.
+func (g *gesture) ask(ctx context.Context, node *snapshot.Node, method string, options Fields, result any) error {
+	f, id := g.locate(node)
+	if f == nil {
+		return ErrInterrupted
+	}
+	options["id"] = id
+	return g.protocol.Ask(ctx, f, method, options, result)
+}
+
+// Receiver returns the frame through which input reaches a frame.
+func (s *State) Receiver(f *Frame) *Frame {
+	if s.FramesTakeInput {
+		return f
+	}
+	return f.Tab.Main()
+}
+
+// aim scrolls the widget into view and hit-tests it, through every frame around it.
+func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Target, error) {
+	inner, id := g.locate(node)
+	if inner == nil {
+		return Target{}, Obstacle("it left the page")
+	}
+	found := Target{place: place{Receiver: g.state.Receiver(inner)}, Frame: inner, ID: id}
+	// A widget that is in reach inside its frame may need the pages around it scrolled.
+	for scroll := false; ; scroll = true {
+		var aimed struct {
+			Point
+			Width, Height float64
+			Obstacle      string
+		}
+		err := g.protocol.Ask(ctx, inner, "aim", Fields{"id": id, "guard": how.guard, "anywhere": how.anywhere, "scroll": scroll}, &aimed)
+		found.Point, found.Inner, found.shown = aimed.Point, aimed.Point, Point{aimed.Width, aimed.Height}
+		for f := inner; f.Parent != nil && err == nil && aimed.Obstacle == ""; f = f.Parent {
+			err = g.protocol.Ask(ctx, f.Parent, "through", Fields{"id": f.Owner, "x": aimed.X, "y": aimed.Y, "anywhere": how.anywhere && scroll}, &aimed)
+		}
+		if found.Receiver != inner {
+			found.Point = aimed.Point
+		}
+		switch {
+		case err != nil || aimed.Obstacle == "":
+			return found, err
+		case scroll || inner.Parent == nil:
+			return found, Obstacle("%s", aimed.Obstacle)
+		}
+	}
+}
+
+// aimUsable is aim for a press, which a disabled widget does not take.
+func (g *gesture) aimUsable(ctx context.Context, node *snapshot.Node, how aiming) (Target, error) {
+	if node.States.Has(snapshot.Disabled) {
+		return Target{}, Obstacle("it is disabled")
+	}
+	return g.aim(ctx, node, how)
+}

@@ -1,0 +1,124 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// enterText clicks into a field that lacks the focus, selects its text or goes to its end, and types.
+func (g *gesture) enterText(ctx context.Context, replace bool) error {
+	node, text := g.Targets[0], g.Text
+	if _, err := g.aimUsable(ctx, node, aiming{}); err != nil {
+		return err
+	}
+	var field struct {
+		Obstacle                          string
+		NeedsClick, Done, Empty, NeedsEnd bool
+	}
+	request := Fields{"text": text, "replace": replace, "clicked": false}
+	err := g.ask(ctx, node, "typing", request, &field)
+	if err == nil && field.NeedsClick {
+		if err = g.click(ctx, node, LeftButton, 1); err == nil {
+			request["clicked"] = true
+			err = g.ask(ctx, node, "typing", request, &field)
+		}
+		if errors.Is(err, ErrInterrupted) {
+			return Obstacle("the click into it led away before anything was typed")
+		}
+	}
+	switch {
+	case err != nil || field.Done:
+		return err
+	case field.Obstacle == errMissed.Reason:
+		return errMissed
+	case field.Obstacle != "":
+		return Obstacle("%s", field.Obstacle)
+	case field.NeedsEnd:
+		err = g.keys(ctx, node, strokes("End"))
+	case replace && text == "" && !field.Empty:
+		err = g.keys(ctx, node, strokes("Backspace"))
+	}
+	if err != nil || text == "" {
+		return err
+	}
+	return g.keys(ctx, node, typing(text, g.state.Skips))
+}
+
+// choose picks an option: in a native drop-down by keyboard, and elsewhere by clicking it.
+func (g *gesture) choose(ctx context.Context) error {
+	node, option := g.Targets[0], g.Text
+	if node.Tag != "select" {
+		return g.clickOption(ctx, node, strconv.Quote(option))
+	}
+	if _, err := g.aimUsable(ctx, node, aiming{}); err != nil {
+		return err
+	}
+	var choice struct {
+		Obstacle, Key string
+		Index         *int
+	}
+	switch err := g.ask(ctx, node, "choice", Fields{"text": option}, &choice); {
+	case err != nil:
+		return err
+	case choice.Obstacle != "":
+		return Obstacle("%s", choice.Obstacle)
+	case choice.Key != "":
+		return g.keys(ctx, node, strokes(choice.Key))
+	case choice.Index == nil:
+		return nil
+	}
+	g.begun = true
+	return g.ask(ctx, node, "forceChoice", Fields{"index": *choice.Index}, &choice)
+}
+
+// clickOption serves a combobox or a list box that the page draws itself.
+func (g *gesture) clickOption(ctx context.Context, node *snapshot.Node, name string) error {
+	selector, err := snapshot.ParseSelector(fmt.Sprintf("option %s or menuitem %s or menuitemradio %s", name, name, name))
+	if err != nil {
+		return err
+	}
+	options := (&snapshot.Tree{Root: node}).Select(selector)
+	if len(options) == 0 && node.Role != "listbox" && !node.States.Has(snapshot.Expanded) {
+		if err := g.click(ctx, node, LeftButton, 1); err != nil {
+			return err
+		}
+	}
+	if len(options) == 0 {
+		tree, err := g.observe(ctx, Look{})
+		if err != nil {
+			return err
+		}
+		options = tree.Select(selector)
+	}
+	if len(options) == 0 {
+		return Obstacle("it has no option %s", name)
+	}
+	return g.click(ctx, options[len(options)-1].Node, LeftButton, 1)
+}
+
+// upload clicks the widget, and answers the page's request for a file.
+func (g *gesture) upload(ctx context.Context) error {
+	for earlier := g.tab.choosing(); earlier != nil; earlier = g.tab.choosing() {
+		earlier.Choosing = false
+		if err := g.protocol.Upload(ctx, earlier, ""); err != nil {
+			return err
+		}
+	}
+	if err := g.click(ctx, g.Targets[0], LeftButton, 1); err != nil {
+		return err
+	}
+	for started, again := time.Now(), false; !again || g.tab.choosing() == nil; again = true {
+		if again && time.Since(started) > g.state.Timeout || g.tab.IsHalted() {
+			return Obstacle("a click on it opens no file chooser")
+		}
+		if _, err := g.observe(ctx, Look{Again: again}); err != nil {
+			return err
+		}
+	}
+	return g.protocol.Upload(ctx, g.tab.choosing(), g.Text)
+}

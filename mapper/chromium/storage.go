@@ -1,0 +1,51 @@
+package chromium
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/storage"
+
+	"github.com/guispec/guispec/mapper/browser"
+)
+
+// Cookies implements browser.Storage. They stay as DevTools writes them, so that no field is lost on the way back.
+func (d *Device) Cookies(ctx context.Context) ([]browser.Fields, error) {
+	var jar struct{ Cookies []browser.Fields }
+	err := d.root.Await(ctx, send(d.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: d.context}), &jar)
+	for _, cookie := range jar.Cookies {
+		if cookie["session"] == true {
+			delete(cookie, "expires")
+		}
+	}
+	return jar.Cookies, err
+}
+
+// SetCookies implements browser.Storage.
+func (d *Device) SetCookies(ctx context.Context, cookies []browser.Fields) error {
+	if len(cookies) == 0 {
+		return nil
+	}
+	parameters := browser.Fields{"cookies": cookies}
+	if d.context != "" {
+		parameters["browserContextId"] = d.context
+	}
+	return d.root.Await(ctx, d.root.Send("", storage.CommandSetCookies, parameters), nil)
+}
+
+// VisitBlank implements browser.Storage. A service worker may answer in the router's place, and Blanked then stays false.
+func (d *Device) VisitBlank(ctx context.Context, open *browser.Tab, origin string) error {
+	page := tabOf(open)
+	if !d.Intercepts() {
+		send(page.endpoint, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*" + browser.BlankPath}}})
+		defer send(page.endpoint, fetch.Disable, cdp.Empty{})
+	}
+	d.Blanked, page.Answered = false, false
+	sent := page.navigate(origin + browser.BlankPath)
+	if err := d.await(ctx, open, 0, sent); err != nil {
+		return err
+	}
+	d.Blanked = d.Blanked && sent.Err == nil
+	return d.awaitParsed(ctx, page)
+}
