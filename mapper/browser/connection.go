@@ -33,8 +33,8 @@ type Call struct {
 	Session string
 	Done    bool
 	Err     error
-	// OnError, if not nil, is called when it fails.
-	OnError func()
+	// OnDone, if not nil, is called when it ends.
+	OnDone func()
 
 	method string
 	result []byte
@@ -99,12 +99,11 @@ func (c *Connection) read() {
 
 func (c *Call) finish(answer Message) {
 	c.Done, c.result = true, answer.Body
-	if answer.Err == nil {
-		return
+	if answer.Err != nil {
+		c.Err = fmt.Errorf("%s: %w", c.method, answer.Err)
 	}
-	c.Err = fmt.Errorf("%s: %w", c.method, answer.Err)
-	if c.OnError != nil {
-		c.OnError()
+	if c.OnDone != nil {
+		c.OnDone()
 	}
 }
 

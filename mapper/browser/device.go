@@ -65,13 +65,7 @@ func call[Result any](ctx context.Context, d *Device, timeout time.Duration, wor
 }
 
 // Verbs implements mapper.Device. A browser has them all.
-func (d *Device) Verbs() []string {
-	var names []string
-	for _, verb := range snapshot.Verbs() {
-		names = append(names, verb.Name)
-	}
-	return names
-}
+func (d *Device) Verbs() []string { return snapshot.VerbNames() }
 
 // Area implements mapper.Surface.
 func (d *Device) Area() image.Rectangle { return image.Rectangle{Max: d.state.Viewport()} }

@@ -25,6 +25,9 @@ type Device struct {
 	ownPage string
 	// context is the browser context, which has its own cookies, storage and history.
 	context cdp.BrowserContextID
+	// spare is nil while none is made. contexts counts those that were used.
+	spare    *spare
+	contexts int
 	// sessions gives the tab of each, and workers the type of each worker's.
 	sessions map[string]*tab
 	workers  map[string]string

@@ -39,7 +39,12 @@ type session struct {
 
 func open(t *testing.T, options mapper.Options) *session {
 	t.Helper()
-	device, err := Open(t.Context(), options)
+	return openAmong(t, new(Browsers), options)
+}
+
+func openAmong(t *testing.T, browsers *Browsers, options mapper.Options) *session {
+	t.Helper()
+	device, err := browsers.Open(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -108,6 +108,7 @@ func (i *instance) open(ctx context.Context, options mapper.Options, window stri
 	if err != nil {
 		return nil, errors.Join(err, i.remove(d))
 	}
+	d.anticipate()
 	return d, nil
 }
 
@@ -121,7 +122,7 @@ func (i *instance) remove(d *Device) error {
 	if len(i.devices) == 0 {
 		return i.end()
 	}
-	d.dispose(d.context)
+	d.dropContexts()
 	return nil
 }
 
@@ -162,7 +163,11 @@ func (d *Device) adoptOpenPage(ctx context.Context, options mapper.Options) (app
 		return "", err
 	}
 	app = options.App
-	isolates := d.ownPage == "" && d.newContext(ctx) == nil
+	if d.ownPage == "" {
+		made, _ := ask(ctx, d.root, target.CreateBrowserContext, untilDetached) // A program that refuses has no contexts.
+		d.context = made.BrowserContextID
+	}
+	isolates := d.context != ""
 	for _, page := range open.TargetInfos {
 		if page.Type != "page" || strings.HasPrefix(page.URL, "devtools:") || strings.HasPrefix(page.URL, "chrome") {
 			continue

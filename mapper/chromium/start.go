@@ -1,7 +1,6 @@
 package chromium
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,36 +42,6 @@ func (d *Device) Clean(ctx context.Context) (err error) {
 	}
 	if err := d.SetCookies(ctx, cookies); err != nil {
 		return fmt.Errorf("cannot set the cookies: %w", err)
-	}
-	return nil
-}
-
-func (d *Device) newContext(ctx context.Context) error {
-	made, err := ask(ctx, d.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
-	d.context = made.BrowserContextID
-	return err
-}
-
-func (d *Device) dispose(context cdp.BrowserContextID) {
-	if context != "" {
-		send(d.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context})
-	}
-}
-
-func (d *Device) openContext(ctx context.Context) error {
-	d.dispose(d.context)
-	d.Reset()
-	d.context, d.sessions, d.tabsAwaited, d.reuses, d.unclean = "", map[string]*tab{}, nil, 0, false
-	if err := d.newContext(ctx); err != nil {
-		return err
-	}
-	d.denyDownloads()
-	if _, err := ask(ctx, d.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: d.context}); err != nil {
-		return err
-	}
-	opened, err := d.root.Until(ctx, browser.BrowserPatience, func() bool { return d.Page() != nil })
-	if !opened {
-		return cmp.Or(err, errors.New("the browser did not open a tab"))
 	}
 	return nil
 }
@@ -179,6 +148,10 @@ func (d *Device) Load(ctx context.Context, open *browser.Tab) error {
 	err = d.awaitParsed(ctx, page)
 	if hang, hung := errors.AsType[*mapper.Crash](err); hung && !page.Stuck && !page.Crashed {
 		return d.Unreachable(hang.Message)
+	}
+	// An app whose tab could not serve again will likely need a new context next time too.
+	if d.reuses == 0 && (d.contexts > 1 || !d.Skips) {
+		d.anticipate()
 	}
 	// Back must not lead out of the app, to the blank page that the tab began with.
 	send(page.endpoint, cdppage.ResetNavigationHistory, cdp.Empty{})

@@ -103,6 +103,8 @@ func (d *Device) attached(parentSession string, made endpoint, info *target.Info
 		d.openWorker(owner, made, info.Type)
 	case parentSession != "":
 		return false
+	case d.spare != nil && d.spare.context != "" && info.BrowserContextID == d.spare.context:
+		d.spare.at, d.spare.info = made, info
 	case info.Type != "page" && d.ownsWorker(info):
 		// It belongs to no tab, and outlives the page that started it.
 		d.unclean = true

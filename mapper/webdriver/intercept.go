@@ -72,8 +72,9 @@ func (b *bidi) finish(e *event, request *browser.Request, verdict browser.Verdic
 // releaseRequest lets a paused request go on or fail. chromedriver may address that to a worker, where
 // the request's page has paused it, and the worker would wait for ever. It is then done over DevTools.
 func (b *bidi) releaseRequest(e *event, command string, parameters, forDevTools fields) {
-	b.send("network."+command, parameters).OnError = func() {
-		if paused, known := b.paused[e.Request.Request]; known {
+	sent := b.send("network."+command, parameters)
+	sent.OnDone = func() {
+		if paused, known := b.paused[e.Request.Request]; known && sent.Err != nil {
 			forDevTools["requestId"] = paused.id
 			b.send("goog:cdp.sendCommand", fields{"method": "Fetch." + command, "params": forDevTools, "session": paused.session})
 		}

@@ -52,8 +52,9 @@ func (j *Job) open(ctx context.Context, own seat) (*target.Target, error) {
 		return nil, verifier.Wrongf("several apps cannot attach to one browser")
 	}
 	var members []target.Member
+	var group target.Group
 	for _, app := range own.apps {
-		opened, err := target.Open(ctx, app.Address, app.Folder, own.options)
+		opened, err := group.Open(ctx, app.Address, app.Folder, own.options)
 		if err != nil {
 			err = fmt.Errorf("%s: %w", app.Name, err)
 			for _, member := range members {

@@ -25,7 +25,8 @@ type kind struct {
 	options, verbs []string
 	// check, if not nil, says what is wrong with the app before anything is started.
 	check func(mapper.Options) error
-	open  func(context.Context, mapper.Options) (mapper.Device, error)
+	// open is nil for Chromium, which a Group opens.
+	open func(context.Context, mapper.Options) (mapper.Device, error)
 }
 
 // Every device takes common: the locale also says how numbers are read, and insecure also bears on a reset's URL.
@@ -38,7 +39,7 @@ var (
 	onChromium = &kind{
 		title: "Chromium", name: "Chromium", apps: "browsers over DevTools",
 		options: strings.Fields(browser + "attach clear-storage device"),
-		verbs:   snapshot.VerbNames(), open: opener(chromium.Open),
+		verbs:   snapshot.VerbNames(),
 	}
 	onWebDriver = &kind{
 		title: "WebDriver", name: "WebDriver", apps: "browsers over WebDriver (--webdriver or --browser firefox)",

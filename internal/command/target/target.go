@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/chromium"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -41,6 +42,14 @@ var (
 // with the app's name or the options is a *verifier.InputError. A device passes over
 // the options that it does not honour: Check has refused those that are not for an app beside it.
 func Open(ctx context.Context, app, folder string, options mapper.Options) (*Target, error) {
+	return new(Group).Open(ctx, app, folder, options)
+}
+
+// Group opens apps that share a Chromium process where their options allow. The zero value is ready.
+type Group struct{ browsers chromium.Browsers }
+
+// Open is the function of that name for one of the group's apps.
+func (g *Group) Open(ctx context.Context, app, folder string, options mapper.Options) (*Target, error) {
 	target, k := &Target{Label: app, browser: options}, kindOf(app, options)
 	var err error
 	options.Capabilities, err = readCapabilities(options.CapabilitiesFile)
@@ -61,7 +70,11 @@ func Open(ctx context.Context, app, folder string, options mapper.Options) (*Tar
 	if target.onServer {
 		onServers.Add(1)
 	}
-	if target.Device, err = k.open(ctx, options); err != nil {
+	open := k.open
+	if k == onChromium {
+		open = opener(g.browsers.Open)
+	}
+	if target.Device, err = open(ctx, options); err != nil {
 		return nil, errors.Join(err, target.Close())
 	}
 	// An attached browser may have chosen the page.
