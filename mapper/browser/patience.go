@@ -9,6 +9,8 @@ import (
 const (
 	// BrowserPatience bounds a command that no page can hold up.
 	BrowserPatience = 30 * time.Second
+	// DialPatience bounds the opening of a connection to a browser.
+	DialPatience = 10 * time.Second
 	// TakeUpPatience is how long the browser gets to act on a page's request to navigate or to open a window.
 	TakeUpPatience = time.Second
 	// SilencePatience is how much longer than its timeout a page may be silent before it counts as hung.

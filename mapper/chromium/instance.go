@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto"
@@ -154,36 +153,4 @@ func (i *instance) onEvent(message browser.Message) {
 	if !taken {
 		send(i.at(message.Session), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
 	}
-}
-
-// adoptOpenPage returns the app's address, which it may take from an attached browser, and takes its window if it can open no other.
-func (d *Device) adoptOpenPage(ctx context.Context, options mapper.Options) (app string, err error) {
-	open, err := ask(ctx, d.root, target.GetTargets, target.GetTargetsParams{})
-	if err != nil {
-		return "", err
-	}
-	app = options.App
-	if d.ownPage == "" {
-		made, _ := ask(ctx, d.root, target.CreateBrowserContext, untilDetached) // A program that refuses has no contexts.
-		d.context = made.BrowserContextID
-	}
-	isolates := d.context != ""
-	for _, page := range open.TargetInfos {
-		if page.Type != "page" || strings.HasPrefix(page.URL, "devtools:") || strings.HasPrefix(page.URL, "chrome") {
-			continue
-		}
-		if app == "" && page.URL != "about:blank" {
-			app = page.URL
-		}
-		if !isolates && d.ownPage == "" {
-			d.ownPage = string(page.TargetID)
-		}
-	}
-	if app == "" || !isolates && d.ownPage == "" {
-		return "", errors.New("the attached browser has no page open; open the app in it, or name the app with --app")
-	}
-	if !isolates && !options.ClearStorage {
-		return "", ErrKeepsStorage
-	}
-	return app, nil
 }

@@ -147,7 +147,7 @@ func (d *Device) Load(ctx context.Context, open *browser.Tab) error {
 	}
 	err = d.awaitParsed(ctx, page)
 	if hang, hung := errors.AsType[*mapper.Crash](err); hung && !page.Stuck && !page.Crashed {
-		return d.Unreachable(hang.Message)
+		return fmt.Errorf("cannot reach the app at %s: %s", address, hang.Message)
 	}
 	// An app whose tab could not serve again will likely need a new context next time too.
 	if d.reuses == 0 && (d.contexts > 1 || !d.Skips) {

@@ -3,12 +3,7 @@ package webdriver
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"strings"
-	"time"
 
 	"github.com/coder/websocket"
 
@@ -21,43 +16,6 @@ import (
 type socket struct {
 	connection *websocket.Conn
 	server     *w3c.Server
-}
-
-// dialSocket connects to a session's webSocketUrl. A Grid behind a proxy or in a container may
-// name an address that only it can reach, so the same path is tried at the server's own.
-func dialSocket(ctx context.Context, server *w3c.Server, address string) (*socket, error) {
-	named, err := url.Parse(address)
-	if err != nil {
-		return nil, errors.New("its address is not a URL")
-	}
-	own, _ := url.Parse(server.String()) // The server has parsed it before.
-	connection, err := dialAt(ctx, server, named, named.Hostname() == own.Hostname())
-	if err != nil && named.Host != own.Host {
-		moved := *named
-		moved.Scheme, moved.Host = strings.Replace(own.Scheme, "http", "ws", 1), own.Host
-		if second, failure := dialAt(ctx, server, &moved, true); failure == nil {
-			connection, err = second, nil
-		}
-	}
-	if err != nil {
-		if wrapped, hasAddress := errors.AsType[*url.Error](err); hasAddress {
-			err = wrapped.Err
-		}
-		return nil, fmt.Errorf("%s: %s", named.Host, server.Conceal(err.Error()))
-	}
-	connection.SetReadLimit(256 << 20)
-	return &socket{connection, server}, nil
-}
-
-func dialAt(ctx context.Context, server *w3c.Server, address *url.URL, authorized bool) (*websocket.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	header := http.Header{}
-	if authorized {
-		server.Authorize(header)
-	}
-	connection, _, err := websocket.Dial(ctx, address.String(), &websocket.DialOptions{HTTPHeader: header})
-	return connection, err
 }
 
 // Read takes what is not JSON for a message that says nothing.
