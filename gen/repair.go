@@ -48,7 +48,8 @@ func (s *shrinker) repair(state *spec.State, index, shiftFrom int) (spec.Event, 
 	if open, _ := state.Open(action); !open {
 		return original, false
 	}
-	event := spec.Event{Action: original.Action}
+	event := original
+	event.Arguments = nil
 	for position, parameter := range action.Parameters {
 		argument := original.Arguments[position]
 		before, _ := s.best.states[index].Domain(action, original.Arguments[:position])

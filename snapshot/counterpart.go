@@ -97,30 +97,38 @@ func (t *Tree) Emptied(widget Widget) (Widget, bool) {
 	return left, found && left.isDisplayed() && left.Text() == "" && left.inside() == nil
 }
 
-// KeepsPlaceOf reports whether the tree displays the container of some rows of another tree.
-// A plain container does not count if it has been given over to other controls or headings, as that of a tab or a route is.
-func (t *Tree) KeepsPlaceOf(rows []Widget) bool {
+// KeepsPlaceOf reports whether the tree displays the container of some rows of another tree. A container with no list's role may also
+// serve other views. It counts only on the same screen and route, and not if its other controls and headings were exchanged too.
+func (t *Tree) KeepsPlaceOf(rows []Widget, isSameScreen bool) bool {
 	container, found := containerOf(rows)
 	if !found {
 		return false
 	}
 	left, found := t.counterpart(container)
-	if !found || !left.isDisplayed() {
-		return false
+	if !found || !left.isDisplayed() || left.holdsRows() {
+		return found && left.isDisplayed()
 	}
-	known := map[[2]string]bool{}
+	before, after := landmarksIn(container, rows), landmarksIn(left, nil)
+	exceeds := func(some, others []string) bool {
+		return slices.ContainsFunc(some, func(one string) bool { return !slices.Contains(others, one) })
+	}
+	return isSameScreen && routeOf(t.URL) == routeOf(container.tree.URL) && (!exceeds(before, after) || !exceeds(after, before))
+}
+
+func routeOf(address string) string {
+	_, fragment, _ := strings.Cut(address, "#")
+	return pageOf(address) + "#" + fragment
+}
+
+// landmarksIn names the controls and headings beside the rows. A label may count the rows, so digits are left out.
+func landmarksIn(container Widget, rows []Widget) []string {
+	var names []string
 	for _, widget := range container.inside() {
-		known[[2]string{widget.Role, widget.Name}] = true
-	}
-	// A label may count the rows.
-	isNew := func(widget Widget) bool {
-		if !widget.IsControl() && widget.Role != "heading" || known[[2]string{widget.Role, widget.Name}] {
-			return false
+		if (widget.IsControl() || widget.Role == "heading") && !slices.ContainsFunc(rows, func(row Widget) bool { return row.Contains(widget) }) {
+			names = append(names, widget.Role+" "+strings.Join(strings.FieldsFunc(widget.Name, unicode.IsDigit), ""))
 		}
-		earlier, lasted := container.tree.counterpart(widget)
-		return !lasted || !earlier.States.Has(Visible) || withoutDigits(earlier.Name) != withoutDigits(widget.Name)
 	}
-	return left.holdsRows() || pageOf(t.URL) == pageOf(container.tree.URL) && !slices.ContainsFunc(left.inside(), isNew)
+	return names
 }
 
 func containerOf(rows []Widget) (container Widget, found bool) {
@@ -140,8 +148,4 @@ func containerOf(rows []Widget) (container Widget, found bool) {
 		container, found = container.Parent()
 	}
 	return container, found
-}
-
-func withoutDigits(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }

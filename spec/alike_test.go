@@ -9,7 +9,7 @@ func TestTextsThatLookAlikeAreTheSame(t *testing.T) {
 		`out.text contains "e\u0301\u00a0"`, `go.value startsWith "a "`, `go.name endsWith "ë"`, `out.text matches "e\u0301\\x{a0}"`, `out.text matches "é[\u00a0\u202f]" + "E"`,
 		`indexOf(out.text, "\u00a0") == 4`, `split(go.value, " ") == ["a", "b"]`, `replace(out.text, "Cafe\u0301", "x") == "x Einkauf"`, `hasPrefix(go.name, "Zoë")`,
 		`trimSuffix(go.name, "ë") == "Zo"`, `trimPrefix(out.text, "Cafe\u0301 ") == "Einkauf"`, `{"Zoë": 1}[go.name] == 1`, `go.name in {"Zoë": 1}`, `fromPairs([["é", 1]]) == fromPairs([[go.attr("title"), 1]])`,
-		`out.text != "Cafe Einkauf"`, `"👩\u200d💻" != "👩💻"`, `len(replace("e\u0301x", "x", "")) == 2`,
+		`len(uniq([go.name, "Zoë", "a"])) == 2`, `uniq([1, 1.0, 2]) == [1, 2]`, `out.text != "Cafe Einkauf"`, `"👩\u200d💻" != "👩💻"`, `len(replace("e\u0301x", "x", "")) == 2`,
 	} {
 		if got := play(t, `invariant "alike": `+condition, []string{page}); got != "" {
 			t.Errorf("%s: %s", condition, got)

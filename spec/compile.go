@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
@@ -190,6 +191,13 @@ func (l lowering) member(node *ast.MemberNode, arguments []ast.Node, isSubject b
 	return callEvaluator("$member", append([]ast.Node{constant(&how), l.node(node.Node, true), l.value(node.Property)}, arguments...)...)
 }
 
+// writesNumber reports whether a node is a call that writes a number in the language's own way, whatever the app's is.
+func (l lowering) writesNumber(node ast.Node) bool {
+	name, _, isCall := strings.Cut(node.String(), "(")
+	_, isSum := node.(*ast.BinaryNode)
+	return isCall && !isSum && (name == "fixed" || name == "string") && !l.spec.callsDeclared(name)
+}
+
 func (l lowering) function(name string, arguments []ast.Node, isSubject bool) ast.Node {
 	lowered := l.values(arguments)
 	switch {
@@ -202,6 +210,8 @@ func (l lowering) function(name string, arguments []ast.Node, isSubject bool) as
 		return callEvaluator("$score", append([]ast.Node{constant(new(l.gauge(arguments[0])))}, lowered...)...)
 	case slices.Contains([]string{"mean", "median", "max", "min"}, name) && len(lowered) == 1:
 		lowered[0] = callEvaluator("$filled", lowered[0])
+	case name == "number" && l.writesNumber(arguments[0]):
+		return callEvaluator("$number", lowered[0], constant("en"))
 	case slices.Contains(searchingFunctions, name) && len(lowered) > 1:
 		return searching(name, lowered)
 	case runtimeFunctions["$"+name] != nil:

@@ -60,8 +60,8 @@ type evaluator struct {
 	readings *[]Reading
 	// deriving are the expects being used to work out a property with no device.
 	deriving []*rule
-	// app is the one whose widget was read last.
-	app string
+	// lastRead is the widget that was read last, if there is a snapshot.
+	lastRead snapshot.Widget
 	// measuring is set while a property is judged.
 	measuring *measuring
 
@@ -73,7 +73,7 @@ type evaluator struct {
 func (m *Model) evaluate(e *expression, state, other *State, arguments []any) (cell, error) {
 	evaluator := &m.evaluator
 	evaluator.state, evaluator.other, evaluator.fromApp, evaluator.fuel = state, other, false, maxFuel
-	evaluator.app = ""
+	evaluator.lastRead = snapshot.Widget{}
 	value, err := evaluator.run(e, arguments)
 	if err == nil {
 		return cell{value, evaluator.fromApp}, nil

@@ -94,6 +94,16 @@ var pureFunctions = map[string]func(arguments []any) (any, error){
 		maps.Copy(record, changes)
 		return record, nil
 	},
+	"uniq": onList(func(list, _ []any) (any, error) {
+		distinct, seen := []any{}, map[uint64][]any{}
+		for _, item := range list {
+			hash := hashValue(mapTexts(item, snapshot.Plain))
+			if !slices.ContainsFunc(seen[hash], func(known any) bool { return Equal(known, item) }) {
+				distinct, seen[hash] = append(distinct, item), append(seen[hash], item)
+			}
+		}
+		return distinct, nil
+	}),
 	"indexOf":     inCharacters(strings.Index),
 	"lastIndexOf": inCharacters(strings.LastIndex),
 	"keys":        inKeyOrder(func(key string, _ any) any { return key }),
@@ -217,22 +227,31 @@ func environmentVariable(arguments []any) (any, error) {
 	return nil, fmt.Errorf("the environment variable %s %w; set it, or give env a default", name, ErrUnset)
 }
 
-// number is the language's number().
+// number is the language's number(). The compiler adds the language where it knows how the text was written.
 func (e *evaluator) number(arguments []any) (any, error) {
-	value, found := number.First(toText(arguments[0]), e.language)
+	value, found := number.First(toText(arguments[0]), func() string {
+		if len(arguments) > 1 {
+			return arguments[1].(string)
+		}
+		return e.language()
+	})
 	if !found {
 		return nil, fmt.Errorf("number(%s): there is no number in it", Format(arguments[0]))
 	}
 	return value, nil
 }
 
-// language returns the locale option, or else the language that the page states, or "".
+// language returns the locale option, or else the language that is stated for the widget or the page, or "".
 func (e *evaluator) language() string {
 	seen := cmp.Or(e.state.view, e.model.first)
 	if e.model.environment.Locale != "" || seen == nil {
 		return e.model.environment.Locale
 	}
-	root := cmp.Or(seen.tree.App(e.app).Root, seen.tree.Parts()[0].Root, absentNode)
-	stated, _ := root.Attribute("lang")
+	for widget, found := e.lastRead, e.lastRead.Node != nil; found; widget, found = widget.Parent() {
+		if stated, isStated := widget.Attribute("lang"); isStated {
+			return stated
+		}
+	}
+	stated, _ := cmp.Or(seen.tree.Parts()[0].Root, absentNode).Attribute("lang")
 	return stated
 }

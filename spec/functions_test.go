@@ -61,3 +61,11 @@ func TestTwoReadingsFollowTheLocaleAndThenThePage(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNearestLanguageCountsAndNotForTheModelsOwnNumbers(t *testing.T) {
+	const page = `<snapshot format="1"><document lang="de"><generic lang="en"><status>1,234</status></generic><button>1,234</button></document></snapshot>`
+	const text = `state x = [number(out.text), number(go.text), number(fixed(1.5, 3)), number(string(1.125)), number(string(1) + ".125")]`
+	if got := Format(start(t, widgets+text, must(snapshot.Read("tree", strings.NewReader(page)))).Values()[0].Value); got != "[1234, 1.234, 1.5, 1.125, 1125]" {
+		t.Errorf("got %s", got)
+	}
+}

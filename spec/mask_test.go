@@ -89,3 +89,9 @@ func TestMaskedEventsCanStillBeRun(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASecretThatAnAddressCutsIsStillMasked(t *testing.T) {
+	if got := secretSpec(t, "Zebrahorse#9", "").Masker().Text("/a?p=Zebrahorse and Zebrahorse#9"); got != "/a?p=«TOKEN» and «TOKEN»" {
+		t.Errorf("got %s", got)
+	}
+}

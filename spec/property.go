@@ -189,11 +189,13 @@ func (e *evaluator) length(list *reference) (int, error) {
 
 func (e *evaluator) read(p property) (value any, err error) {
 	var widgets []snapshot.Widget
-	e.app = p.subject.widget.in.name
 	if view := e.state.view; view == nil {
 		value, err = e.foresee(p)
 	} else {
 		value, widgets, err = view.read(p)
+		if len(widgets) > 0 {
+			e.lastRead = widgets[0]
+		}
 		predicted := e.state.prediction(p)
 		e.fromApp = e.fromApp || predicted == nil || predicted.fromApp || !Equal(predicted.value, value)
 		if e.state.noted != nil && err == nil {

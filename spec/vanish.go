@@ -35,7 +35,8 @@ func (c *change) movesOutOfView() bool {
 	}
 	other := c.without.treeOf(c.subject)
 	if list := c.emptyList(); list != nil {
-		return !other.KeepsPlaceOf(c.shown(list))
+		screens := c.with.model.spec.showing
+		return !other.KeepsPlaceOf(c.shown(list), slices.Equal(screens(c.with.tree), screens(c.without.tree)))
 	}
 	return !slices.ContainsFunc(c.shown(c.subject), func(widget snapshot.Widget) bool {
 		left, isLeft := other.Emptied(widget)

@@ -59,7 +59,9 @@ func TestAPredictionGivesWayOnlyOutOfView(t *testing.T) {
 		{"the list removed", column, inPanel(rows), inPanel(""), "unjudged rows.text"},
 		{"another list in its place", column, `<list class="todo"><listitem>a</listitem></list>`, `<list class="mail" flat/>`, "unjudged rows.text"},
 		{"plain rows deleted", cards, `<button name="Save 2"/>` + card + card, `<button name="Save 0"/><paragraph>Nothing here</paragraph>`, `cards.text is [], expected ["a", "a"]`},
-		{"plain rows give way to another view", cards, card + card, `<heading name="Settings"/>`, "unjudged cards.text"},
+		{"plain rows give way to another view", cards, `<heading name="Cart"/>` + card + card, `<heading name="Settings"/>`, "unjudged cards.text"},
+		{"plain rows give way to another screen", cards + "goto B\nscreen A = css \".card\"\nscreen B = paragraph", card + card, `<paragraph>About</paragraph>`, ""},
+		{"plain rows replaced by an empty state", cards, card + card, `<heading name="No items"/><link name="Shop"/>`, `cards.text is [], expected ["a", "a"]`},
 		{"one column explains the others", boxes + "post rows.text = []", `<list><listitem><checkbox/></listitem></list>`, noRows, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -76,3 +76,16 @@ func TestGeneratedEventsStayOnTheAppsSite(t *testing.T) {
 		}
 	}
 }
+
+func TestARawStringShrinks(t *testing.T) {
+	v, _ := newVerifier(t, listSpec, answering("http://shop.example.com/save"), verifier.Options{})
+	session, err := v.Explore(t.Context(), "a string", false)
+	for _, name := range []string{"a", "b", "c", "idle"} {
+		if err == nil {
+			err = session.Do(t.Context(), spec.Raw{Verb: "click", Widgets: []string{`button "` + name + `"`}}.Event())
+		}
+	}
+	if failure, err := session.End(t.Context(), err, true); err != nil || !slices.Equal(failure.Events, []string{`do click button "idle"`}) {
+		t.Errorf("%v, %+v", err, failure)
+	}
+}

@@ -238,7 +238,7 @@ func (w *widget) staysInView(with, without *snapshot.Tree) bool {
 	var rows []snapshot.Widget
 	if w.list != nil || w.isList {
 		if rows = w.rows().find(with, nil); len(w.rows().find(without, nil)) == 0 {
-			return without.KeepsPlaceOf(rows)
+			return without.KeepsPlaceOf(rows, true)
 		}
 	}
 	return slices.ContainsFunc(w.find(with, rows), func(shown snapshot.Widget) bool {

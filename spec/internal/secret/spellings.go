@@ -59,6 +59,12 @@ func spellings(secret string) string {
 			add(inBase64(plain, 0), inBase64(plain, 1), inBase64(plain, 2))
 		}
 	}
+	// A page that puts it into an address unescaped has it cut there.
+	for piece := range strings.FieldsFuncSeq(secret, func(character rune) bool { return strings.ContainsRune("#?&", character) }) {
+		if len(piece) > shortestEncoded && 2*len(piece) > len(secret) {
+			add(escaped(piece))
+		}
+	}
 	return strings.Join(forms, "|")
 }
 
