@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/guispec/guispec/gen"
@@ -12,11 +11,10 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// requestingApp tells of one request, and notes each string that it is given.
+// requestingApp tells of one request.
 type requestingApp struct {
 	listApp
-	method  string
-	strings []string
+	method string
 	// onRealClock counts the strings that ran there.
 	onRealClock int
 }
@@ -26,7 +24,7 @@ func (a *requestingApp) Requests() ([]mapper.Request, bool) {
 }
 
 func (a *requestingApp) Start(ctx context.Context) error {
-	if a.strings = append(a.strings, strings.Join(a.inputs, ", ")); !a.skipping {
+	if !a.skipping {
 		a.onRealClock++
 	}
 	return a.listApp.Start(ctx)

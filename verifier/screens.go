@@ -48,12 +48,16 @@ type screenObserver struct {
 
 // observe takes a turn that failed to where the model would have gone.
 func (o *screenObserver) observe(_ context.Context, t *turn) error {
-	if t.cause != nil || o.v.result.Screens == nil {
-		return nil
+	if t.cause == nil && o.v.result.Screens != nil {
+		o.travel(t)
 	}
+	return nil
+}
+
+func (o *screenObserver) travel(t *turn) {
 	next := t.predicted()
 	if next == nil {
-		return nil
+		return
 	}
 	to := o.v.result.screen(next.Screens()[0])
 	if t.finding == nil || t.finding.timeline != nil {
@@ -61,10 +65,10 @@ func (o *screenObserver) observe(_ context.Context, t *turn) error {
 	}
 	if t.from == nil {
 		to.Start, o.v.coverage.start = true, next
-		return nil
+		return
 	}
 	if t.event.Kind == spec.ClaimEvent {
-		return nil
+		return
 	}
 	taken := o.v.result.transition(spec.Transition{From: t.from.Screens()[0], Action: t.event.Action, To: to.Name})
 	if t.finding == nil {
@@ -72,7 +76,6 @@ func (o *screenObserver) observe(_ context.Context, t *turn) error {
 	} else {
 		o.failedOn = taken
 	}
-	return nil
 }
 
 // addUntaken lists the transitions that the spec spells out or the model reaches, and that no string took.

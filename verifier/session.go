@@ -58,7 +58,7 @@ func (s *Session) Say(phrase string) { s.walk.recorder.phrase = phrase }
 func (s *Session) Probe(ctx context.Context) error { return s.walk.probe(ctx) }
 
 // Failed reports whether the app has departed from the spec, which ends the string.
-func (s *Session) Failed() bool { return s.walk.finding != nil }
+func (s *Session) Failed() bool { return s.walk.hasFailed() }
 
 // End records the string. If the app failed, it confirms the failure, shrinks it
 // if asked to, and returns it. The given error is what cut the string short, if anything did.

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -124,6 +123,8 @@ func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
 	return w, w.conclude(ctx, first)
 }
 
+func (w *walk) hasFailed() bool { return w.finding != nil }
+
 func (w *walk) release() { w.driver.release() }
 
 // follow runs a source's events until it ends or the app fails. It returns gen.ErrStuck at a dead end.
@@ -230,7 +231,7 @@ func (w *walk) probe(ctx context.Context) error {
 
 // linger lets time pass at the end of a string, since an exception in a long timer would otherwise never show. Only crashes count.
 func (w *walk) linger(ctx context.Context) error {
-	if w.finding != nil || len(w.judge.events) == 0 || !slices.Contains(w.driver.worker.device.Verbs(), "wait") {
+	if w.hasFailed() || len(w.judge.events) == 0 || !w.driver.takes("wait") {
 		return nil
 	}
 	err := w.blameLast(w.driver.linger(ctx))
