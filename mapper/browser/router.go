@@ -61,7 +61,7 @@ func (s *State) Intercepts() bool {
 
 // Route takes a request through the handlers. Those that were added see only what may leave the browser, with the options' headers.
 func (s *State) Route(request *Request) {
-	request.rest = append([]Handler{s.serveBlank, s.keepInFence, s.keepToOrigins, s.addHeaders}, s.handlers...)
+	request.rest = append([]Handler{serveBlank, s.keepInFence, s.keepToOrigins, s.addHeaders}, s.handlers...)
 	request.proceed(Verdict{})
 }
 
@@ -88,11 +88,10 @@ func (d *Device) Resume(request *Request, verdict Verdict) {
 	request.proceed(verdict)
 }
 
-func (s *State) serveBlank(request *Request) Verdict {
+func serveBlank(request *Request) Verdict {
 	if !strings.HasSuffix(request.URL, BlankPath) {
 		return Verdict{}
 	}
-	s.Blanked = true
 	page := []byte(`<!doctype html><link rel="icon" href="data:,">`)
 	return Verdict{Reply: &Reply{Status: http.StatusOK, Headers: []Header{{"Content-Type", "text/html"}}, Body: page}}
 }

@@ -41,8 +41,6 @@ type Visit struct {
 	Acted time.Time
 	// Departures and Openings count the signs of navigation and the new tabs since the last observation.
 	Departures, Openings int
-	// Blanked says that BlankPath was asked for.
-	Blanked bool
 	// Suspect says that a request to the app's server failed to connect.
 	Suspect bool
 	// Logged is the last error on the browser's console.

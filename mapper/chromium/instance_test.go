@@ -79,3 +79,33 @@ func TestAHandlerPassesChangesAnswersFailsAndHolds(t *testing.T) {
 	s.Resume(request, browser.Verdict{})
 	shows("server;server!;stub;failed;server;")
 }
+
+func TestEveryStartIsCleanHoweverTheLastOneEnded(t *testing.T) {
+	t.Parallel()
+	s := start(t, mapper.Options{App: serve(t, pageHandler(visitCounter+`<p id="trail"></p>
+		<a href="#" onclick="onpagehide = () => { localStorage.n = sessionStorage.n = name = 'late'; document.cookie = 'n=2' }">Saves on leaving</a>
+		<a href="#" onclick="onbeforeunload = (e) => e.preventDefault()">Asks</a>
+		<a href="#" onclick="navigation.onnavigate = (e) => e.preventDefault()">Stays</a>
+		<script>trail.append([name, document.referrer].join("|"))</script>`))})
+	for _, c := range []struct {
+		verb, selector, text string
+		cleanable            bool
+	}{
+		{"click", `link "Saves on leaving"`, "", true}, {"click", `link "Asks"`, "", true},
+		{"click", `link "Stays"`, "", false}, {"visit", "", "about:blank", false},
+	} {
+		s.do("click", "button", "")
+		s.do(c.verb, c.selector, c.text)
+		before := s.context
+		s.restart()
+		s.wantStorage("|||0")
+		s.wantText(`id "trail"`, "|")
+		if !c.cleanable && s.context == before {
+			t.Errorf("after %s %s%s the tab served again", c.verb, c.selector, c.text)
+		}
+	}
+	s.restart()
+	if s.reuses == 0 {
+		t.Error("a tab that left no trace did not serve again")
+	}
+}

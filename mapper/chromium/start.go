@@ -72,13 +72,14 @@ func (d *Device) reuseTab(ctx context.Context) bool {
 		return false
 	}
 	page, origin := tabOf(d.Page()), mapper.OriginOf(d.Options.App)
-	if d.VisitBlank(ctx, page.Tab, origin) != nil || !d.Blanked || d.unclean {
+	if !d.leaveApp(ctx, page) || d.unclean {
 		return false
 	}
 	const stores = "local_storage,indexeddb,cache_storage,service_workers,file_systems,storage_buckets"
 	send(page.endpoint, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: -1, Y: -1})
+	emptied := evaluate(page.endpoint, `localStorage.clear(); sessionStorage.clear(); name = ""; location.href + " " + origin`)
 	clearing := []*browser.Call{
-		evaluate(page.endpoint, `localStorage.clear(); sessionStorage.clear(); name = ""`),
+		emptied,
 		send(page.endpoint, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: stores}),
 		send(d.root, storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: d.context}),
 		send(page.endpoint, cdppage.ResetNavigationHistory, cdp.Empty{}),
@@ -86,10 +87,24 @@ func (d *Device) reuseTab(ctx context.Context) bool {
 	if d.await(ctx, page.Tab, 0, clearing...) != nil || slices.ContainsFunc(clearing, func(sent *browser.Call) bool { return sent.Err != nil }) {
 		return false
 	}
+	// The blank page has the app's origin only if the page before it had.
+	var where struct{ Result struct{ Value string } }
+	if emptied.Decode(&where) != nil || where.Result.Value != "about:blank "+origin {
+		return false
+	}
 	page.setup = nil
 	d.reuses++
 	d.Reset(page.Tab)
 	return true
+}
+
+// leaveApp has the page itself go to the blank page, which then keeps its origin and needs no request, and reports whether it went.
+func (d *Device) leaveApp(ctx context.Context, page *tab) bool {
+	before := d.Departures
+	page.Answered = false
+	evaluate(page.endpoint, `location.replace("about:blank")`)
+	left, _ := page.Until(ctx, browser.TakeUpPatience, func() bool { return d.Departures != before && !page.Main().Parsing }) // A new context meets the same error.
+	return left
 }
 
 // clearOwnPage is the nearest to a new context that an Electron window allows.

@@ -34,18 +34,16 @@ func (d *Device) SetCookies(ctx context.Context, cookies []browser.Fields) error
 	return d.root.Await(ctx, d.root.Send("", storage.CommandSetCookies, parameters), nil)
 }
 
-// VisitBlank implements browser.Storage. A service worker may answer in the router's place, and Blanked then stays false.
+// VisitBlank implements browser.Storage.
 func (d *Device) VisitBlank(ctx context.Context, open *browser.Tab, origin string) error {
 	page := tabOf(open)
 	if !d.Intercepts() {
 		send(page.endpoint, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*" + browser.BlankPath}}})
 		defer send(page.endpoint, fetch.Disable, cdp.Empty{})
 	}
-	d.Blanked, page.Answered = false, false
-	sent := page.navigate(origin + browser.BlankPath)
-	if err := d.await(ctx, open, 0, sent); err != nil {
+	page.Answered = false
+	if err := d.await(ctx, open, 0, page.navigate(origin+browser.BlankPath)); err != nil {
 		return err
 	}
-	d.Blanked = d.Blanked && sent.Err == nil
 	return d.awaitParsed(ctx, page)
 }
