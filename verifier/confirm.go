@@ -3,10 +3,7 @@ package verifier
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
-
-	"github.com/guispec/guispec/spec"
 )
 
 const (
@@ -89,15 +86,6 @@ func (i *investigation) tally(seen replayed, found *finding) error {
 	return i.adopt(seen.finding)
 }
 
-// spare is a worker outside the crew. The confirming replay mostly waits, so it can run there beside the others.
-type spare struct {
-	worker
-	// isUnwanted ends its replay before the next call of the device. isBroken says that it is not to be tried again.
-	isUnwanted, isBroken bool
-}
-
-var errUnwanted = errors.New("the replay is no longer wanted")
-
 // earlyReplay is a confirming replay on the spare.
 type earlyReplay struct {
 	of *finding
@@ -105,12 +93,10 @@ type earlyReplay struct {
 	isDone bool
 }
 
-// confirmEarly begins to confirm the failure's string on the spare, where two runs of the app cannot disturb each other.
+// confirmEarly begins to confirm the failure's string on the spare, if there can be one.
 func (i *investigation) confirmEarly(ctx context.Context) {
 	found := i.failure.finding
-	resets, _ := i.spec.NewModel(spec.Environment{}).Resets()
-	isAlone := found.readOnly && resets == nil && i.spec.SetupLength() == 0 && i.options.Sensors == nil
-	if i.options.Spare == nil || !isAlone || i.onRealClock || found.crashes != nil || i.spare.isBroken || i.early != nil && i.early.of == found {
+	if found.crashes != nil || i.early != nil && i.early.of == found || !i.wakeSpare(ctx, found.readOnly) {
 		return
 	}
 	earlier, early := i.early, &earlyReplay{of: found}
@@ -118,11 +104,7 @@ func (i *investigation) confirmEarly(ctx context.Context) {
 	i.crew.begin(func() {
 		defer func() { early.isDone = true }()
 		i.crew.await(func() bool { return earlier == nil || earlier.isDone })
-		if i.spare.device == nil && !i.spare.isBroken {
-			i.crew.aside(func() { i.spare.device, early.err = i.options.Spare(ctx) })
-		}
-		i.spare.isBroken = i.spare.isBroken || early.err != nil
-		if i.spare.isBroken || i.early != early {
+		if !i.awaitSpare() || i.early != early {
 			early.err = errUnwanted
 			return
 		}

@@ -74,6 +74,11 @@ func (d *driver) persist(ctx context.Context, try attempt) error {
 		}
 		found := &finding{action: d.action, checks: failed, crashes: d.crashes, firstRead: firstRead}
 		if err == nil && !final && d.crashes == nil && d.plan.patience.allows(found, time.Since(firstRead), looks, d.timeout, d.v.lateness) {
+			// What is still wrong after so many looks is likely a failure, and the rest of the wait is free time.
+			const likelyFailure = 10
+			if looks == likelyFailure && d.plan.counted {
+				d.v.wakeSpare(ctx, d.hasOnlyRead())
+			}
 			if err = d.lookAgain(ctx); err == nil {
 				continue
 			}

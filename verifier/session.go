@@ -106,6 +106,7 @@ func (s *Session) leaveApp(ctx context.Context, cause error) (time.Time, error) 
 		cause, s.traced, s.record.Timeline = cmp.Or(cause, err), steps, w.traffic.timeline(steps, trace.Traffic{})
 	}
 	w.release()
+	w.v.awaitSpare()
 	if w.finding != nil {
 		ended = w.finding.firstRead
 	}

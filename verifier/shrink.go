@@ -84,8 +84,7 @@ func (s *shrinking) attempt(ctx context.Context, candidate []spec.Event) (*findi
 		return nil, nil
 	}
 	// Most of the time goes into showing that nothing smaller fails, and the confirmation can wait out its timeout meanwhile.
-	const likelyBest = 2
-	if s.rejected >= likelyBest && s.patience.awaited != nil {
+	if s.rejected > 0 && s.patience.awaited != nil {
 		s.confirmEarly(ctx)
 	}
 	s.rejected++
