@@ -57,6 +57,7 @@ func (i *investigation) replay(ctx context.Context, found *finding, how plan) re
 	defer w.release()
 	seen := replayed{finding: w.finding, err: err}
 	if err == nil && how.patience.awaited == nil && seen.repeats(found) {
+		w.finding.checks = putFirst(w.finding.checks, found)
 		seen.screenshot = w.driver.screenshot(ctx, w.finding)
 	}
 	return seen
@@ -82,7 +83,6 @@ func (i *investigation) tally(seen replayed, found *finding) error {
 	if len(seen.finding.events) != len(found.events) {
 		return nil
 	}
-	seen.finding.checks = putFirst(seen.finding.checks, found)
 	return i.adopt(seen.finding)
 }
 
@@ -96,7 +96,7 @@ type earlyReplay struct {
 // confirmEarly begins to confirm the failure's string on the spare, if there can be one.
 func (i *investigation) confirmEarly(ctx context.Context) {
 	found := i.failure.finding
-	if found.crashes != nil || i.early != nil && i.early.of == found || !i.wakeSpare(ctx, found.readOnly) {
+	if found.crashes != nil || i.early != nil && i.early.of == found || !i.wakeSpare(ctx) {
 		return
 	}
 	earlier, early := i.early, &earlyReplay{of: found}
@@ -116,6 +116,7 @@ func (i *investigation) confirmEarly(ctx context.Context) {
 // replayAtOnce makes the counting replays while the spare confirms. It returns those that confirm would have made one after the other.
 func (i *investigation) replayAtOnce(ctx context.Context, found *finding) []replayed {
 	i.confirmEarly(ctx)
+	defer i.dropEarly()
 	early := i.early
 	if early == nil || early.of != found {
 		return nil
@@ -126,20 +127,20 @@ func (i *investigation) replayAtOnce(ctx context.Context, found *finding) []repl
 		counted = append(counted, i.replay(ctx, found, i.counting(found)))
 	}
 	i.crew.await(func() bool { return early.isDone })
-	i.early = nil
 	switch {
-	case early.err != nil:
-		return nil // The first worker meets the same error, unless it was the spare's alone.
+	case early.err != nil || i.spare.isUnsafe:
+		return nil // The first worker confirms alone, and meets the same error unless it was the spare's.
 	case !early.repeats(found):
 		return []replayed{early.replayed}
 	}
 	return append([]replayed{early.replayed}, counted...)
 }
 
-// dropEarly ends a replay on the spare that nobody is waiting for.
+// dropEarly ends the spare, with any replay that is still under way there.
 func (i *investigation) dropEarly() {
 	if early := i.early; early != nil {
 		i.early, i.spare.isUnwanted = nil, true
 		i.crew.await(func() bool { return early.isDone })
 	}
+	i.closeSpare()
 }

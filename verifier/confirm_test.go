@@ -47,7 +47,7 @@ func searchBeside(t *testing.T, app *requestingApp, text string, seed uint64, op
 
 func TestASpareConfirmsWhatOneWorkerWould(t *testing.T) {
 	for seed := range uint64(10) {
-		first, spare := &requestingApp{listApp: listApp{fault: losesThirdItem}, method: "GET"}, &requestingApp{listApp: listApp{fault: losesThirdItem}}
+		first, spare := &requestingApp{listApp: listApp{fault: losesThirdItem}, method: "GET"}, &requestingApp{listApp: listApp{fault: losesThirdItem}, method: "GET"}
 		want := searchBeside(t, &requestingApp{listApp: listApp{fault: losesThirdItem}}, "", seed, nil).Failures[0]
 		got := searchBeside(t, first, "", seed, func(context.Context) (mapper.Device, error) { return spare, nil }).Failures[0]
 		if !slices.Equal(got.Events, want.Events) || got.Repeated != 5 || got.Replays != 5 || got.Screenshot == nil || first.onRealClock != 0 || spare.onRealClock == 0 {
@@ -64,7 +64,7 @@ func TestOnlyTheRealClockConfirmsOnASpareToo(t *testing.T) {
 		return nil
 	}
 	result := searchBeside(t, &requestingApp{listApp: listApp{fault: hurried}, method: "GET"}, "", 1, func(context.Context) (mapper.Device, error) {
-		return &listApp{fault: hurried}, nil
+		return &requestingApp{listApp: listApp{fault: hurried}, method: "GET"}, nil
 	})
 	if result.Verdict != verifier.Pass {
 		t.Errorf("%s: %s", result.Verdict, describe(result))
@@ -84,5 +84,28 @@ func TestASpareThatDoesNotOpenCostsNothing(t *testing.T) {
 	result := searchBeside(t, &requestingApp{listApp: listApp{fault: losesThirdItem}, method: "GET"}, "", 1, func(context.Context) (mapper.Device, error) { return nil, errBroken })
 	if result.Verdict != verifier.Fail || result.Failures[0].Repeated != 5 {
 		t.Errorf("%s: %s", result.Verdict, describe(result))
+	}
+}
+
+// writingApp tells of a POST.
+type writingApp struct {
+	listApp
+	closed bool
+}
+
+func (a *writingApp) Requests() ([]mapper.Request, bool) {
+	return []mapper.Request{{Method: "POST"}}, true
+}
+
+func (a *writingApp) Close() error {
+	a.closed = true
+	return nil
+}
+
+func TestASpareThatHasWrittenConfirmsNothingAndIsClosed(t *testing.T) {
+	first, spare := &requestingApp{listApp: listApp{fault: losesThirdItem}, method: "GET"}, &writingApp{}
+	result := searchBeside(t, first, "", 1, func(context.Context) (mapper.Device, error) { return spare, nil })
+	if result.Verdict != verifier.Fail || result.Failures[0].Repeated != 5 || first.onRealClock != 1 || !spare.closed {
+		t.Errorf("%s, with %d strings on the first worker's real clock; closed: %v", result.Verdict, first.onRealClock, spare.closed)
 	}
 }

@@ -49,7 +49,11 @@ func (v *Verifier) newDriver(how *plan) *driver {
 }
 
 func (d *driver) release() {
-	if d.worker != nil && d.plan.spare == nil {
+	if d.worker == nil {
+		return
+	}
+	d.noteWrites()
+	if d.plan.spare == nil {
 		d.v.crew.idle = append(d.v.crew.idle, d.worker)
 	}
 	d.worker = nil
@@ -65,6 +69,11 @@ func (d *driver) skipTime(skip bool) {
 func (d *driver) hasSkipped() bool {
 	clock, hasClock := d.worker.device.(mapper.Clock)
 	return hasClock && clock.Skipped() > 0
+}
+
+// noteWrites rules the spare out once a string may have changed something on a server.
+func (d *driver) noteWrites() {
+	d.v.spare.isUnsafe = d.v.spare.isUnsafe || d.v.options.Spare == nil || !d.hasOnlyRead()
 }
 
 // hasOnlyRead reports whether the device knows that the string has sent no server anything to keep.

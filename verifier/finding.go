@@ -35,8 +35,6 @@ type finding struct {
 	late bool
 	// raw says that its string needs no spec.
 	raw bool
-	// readOnly says that its string left nothing on any server, so that two runs of it cannot disturb each other.
-	readOnly bool
 }
 
 func (f *finding) Error() string { return "the app departs from the spec" }

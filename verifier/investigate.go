@@ -42,7 +42,6 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 		err = i.settle(ctx, found, shrink && found.start != nil)
 	}
 	i.dropEarly()
-	v.awaitSpare()
 	failure.ShrinkSeconds = time.Since(started).Seconds()
 	known := v.known(failure.finding)
 	switch {

@@ -60,7 +60,8 @@ type attempt func() (failed []spec.Check, final bool, err error)
 // persist repeats an attempt on fresh snapshots for as long as the plan's patience allows.
 // If checks still fail then, or the app has crashed, the error is a *finding.
 func (d *driver) persist(ctx context.Context, try attempt) error {
-	var firstRead time.Time
+	// A walk may be resumed long after its look, so the time that counts is when that look began.
+	var firstRead, lookedAt time.Time
 	for looks := 0; ; looks++ {
 		failed, final, err := d.attempt(try)
 		if err == nil && failed == nil && d.crashes == nil {
@@ -71,14 +72,17 @@ func (d *driver) persist(ctx context.Context, try attempt) error {
 		}
 		if looks == 0 {
 			firstRead = time.Now()
+			lookedAt = firstRead
 		}
 		found := &finding{action: d.action, checks: failed, crashes: d.crashes, firstRead: firstRead}
-		if err == nil && !final && d.crashes == nil && d.plan.patience.allows(found, time.Since(firstRead), looks, d.timeout, d.v.lateness) {
+		if err == nil && !final && d.crashes == nil && d.plan.patience.allows(found, lookedAt.Sub(firstRead), looks, d.timeout, d.v.lateness) {
 			// What is still wrong after so many looks is likely a failure, and the rest of the wait is free time.
 			const likelyFailure = 10
 			if looks == likelyFailure && d.plan.counted {
-				d.v.wakeSpare(ctx, d.hasOnlyRead())
+				d.noteWrites()
+				d.v.wakeSpare(ctx)
 			}
+			lookedAt = time.Now()
 			if err = d.lookAgain(ctx); err == nil {
 				continue
 			}

@@ -47,6 +47,7 @@ func TestEarlierRunsSettleACandidate(t *testing.T) {
 	var shown course
 	shown.learn(events("abc"), false)
 	shown.learn(events("ax"), true)
+	shown.learn(events("ab"), true)
 	for candidate, want := range map[string]bool{"a": true, "abc": true, "ax": true, "axb": true, "abcd": false, "ac": false, "b": false} {
 		if shown.settles(events(candidate)) != want {
 			t.Errorf("%s: want %v", candidate, want)

@@ -100,7 +100,7 @@ func (s *shrinking) attempt(ctx context.Context, candidate []spec.Event) (*findi
 			s.shown.learn(events[:max(len(events)-1, 0)], false)
 			return w.finding, nil
 		}
-		s.shown.learn(w.judge.events, w.finding != nil && len(w.judge.events) > 0)
+		s.shown.learn(w.judge.events, w.finding != nil && w.finding.action != "")
 	}
 	return nil, nil
 }
@@ -108,12 +108,12 @@ func (s *shrinking) attempt(ctx context.Context, candidate []spec.Event) (*findi
 // course is a tree of the strings that ran without showing the target. Each node is the start of one.
 type course struct {
 	next map[string]*course
-	// ends says that the app failed here in another way, so that no longer string gets any further.
-	ends bool
+	// passed is false where the app has only ever failed in another way, so that no longer string is likely to get further.
+	passed bool
 }
 
 func (c *course) learn(events []spec.Event, ends bool) {
-	for _, event := range events {
+	for index, event := range events {
 		if c.next == nil {
 			c.next = map[string]*course{}
 		}
@@ -122,14 +122,14 @@ func (c *course) learn(events []spec.Event, ends bool) {
 			c.next[key] = &course{}
 		}
 		c = c.next[key]
+		c.passed = c.passed || !ends || index < len(events)-1
 	}
-	c.ends = c.ends || ends
 }
 
 // settles reports whether an earlier run has shown that the events do not lead to the target.
 func (c *course) settles(events []spec.Event) bool {
 	for _, event := range events {
-		if c = c.next[event.String()]; c == nil || c.ends {
+		if c = c.next[event.String()]; c == nil || !c.passed {
 			return c != nil
 		}
 	}

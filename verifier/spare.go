@@ -14,14 +14,16 @@ type spare struct {
 	wasAsked, isOpening bool
 	// isUnwanted ends its replay before the next call of the device.
 	isUnwanted bool
+	// isUnsafe says that some string has sent a server more than a GET, so that two at once might disturb each other.
+	isUnsafe bool
 }
 
 var errUnwanted = errors.New("the replay is no longer wanted")
 
-// wakeSpare begins to open the spare, if a string that has only read can be run twice at once without the two disturbing each other. It reports whether that is so.
-func (v *Verifier) wakeSpare(ctx context.Context, hasOnlyRead bool) bool {
+// wakeSpare begins to open the spare, and reports whether the run may have one.
+func (v *Verifier) wakeSpare(ctx context.Context) bool {
 	resets, _ := v.spec.NewModel(spec.Environment{}).Resets()
-	if v.options.Spare == nil || v.onRealClock || !hasOnlyRead || resets != nil || v.spec.SetupLength() > 0 || v.options.Sensors != nil {
+	if v.options.Spare == nil || v.onRealClock || v.spare.isUnsafe || resets != nil || v.spec.SetupLength() > 0 || v.options.Sensors != nil {
 		return false
 	}
 	if !v.spare.wasAsked {
@@ -39,4 +41,12 @@ func (v *Verifier) wakeSpare(ctx context.Context, hasOnlyRead bool) bool {
 func (v *Verifier) awaitSpare() bool {
 	v.crew.await(func() bool { return !v.spare.isOpening })
 	return v.spare.device != nil
+}
+
+// closeSpare ends its page, which would otherwise live on beside later strings.
+func (v *Verifier) closeSpare() {
+	if v.awaitSpare() {
+		v.crew.aside(func() { _ = v.spare.device.Close() }) // Whoever opened it closes it again, and reports what goes wrong.
+	}
+	v.spare = spare{isUnsafe: v.spare.isUnsafe}
 }

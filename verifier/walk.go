@@ -209,7 +209,7 @@ func (w *walk) fail(found *finding) {
 	w.finding = found
 	found.events, found.steps, found.after = w.judge.events, w.recorder.steps, w.v.result.Steps
 	found.raw, found.hurried, found.start = w.plan.purpose.isRaw(), !w.plan.patience.realClock, w.judge.blindStart()
-	found.skipped, found.readOnly = w.driver.hasSkipped(), w.driver.hasOnlyRead()
+	found.skipped = w.driver.hasSkipped()
 }
 
 // replay runs recorded events to their end.
