@@ -11,12 +11,10 @@ import (
 // place of a second: deleting an item, say, instead of ticking it and clearing.
 // There are many such strings, so the model picks the few that end most like the best one.
 func (s *shrinker) exchange() bool {
-	const longest, mostTries = 10, 12
+	const longest, tries = 10, 12
 	if len(s.best.events) > longest {
 		return false
 	}
-	// Each try is a launch, and a string that is already short has little to gain.
-	tries := min(2*(len(s.best.events)-1), mostTries)
 	type candidate struct {
 		events   []spec.Event
 		distance int
