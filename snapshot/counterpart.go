@@ -3,7 +3,6 @@ package snapshot
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // counterpart returns the element of another tree of the same app that stands for the widget, visible or not.
@@ -125,7 +124,7 @@ func landmarksIn(container Widget, rows []Widget) []string {
 	var names []string
 	for _, widget := range container.inside() {
 		if (widget.IsControl() || widget.Role == "heading") && !slices.ContainsFunc(rows, func(row Widget) bool { return row.Contains(widget) }) {
-			names = append(names, widget.Role+" "+strings.Join(strings.FieldsFunc(widget.Name, unicode.IsDigit), ""))
+			names = append(names, widget.Role+" "+WithoutDigits(widget.Name))
 		}
 	}
 	return names

@@ -13,6 +13,11 @@ func Collapse(text string) string {
 	return strings.TrimSuffix(string(writer.buffer), " ")
 }
 
+// WithoutDigits returns what stays of a label while a count in it changes.
+func WithoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
+}
+
 // Text returns the visible text in and under the node, with white space collapsed.
 func (n *Node) Text() string {
 	if n.States.Has(Field) {

@@ -145,16 +145,12 @@ func (t *Tree) App(name string) *Tree {
 	return &Tree{}
 }
 
-// Parts returns the tree of each app.
-func (t *Tree) Parts() []*Tree {
+// Parts returns what each app showed. A tree of one app is its own only part, with no name.
+func (t *Tree) Parts() []App {
 	if t.Apps == nil {
-		return []*Tree{t}
+		return []App{{Tree: t}}
 	}
-	var parts []*Tree
-	for _, app := range t.Apps {
-		parts = append(parts, app.Tree)
-	}
-	return parts
+	return t.Apps
 }
 
 // entry is a node's place in tree order. Its descendants are the entries up to end.

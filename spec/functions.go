@@ -252,6 +252,6 @@ func (e *evaluator) language() string {
 			return stated
 		}
 	}
-	stated, _ := cmp.Or(seen.tree.Parts()[0].Root, absentNode).Attribute("lang")
+	stated, _ := cmp.Or(seen.tree.Parts()[0].Tree.Root, absentNode).Attribute("lang")
 	return stated
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/guispec/guispec/snapshot"
 )
@@ -105,14 +104,10 @@ func (s *Sightings) See(tree *snapshot.Tree) {
 	if s.nodes > mostSightedNodes || len(s.matched) == len(s.lines) {
 		return
 	}
-	apps := tree.Apps
-	if apps == nil {
-		apps = []snapshot.App{{Tree: tree}}
-	}
 	if len(s.seen) > mostSightedNodes/10 {
 		clear(s.seen)
 	}
-	for _, app := range apps {
+	for _, app := range tree.Parts() {
 		before := len(s.words)
 		s.learnWords(app.Tree.Root)
 		if len(s.words) > before {
@@ -129,7 +124,7 @@ func (s *Sightings) learnWords(node *snapshot.Node) {
 	s.seen[node] = true
 	for _, word := range node.Words() {
 		// A counter or a clock would bring a new word at every step, so of those that differ in numbers only the first few are new.
-		shape := node.Role + " " + strings.Join(strings.FieldsFunc(word, unicode.IsDigit), "")
+		shape := node.Role + " " + snapshot.WithoutDigits(word)
 		if word != "" && !s.words[shape+word] && s.shapes[shape] < mostAlike {
 			s.words[shape+word] = true
 			s.shapes[shape]++

@@ -261,7 +261,7 @@ func (s *Spec) Avoided(tree *snapshot.Tree) []snapshot.Widget {
 	var avoided []snapshot.Widget
 	for _, line := range s.avoid {
 		for _, part := range tree.Parts() {
-			avoided = append(avoided, part.Select(line.selector)...)
+			avoided = append(avoided, part.Tree.Select(line.selector)...)
 		}
 	}
 	return avoided

@@ -47,11 +47,7 @@ func (c *controls) survey(tree *snapshot.Tree) {
 		clear(c.names)
 	}
 	clear(c.shown)
-	apps := tree.Apps
-	if apps == nil {
-		apps = []snapshot.App{{Tree: tree}}
-	}
-	for _, app := range apps {
+	for _, app := range tree.Parts() {
 		if app.Tree.Root != nil {
 			c.visit(app.Tree.Root, app.Name, false, map[control]int{})
 		}

@@ -36,7 +36,7 @@ func (s *site) homes() []string {
 	}
 	homes := []string{s.asked}
 	for _, part := range cmp.Or(began, &snapshot.Tree{}).Parts() {
-		homes = append(homes, part.URL)
+		homes = append(homes, part.Tree.URL)
 	}
 	return slices.DeleteFunc(homes, func(home string) bool { return !isWeb(home) })
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/guispec/guispec/mapper"
 )
 
 func isWeb(scheme string) bool { return scheme == "http" || scheme == "https" }
@@ -22,7 +24,7 @@ func resolve(app, reference string) (string, error) {
 	}
 	address, err := base.Parse(reference)
 	if err != nil || address.Scheme != base.Scheme && !isWeb(address.Scheme) && reference != "about:blank" {
-		return "", Obstacle("%q is not a web address", reference)
+		return "", mapper.Obstaclef("%q is not a web address", reference)
 	}
 	return address.String(), nil
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
 )
@@ -63,7 +64,7 @@ func (s *State) Receiver(f *Frame) *Frame {
 func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Target, error) {
 	inner, id := g.locate(node)
 	if inner == nil {
-		return Target{}, Obstacle("it left the page")
+		return Target{}, mapper.Obstaclef("it left the page")
 	}
 	found := Target{place: place{Receiver: g.state.Receiver(inner)}, Frame: inner, ID: id}
 	// A widget that is in reach inside its frame may need the pages around it scrolled.
@@ -85,7 +86,7 @@ func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Tar
 		case err != nil || aimed.Obstacle == "":
 			return found, err
 		case scroll || inner.Parent == nil:
-			return found, Obstacle("%s", aimed.Obstacle)
+			return found, mapper.Obstaclef("%s", aimed.Obstacle)
 		}
 	}
 }
@@ -93,7 +94,7 @@ func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Tar
 // aimUsable is aim for a press, which a disabled widget does not take.
 func (g *gesture) aimUsable(ctx context.Context, node *snapshot.Node, how aiming) (Target, error) {
 	if node.States.Has(snapshot.Disabled) {
-		return Target{}, Obstacle("it is disabled")
+		return Target{}, mapper.Obstaclef("it is disabled")
 	}
 	return g.aim(ctx, node, how)
 }

@@ -13,7 +13,7 @@ var (
 	// ErrParsing is an ErrInterrupted for a document that cannot be read yet.
 	ErrParsing = fmt.Errorf("%w: it is still loading", ErrInterrupted)
 	// ErrChanged is the obstacle for an input that was interrupted before it began.
-	ErrChanged = Obstacle("the page changed under it")
+	ErrChanged = mapper.Obstaclef("the page changed under it")
 
 	// ErrCrashed says that the page's process has ended.
 	ErrCrashed = &mapper.Crash{Kind: mapper.Death, Message: "the tab crashed"}
@@ -25,11 +25,6 @@ var (
 	// errMissed says that the agent stopped a click, because its target had moved.
 	errMissed = &mapper.Obstacle{Reason: "it moved away from under the pointer"}
 )
-
-// Obstacle returns a *mapper.Obstacle.
-func Obstacle(format string, arguments ...any) error {
-	return &mapper.Obstacle{Reason: fmt.Sprintf(format, arguments...)}
-}
 
 func hang(message string) error { return &mapper.Crash{Kind: mapper.Hang, Message: message} }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -28,7 +29,7 @@ func (g *gesture) enterText(ctx context.Context, replace bool) error {
 			err = g.ask(ctx, node, "typing", request, &field)
 		}
 		if errors.Is(err, ErrInterrupted) {
-			return Obstacle("the click into it led away before anything was typed")
+			return mapper.Obstaclef("the click into it led away before anything was typed")
 		}
 	}
 	switch {
@@ -37,7 +38,7 @@ func (g *gesture) enterText(ctx context.Context, replace bool) error {
 	case field.Obstacle == errMissed.Reason:
 		return errMissed
 	case field.Obstacle != "":
-		return Obstacle("%s", field.Obstacle)
+		return mapper.Obstaclef("%s", field.Obstacle)
 	case field.NeedsEnd:
 		err = g.keys(ctx, node, strokes("End"))
 	case replace && text == "" && !field.Empty:
@@ -66,7 +67,7 @@ func (g *gesture) choose(ctx context.Context) error {
 	case err != nil:
 		return err
 	case choice.Obstacle != "":
-		return Obstacle("%s", choice.Obstacle)
+		return mapper.Obstaclef("%s", choice.Obstacle)
 	case choice.Key != "":
 		return g.keys(ctx, node, strokes(choice.Key))
 	case choice.Index == nil:
@@ -96,7 +97,7 @@ func (g *gesture) clickOption(ctx context.Context, node *snapshot.Node, name str
 		options = tree.Select(selector)
 	}
 	if len(options) == 0 {
-		return Obstacle("it has no option %s", name)
+		return mapper.Obstaclef("it has no option %s", name)
 	}
 	return g.click(ctx, options[len(options)-1].Node, LeftButton, 1)
 }
@@ -114,7 +115,7 @@ func (g *gesture) upload(ctx context.Context) error {
 	}
 	for started, again := time.Now(), false; !again || g.tab.choosing() == nil; again = true {
 		if again && time.Since(started) > g.state.Timeout || g.tab.IsHalted() {
-			return Obstacle("a click on it opens no file chooser")
+			return mapper.Obstaclef("a click on it opens no file chooser")
 		}
 		if _, err := g.observe(ctx, Look{Again: again}); err != nil {
 			return err

@@ -68,9 +68,9 @@ func (g *gesture) perform(ctx context.Context) error {
 	case perform == nil:
 		return fmt.Errorf("a browser cannot %s", g.Verb)
 	case g.tab == nil:
-		return Obstacle("the last tab has closed")
+		return mapper.Obstaclef("the last tab has closed")
 	case g.tab.Dialog != nil && !answers && g.Verb != "wait":
-		return Obstacle("a dialog is open: %q", g.tab.Dialog.Message)
+		return mapper.Obstaclef("a dialog is open: %q", g.tab.Dialog.Message)
 	}
 	g.tab.Answered, g.tab.left, g.state.Acted = g.Answered, g.tab.left && answers, time.Now()
 	return perform(g, ctx)
@@ -127,7 +127,7 @@ func (g *gesture) rotate(ctx context.Context) error {
 
 func (g *gesture) closeTab(ctx context.Context) error {
 	if len(g.state.Tabs) == 1 {
-		return Obstacle("this is the only tab")
+		return mapper.Obstaclef("this is the only tab")
 	}
 	return g.gave(g.protocol.CloseTab(ctx, g.tab))
 }
@@ -138,7 +138,7 @@ func (g *gesture) answer(ctx context.Context, accept bool) error {
 	case open == nil && g.state.AlwaysLeaves && g.tab.left:
 		return errors.New("without WebDriver BiDi the server itself accepts a question before leaving a page, so the spec cannot answer it")
 	case open == nil:
-		return Obstacle("no dialog is open")
+		return mapper.Obstaclef("no dialog is open")
 	case g.HasText:
 		text = &g.Text
 	case open.DefaultText != "":

@@ -11,6 +11,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/browser"
 )
 
@@ -116,7 +117,7 @@ func (d *Device) Travel(ctx context.Context, open *browser.Tab, verb, address st
 	page.main().requested = true
 	err := page.Wait(ctx, browser.TakeUpPatience, func() bool { return sent.Done || page.Main().Parsing || page.IsHalted() })
 	if err == nil && sent.Err != nil && !errors.Is(sent.Err, errDetached) {
-		return browser.Obstacle("%s", sent.Err)
+		return mapper.Obstaclef("%s", sent.Err)
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/browser"
 	"github.com/guispec/guispec/mapper/internal/w3c"
 )
@@ -112,7 +113,7 @@ func (d *Device) give(ctx context.Context, f *browser.Frame, source w3c.Source) 
 	if errors.Is(err, w3c.OutOfBounds) {
 		// The protocol checks a move before it makes it, and each press follows a move.
 		d.LosePointer()
-		return browser.Obstacle("it is outside the viewport")
+		return mapper.Obstaclef("it is outside the viewport")
 	}
 	return err
 }

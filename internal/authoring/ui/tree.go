@@ -19,13 +19,6 @@ type entry struct {
 	app    snapshot.App
 }
 
-func appsOf(tree *snapshot.Tree) []snapshot.App {
-	if tree.Apps != nil {
-		return tree.Apps
-	}
-	return []snapshot.App{{Tree: tree}}
-}
-
 func entriesOf(tree *snapshot.Tree) (entries []entry) {
 	var add func(*snapshot.Node, int, snapshot.App)
 	add = func(node *snapshot.Node, parent int, app snapshot.App) {
@@ -38,7 +31,7 @@ func entriesOf(tree *snapshot.Tree) (entries []entry) {
 			add(child, own, app)
 		}
 	}
-	for _, app := range appsOf(tree) {
+	for _, app := range tree.Parts() {
 		add(app.Tree.Root, -1, app)
 	}
 	return entries
@@ -195,7 +188,7 @@ func (s *Server) search(asked searching) (matches, error) {
 	isQuoted := strings.ContainsAny(asked.Query, `"/`)
 	if err == nil {
 		for _, part := range shown.tree.Parts() {
-			for _, widget := range part.Select(selector) {
+			for _, widget := range part.Tree.Select(selector) {
 				selected[widget.Node] = true
 			}
 		}
