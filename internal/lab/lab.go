@@ -4,6 +4,7 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -14,7 +15,8 @@ import (
 )
 
 // Install returns the folder of an npm package given as name@version, and fetches it into .cache if it is not there.
-func Install(pinned string) (string, error) {
+// Those that are pinned beside it go into the same node_modules.
+func Install(pinned string, beside ...string) (string, error) {
 	module, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
 		return "", err
@@ -23,6 +25,9 @@ func Install(pinned string) (string, error) {
 		return "", errors.New("run this inside the guispec checkout, whose .cache folder holds the apps")
 	}
 	cache := filepath.Join(filepath.Dir(string(module)), ".cache", "npm", strings.NewReplacer("/", "-", "@", "-").Replace(strings.TrimPrefix(pinned, "@")))
+	if len(beside) > 0 {
+		cache += fmt.Sprintf("-%08x", crc32.ChecksumIEEE([]byte(strings.Join(beside, " "))))
+	}
 	folder := filepath.Join(cache, "node_modules", pinned[:strings.LastIndex(pinned, "@")])
 	if _, err := os.Stat(filepath.Join(cache, "package-lock.json")); err == nil {
 		return folder, nil
@@ -31,7 +36,8 @@ func Install(pinned string) (string, error) {
 	if err := os.MkdirAll(cache, 0o777); err != nil {
 		return "", err
 	}
-	said, err := exec.Command("npm", "install", "--prefix", cache, "--ignore-scripts", "--no-audit", "--no-fund", pinned).CombinedOutput()
+	arguments := []string{"install", "--prefix", cache, "--ignore-scripts", "--no-audit", "--no-fund", pinned}
+	said, err := exec.Command("npm", append(arguments, beside...)...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("npm install %s: %w\n%s", pinned, err, said)
 	}
