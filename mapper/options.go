@@ -45,6 +45,8 @@ type Options struct {
 	// Headers go to the app's origin and to Origins, and nowhere else.
 	Headers http.Header
 	Cookies []*http.Cookie
+	// StorageState is the path of a file of cookies and storage, which each start begins with.
+	StorageState string
 	// Insecure accepts a certificate that cannot be verified.
 	Insecure bool
 	// Origins, if any, are the only ones besides the app's that the browser may
@@ -158,6 +160,10 @@ var AllOptions = []Option{
 	{
 		Name: "cookies", Kind: Record, Help: "start each string with the `cookie` name=value (may be repeated)", Separator: "=", Example: `{consent: "yes"}`,
 		Field: func(o *Options) any { return &o.Cookies }, Parse: parseCookie,
+	},
+	{
+		Name: "storage-state", Kind: File, Help: "start each string with the cookies and storage in this `file`, from guispec login or Playwright",
+		Field: func(o *Options) any { return &o.StorageState },
 	},
 	{
 		Name: "insecure", Kind: Switch, Help: "accept a self-signed certificate",

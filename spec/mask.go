@@ -22,6 +22,9 @@ func (s *Spec) Hide(name, value string) {
 	}
 }
 
+// HideInBulk is Hide for values that are too many or too long to be looked for in every spelling. It takes names and values in turn, and replaces those of an earlier call.
+func (s *Spec) HideInBulk(pairs ...string) { s.bulk = pairs }
+
 // Masker returns a masker for the secrets as the environment has them now. It knows each in any letter case,
 // with its characters escaped as URLs, HTML, JSON or Go do, in hexadecimal and base32, and anywhere within base64.
 func (s *Spec) Masker() Masker {
@@ -31,10 +34,14 @@ func (s *Spec) Masker() Masker {
 			secrets = append(secrets, secret.Secret{Name: name, Value: value})
 		}
 	}
-	if secrets == nil {
+	var bulk []secret.Secret
+	for pair := range slices.Chunk(s.bulk, 2) {
+		bulk = append(bulk, secret.Secret{Name: pair[0], Value: pair[1]})
+	}
+	if secrets == nil && bulk == nil {
 		return Masker{}
 	}
-	return Masker{secret.NewReplacer(secrets)}
+	return Masker{secret.NewReplacer(secrets, bulk...)}
 }
 
 var stringLiteral = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"`)

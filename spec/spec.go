@@ -55,6 +55,8 @@ type Spec struct {
 	statements []*Statement
 	// secrets are the names of the environment variables that secret() reads, and NAME=VALUE for each value that Hide was given.
 	secrets []string
+	// bulk is what HideInBulk was given.
+	bulk []string
 	// compared are the widgets that some line holds the app to.
 	compared []*widget
 	// predicted are the properties that a post assigns and that need no argument to name.

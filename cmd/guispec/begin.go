@@ -75,7 +75,7 @@ var afterPath = regexp.MustCompile(`[?#].*|:\d+$`)
 
 // isOnlyIn reports whether the call names a file that the folder has and the working folder lacks.
 func (c call) isOnlyIn(folder string) bool {
-	named := slices.Concat(c.arguments, c.flags["spec"], c.flags["app"], c.flags["graph"], c.flags["capabilities"])
+	named := slices.Concat(c.arguments, c.flags["spec"], c.flags["app"], c.flags["graph"], c.flags["capabilities"], c.flags["storage-state"])
 	for _, line := range c.flags["events"] {
 		if app, err := strconv.Unquote(strings.TrimPrefix(line, "app ")); err == nil {
 			named = append(named, app)

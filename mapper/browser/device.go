@@ -18,8 +18,8 @@ type Device struct {
 	state    *State
 	protocol Protocol
 	polls    polls
-	// restore, if not nil, gives a clean tab what Keep has kept.
-	restore func(ctx context.Context, page *Tab) error
+	// restore, if not nil, gives a clean tab what Keep has kept. Until then give, if not nil, gives it the options' storage state.
+	restore, give func(ctx context.Context, page *Tab) error
 }
 
 // New returns the device for a protocol and the state that it keeps.
@@ -41,8 +41,12 @@ func (d *Device) start(ctx context.Context) error {
 	if page == nil {
 		return fmt.Errorf("%w: the browser closed its tab", mapper.ErrLost)
 	}
-	if d.restore != nil {
-		if err := d.restore(ctx, page); err != nil {
+	fill := d.restore
+	if fill == nil {
+		fill = d.give
+	}
+	if fill != nil {
+		if err := fill(ctx, page); err != nil {
 			return err
 		}
 	}

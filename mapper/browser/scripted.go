@@ -6,19 +6,35 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/storagestate"
 )
 
 // Scripted is a mapper.Clock and a mapper.Keeper, for a device whose scripts are in place before the page's own.
 type Scripted struct {
 	device  *Device
-	storage Storage
+	storage Importer
+	// given returns the options' storage state, which is empty if they name none.
+	given func() (*storagestate.State, error)
 }
 
 // Script returns those abilities of a device.
-func Script(device *Device, storage Storage) Scripted { return Scripted{device, storage} }
+func Script(device *Device, storage Importer) Scripted {
+	path := device.state.Options.StorageState
+	s := Scripted{device, storage, sync.OnceValues(func() (*storagestate.State, error) {
+		if path == "" {
+			return &storagestate.State{}, nil
+		}
+		return storagestate.Read(path)
+	})}
+	if path != "" {
+		device.give = s.give
+	}
+	return s
+}
 
 // SkipTime implements mapper.Clock.
 func (s Scripted) SkipTime(skip bool) { s.device.state.Skips = skip }
@@ -55,13 +71,20 @@ func (s Scripted) keep(ctx context.Context) error {
 		if err := s.storage.SetCookies(ctx, cookies); err != nil {
 			return fmt.Errorf("cannot set the cookies: %w", err)
 		}
-		if err := s.storage.VisitBlank(ctx, page, origin); err != nil {
+		if err := s.giveOrigins(ctx, page, origin); err != nil {
 			return err
 		}
-		if err := d.protocol.Ask(ctx, page.Main(), "restoreStorage", stored, nil); err != nil {
-			return fmt.Errorf("cannot restore the storage: %w", err)
-		}
-		return nil
+		return s.restoreAt(ctx, page, origin, stored)
+	}
+	return nil
+}
+
+func (s Scripted) restoreAt(ctx context.Context, page *Tab, origin string, stored any) error {
+	if err := s.storage.VisitBlank(ctx, page, origin); err != nil {
+		return err
+	}
+	if err := s.device.protocol.Ask(ctx, page.Main(), "restoreStorage", stored, nil); err != nil {
+		return fmt.Errorf("cannot restore the storage: %w", err)
 	}
 	return nil
 }

@@ -33,6 +33,8 @@ type instance struct {
 	process *process
 	version cdpbrowser.GetVersionResult
 	devices []*Device
+	// watch, if not nil, gets every event in the devices' place.
+	watch func(browser.Message)
 }
 
 // Open starts a browser, or attaches to one. The app is not loaded until Start.
@@ -137,6 +139,10 @@ func (i *instance) at(session string) endpoint { return endpoint{i.root.Connecti
 
 // onEvent offers an event to every device, and lets go of a new target that none takes.
 func (i *instance) onEvent(message browser.Message) {
+	if i.watch != nil {
+		i.watch(message)
+		return
+	}
 	if message.Method != cdproto.EventTargetAttachedToTarget {
 		for _, d := range i.devices {
 			d.onEvent(message)

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/storage"
 
 	"github.com/guispec/guispec/mapper/browser"
+	"github.com/guispec/guispec/mapper/storagestate"
 )
 
 // Cookies implements browser.Storage. They stay as DevTools writes them, so that no field is lost on the way back.
@@ -32,6 +33,25 @@ func (d *Device) SetCookies(ctx context.Context, cookies []browser.Fields) error
 		parameters["browserContextId"] = d.context
 	}
 	return d.root.Await(ctx, d.root.Send("", storage.CommandSetCookies, parameters), nil)
+}
+
+// ImportCookies implements browser.Importer.
+func (d *Device) ImportCookies(ctx context.Context, cookies []storagestate.Cookie) error {
+	var all []browser.Fields
+	for _, given := range cookies {
+		cookie := browser.Fields{"name": given.Name, "value": given.Value, "domain": given.Domain, "path": given.Path, "httpOnly": given.HTTPOnly, "secure": given.Secure}
+		if given.Expires >= 0 {
+			cookie["expires"] = given.Expires
+		}
+		if given.SameSite != "" {
+			cookie["sameSite"] = given.SameSite
+		}
+		if given.PartitionKey != "" {
+			cookie["partitionKey"] = browser.Fields{"topLevelSite": given.PartitionKey, "hasCrossSiteAncestor": given.CrossSite == nil || *given.CrossSite}
+		}
+		all = append(all, cookie)
+	}
+	return d.SetCookies(ctx, all)
 }
 
 // VisitBlank implements browser.Storage.

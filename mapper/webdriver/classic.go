@@ -92,7 +92,7 @@ func (c *classic) clean(ctx context.Context) error {
 		given bool
 	}{
 		{"locale", c.Options.Locale != ""}, {"timezone", c.Options.Timezone != ""}, {"headers", len(c.Options.Headers) > 0},
-		{"cookies", len(c.Options.Cookies) > 0}, {"origins", len(c.Options.Origins) > 0},
+		{"cookies", len(c.Options.Cookies) > 0}, {"storage-state", c.Options.StorageState != ""}, {"origins", len(c.Options.Origins) > 0},
 	} {
 		if option.given {
 			return &mapper.OptionError{Option: option.name, Reason: fmt.Sprintf("it needs WebDriver BiDi, which the session at %s lacks", c.server)}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/storagestate"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -29,7 +30,7 @@ func Masker(loaded *spec.Spec, flags *settings.Settings) spec.Masker {
 	return loaded.Masker()
 }
 
-// hideCredentials has the spec mask the values of headers and cookies and the passwords in URLs, which an app may show or throw.
+// hideCredentials has the spec mask the values of headers, cookies and a storage state, and the passwords in URLs, which an app may show or throw.
 func (j *Job) hideCredentials() {
 	device := j.Settings.Device
 	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.Server, device.Attach}), j.Spec.Files[0].Path
@@ -39,9 +40,11 @@ func (j *Job) hideCredentials() {
 			public += " " + address.Host + address.Opaque + address.Path
 		}
 	}
+	// A word of the app's own address, such as "staging", is no secret, and no command would work without it.
+	isPublic := func(value string) bool { return strings.Contains(strings.ToLower(public), strings.ToLower(value)) }
+	j.hideStorageState(isPublic)
 	hide := func(name, value string, shortest int) {
-		// A word of the app's own address, such as "staging", is no secret, and no command would work without it.
-		if len(value) >= shortest && !strings.Contains(strings.ToLower(public), strings.ToLower(value)) {
+		if len(value) >= shortest && !isPublic(value) {
 			j.Spec.Hide(name, value)
 		}
 	}
@@ -74,6 +77,42 @@ func (j *Job) hideCredentials() {
 			hide("password", decoded, shortestCredential)
 		}
 	}
+}
+
+// Every spelling of a secret is looked for in every text, so a storage state gets that only for its likeliest credentials.
+const (
+	mostSpelledOut    = 6
+	longestSpelledOut = 256
+)
+
+// plainName matches what can stand for a secret in any text, an event's too.
+var plainName = regexp.MustCompile(`[\pL\pN_.:-]{1,40}`)
+
+func (j *Job) hideStorageState(isPublic func(string) bool) {
+	if j.Settings.Device.StorageState == "" {
+		return
+	}
+	state, err := storagestate.Read(j.Settings.Device.StorageState)
+	if err != nil {
+		return // Open reports what is wrong with it.
+	}
+	var bulk []string
+	spelledOut := 0
+	for _, secret := range state.Secrets() {
+		name := plainName.FindString(secret.Name)
+		if name == "" || strings.Contains(secret.Name, secret.Value) {
+			name = "storage-state"
+		}
+		switch {
+		case isPublic(secret.Value):
+		case spelledOut < mostSpelledOut && len(secret.Value) <= longestSpelledOut:
+			spelledOut++
+			j.Spec.Hide(name, secret.Value)
+		default:
+			bulk = append(bulk, name, secret.Value)
+		}
+	}
+	j.Spec.HideInBulk(bulk...)
 }
 
 // partsOfHeader returns a value, and what an app may take out of it: a scheme's token, Basic's password, each cookie.

@@ -1,10 +1,16 @@
 package job
 
 import (
+	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/mapper/storagestate"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -36,5 +42,22 @@ func TestADraftKeepsTheAvoidLines(t *testing.T) {
 	}
 	if got := avoidLines(loaded); !slices.Equal(got, []string{`avoid button "Delete all"`, "avoid link // for now"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryValueOfALargeStorageStateIsMasked(t *testing.T) {
+	long := strings.Repeat("eyJ9a/", 50_000)
+	state := storagestate.State{Origins: []storagestate.Origin{{Origin: "http://a.test", LocalStorage: []storagestate.Item{{Name: "jwt", Value: long}, {Name: "lang", Value: "en"}}}}}
+	for number := range 200 {
+		state.Cookies = append(state.Cookies, storagestate.Cookie{Name: fmt.Sprint("c", number), Value: fmt.Sprintf("v%03d+a1b2c3", number), Domain: "a.test", Path: "/"})
+	}
+	file, flags := filepath.Join(t.TempDir(), "login.json"), settings.New()
+	loaded, err := spec.Parse("a.spec", `app "http://a.test/"`)
+	if err = cmp.Or(err, output.WritePrivate(file, state.Write), flags.Parse([]string{"--storage-state", file})); err != nil {
+		t.Fatal(err)
+	}
+	got := Masker(loaded, flags).Text("en v000+a1b2c3 v199%2Ba1b2c3 " + long + " " + long[:40] + "…")
+	if want := "en «c0» «c199» «jwt» «jwt»…"; got != want {
+		t.Errorf("got %.200s, want %s", got, want)
 	}
 }

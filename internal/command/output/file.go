@@ -19,6 +19,13 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	return writeFile(path, write, func() error { return nil })
 }
 
+// WritePrivate is WriteFile for a file that from its first byte only its owner can read.
+func WritePrivate(path string, write func(io.Writer) error) error {
+	return writeWithMode(path, privateMode, write, func() error { return nil })
+}
+
+const usualMode, privateMode fs.FileMode = 0o666, 0o600
+
 // Text returns what writes the text.
 func Text(text string) func(io.Writer) error {
 	return func(file io.Writer) error {
@@ -36,8 +43,12 @@ func IsSameFile(one, other string) bool {
 
 // writeFile calls approve when the new content is whole, and has not yet taken the place of the old.
 func writeFile(path string, write func(io.Writer) error, approve func() error) error {
+	return writeWithMode(path, usualMode, write, approve)
+}
+
+func writeWithMode(path string, mode fs.FileMode, write func(io.Writer) error, approve func() error) error {
 	if isStream(path) {
-		return describe(path, writeTo(path, os.O_WRONLY|os.O_APPEND, write))
+		return describe(path, writeTo(path, os.O_WRONLY|os.O_APPEND, mode, write))
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -50,8 +61,8 @@ func writeFile(path string, write func(io.Writer) error, approve func() error) e
 		return describe(path, err)
 	}
 	draft := draftIn(filepath.Dir(path))
-	err := writeTo(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, write)
-	if err == nil && missing == nil {
+	err := writeTo(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
+	if err == nil && missing == nil && mode == usualMode {
 		err = os.Chmod(draft, before.Mode())
 	}
 	if err == nil {
@@ -78,8 +89,8 @@ func draftIn(folder string) string {
 	return filepath.Join(folder, fmt.Sprintf(".guispec-%x.tmp", rand.Uint64()))
 }
 
-func writeTo(path string, flags int, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, flags, 0o666)
+func writeTo(path string, flags int, mode fs.FileMode, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, flags, mode)
 	if err != nil {
 		return err
 	}

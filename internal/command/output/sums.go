@@ -107,7 +107,7 @@ func (s sums) add(sum, name string) error {
 	if listed := s.listed(); len(listed) > mostBytes {
 		_ = WriteFile(s.path(sumsName), Text(s.current(listed))) // The long list serves as well.
 	}
-	return writeTo(s.path(sumsName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, Text(entry(sum, name)))
+	return writeTo(s.path(sumsName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, usualMode, Text(entry(sum, name)))
 }
 
 // current keeps the last line about each file that is still there.

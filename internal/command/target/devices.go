@@ -32,7 +32,7 @@ type kind struct {
 // Every device takes common: the locale also says how numbers are read, and insecure also bears on a reset's URL.
 const (
 	common  = "startup locale insecure "
-	browser = common + "browser browser-flags headed viewport timezone headers cookies origins "
+	browser = common + "browser browser-flags headed viewport timezone headers cookies storage-state origins "
 )
 
 var (
@@ -128,5 +128,5 @@ func Check(loaded *spec.Spec, apps []spec.App, options mapper.Options) error {
 		}
 		return verifier.Wrongf("--%s is for %s, and cannot be used with %s", option.Name, strings.Join(meant, " and "), used[0].apps)
 	}
-	return nil
+	return checkStorageState(apps, options)
 }

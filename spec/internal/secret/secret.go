@@ -18,28 +18,40 @@ func LongestFirst(secrets []Secret) []Secret {
 
 // Replacer hides some secrets.
 type Replacer struct {
-	secrets []Secret
-	// pattern has one group for each secret.
+	secrets, bulk []Secret
+	// pattern has one group for each of the secrets, and is nil if there are none.
 	pattern *regexp.Regexp
+	inBulk  *strings.Replacer
 }
 
-// NewReplacer takes at least one secret, none of which is empty.
-func NewReplacer(secrets []Secret) *Replacer {
+// NewReplacer takes secrets that are not empty. Those of the bulk, which may be many or long, are known in fewer spellings.
+func NewReplacer(secrets []Secret, bulk ...Secret) *Replacer {
+	r := &Replacer{secrets: secrets, bulk: slices.Clone(bulk)}
 	var groups []string
 	for _, secret := range LongestFirst(secrets) {
 		groups = append(groups, "("+spellings(secret.Value)+")")
 	}
-	return &Replacer{secrets, regexp.MustCompile("(?i)" + strings.Join(groups, "|"))}
+	if groups != nil {
+		r.pattern = regexp.MustCompile("(?i)" + strings.Join(groups, "|"))
+	}
+	if bulk != nil {
+		r.inBulk = newBulk(r.bulk)
+	}
+	return r
 }
 
 // Replace returns the text with each secret replaced by its name in «».
 func (r *Replacer) Replace(text string) string {
-	// A message may have cut a text short in the middle of a secret.
-	const shortestStart = 4
-	for _, secret := range r.secrets {
-		for length := len(secret.Value) - 1; length >= shortestStart && strings.Contains(text, "…"); length-- {
-			text = strings.ReplaceAll(text, secret.Value[:length]+"…", secret.Value+"…")
+	if strings.Contains(text, "…") {
+		for _, secret := range slices.Concat(r.bulk, r.secrets) {
+			text = completed(text, secret.Value)
 		}
+	}
+	if r.inBulk != nil {
+		text = r.inBulk.Replace(text)
+	}
+	if r.pattern == nil {
+		return text
 	}
 	var masked strings.Builder
 	end := 0
