@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,9 +38,9 @@ func ParseChord(text string) (Chord, error) {
 		if !found || word == "" {
 			break
 		}
-		modifier := keyName(strings.TrimSpace(word))
-		if !slices.Contains(modifierNames, modifier) {
-			return Chord{}, fmt.Errorf("%q is not a modifier key%s", word, DidYouMean(word, modifierNames))
+		modifier, err := modifierName(word)
+		if err != nil {
+			return Chord{}, err
 		}
 		chord.Modifiers, text = append(chord.Modifiers, modifier), rest
 	}
@@ -51,6 +52,30 @@ func ParseChord(text string) (Chord, error) {
 		}
 	}
 	return chord, nil
+}
+
+// ParseHeld reads modifiers such as "Shift" or "Control+Alt", and returns each once. An empty text holds none.
+func ParseHeld(text string) (modifiers []string, err error) {
+	if text == "" {
+		return nil, nil
+	}
+	for word := range strings.SplitSeq(text, "+") {
+		modifier, err := modifierName(word)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(modifiers, modifier) {
+			modifiers = append(modifiers, modifier)
+		}
+	}
+	return modifiers, nil
+}
+
+func modifierName(word string) (string, error) {
+	if name := keyName(strings.TrimSpace(word)); slices.Contains(modifierNames, name) {
+		return name, nil
+	}
+	return "", fmt.Errorf("%q is not a modifier key%s", word, cmp.Or(DidYouMean(word, modifierNames), "; they are Control, Shift, Alt and Meta"))
 }
 
 func keyName(word string) string {

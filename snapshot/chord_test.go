@@ -19,3 +19,17 @@ func TestParseChord(t *testing.T) {
 		}
 	}
 }
+
+func TestParseHeld(t *testing.T) {
+	for text, want := range map[string]string{
+		"": `[] <nil>`, "shift": `["Shift"] <nil>`, "Ctrl + Alt+Control": `["Control" "Alt"] <nil>`,
+		"Shfit":  `[] "Shfit" is not a modifier key; did you mean Shift?`,
+		"Alt+Q":  `[] "Q" is not a modifier key; they are Control, Shift, Alt and Meta`,
+		"Shift+": `[] "" is not a modifier key; they are Control, Shift, Alt and Meta`,
+	} {
+		held, err := ParseHeld(text)
+		if got := fmt.Sprintf("%q %v", held, err); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}

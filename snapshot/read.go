@@ -199,6 +199,8 @@ func setAttribute(node *Node, name, value string) error {
 	switch box := &node.Bounds; name {
 	case "name":
 		node.Name = value
+	case "bare-name":
+		node.BareName = value
 	case "value":
 		node.Value = value
 	case "tag":

@@ -17,14 +17,28 @@ func (w Widget) Select(selector *Selector) []Widget {
 	return w.tree.search(selector, w.position, w.tree.entries[w.position].end)
 }
 
-// search looks at the entries after scope and before end.
+// search looks at the entries after scope and before end. Bare names count only where nothing matches without them.
 func (t *Tree) search(selector *Selector, scope, end int32) []Widget {
 	for _, term := range selector.terms {
 		if found := term.widened(selector.parameters).search(t, scope, end); len(found) > 0 {
 			return found
 		}
 	}
+	for _, term := range selector.terms {
+		if !t.decorated || term.kind != byRole || !term.hasSource {
+			continue
+		}
+		if found := term.widened(selector.parameters).searchBare(t, scope, end); len(found) > 0 {
+			return found
+		}
+	}
 	return nil
+}
+
+func (m *term) searchBare(tree *Tree, scope, end int32) []Widget {
+	return slices.DeleteFunc(tree.widgetsIn(scope+1, end), func(widget Widget) bool {
+		return widget.BareName == "" || widget.Role != m.role || !m.accepts(widget.BareName)
+	})
 }
 
 // widened stands in for a term whose parameters may have any value. CSS and

@@ -28,14 +28,14 @@ func parse(t *testing.T, source string, parameters ...string) *Selector {
 func TestSelectorsAgreeOnATreeAndItsStoredCopy(t *testing.T) {
 	tree := read(t, sampleXML(t))
 	tree.Root.Children = append(tree.Root.Children, &Node{
-		Role: "link", Name: "x\x01<y>", Tag: "A", States: Visible, Handle: 7,
+		Role: "link", Name: "x\x01<y>", BareName: "xy", Tag: "A", States: Visible, Handle: 7,
 		Attributes: []Attribute{{"id", "odd"}, {"value", "v"}, {"data:Key", "_x0041_"}},
 		Children:   []*Node{{Role: RoleText, Value: "two\n", States: Visible}, {Role: RoleText, Value: " runs", States: Visible}},
 	})
 	stored := read(t, written(t, tree))
 	for source, want := range map[string]string{
 		`checkbox`: "tea-box milk-box", `button "Remove"`: "tea-remove milk-remove", `button "Remo"`: "", `button "Pay"`: "",
-		`heading " Your  cart"`: "top", `button /^a.c$/`: "dot letters", `link "x\x01<y>"`: "odd",
+		`heading " Your  cart"`: "top", `button /^a.c$/`: "dot letters", `link "x\x01<y>"`: "odd", `link "xy"`: "odd", `button "xy"`: "",
 		`id "sum"`: "sum", `id /-box$/`: "tea-box milk-box", `id "pay" or id "top" or id "sum"`: "top",
 		`text "Your cart"`: "top", `text "Total: $12"`: "total", `text /12/`: "sum", `text "debug"`: "", `text "two runs"`: "odd",
 		`css ".items > li:last-child button"`: "milk-remove", `css "a[value=v]"`: "odd", `css ":checked"`: "tea-box", `css "[checked]"`: "milk-box",

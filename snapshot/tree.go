@@ -56,6 +56,8 @@ type Attribute struct{ Name, Value string }
 type Node struct {
 	Role string
 	Name string
+	// BareName is the name without what a style sheet adds to it, or empty if that is nothing.
+	BareName string
 	// Value is a control's exact value, or the characters of a run.
 	Value string
 	// Tag is the platform's own word for the widget: an HTML tag or a class name.
@@ -124,6 +126,8 @@ type Tree struct {
 	entries                         []entry
 	text                            textIndex
 	markup                          markupIndex
+	// decorated says that some entry has a BareName.
+	decorated bool
 }
 
 // App is the tree of one of several apps.
@@ -184,6 +188,7 @@ func countNodes(node *Node) int {
 func (t *Tree) enter(node *Node, parent int32) {
 	position := int32(len(t.entries))
 	t.entries = append(t.entries, entry{node: node, parent: parent})
+	t.decorated = t.decorated || node.BareName != ""
 	for _, child := range node.Children {
 		t.enter(child, position)
 	}

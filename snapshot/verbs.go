@@ -15,7 +15,12 @@ const (
 	// KeyOperand is a chord that ParseChord accepts.
 	KeyOperand
 	DurationOperand
+	// HeldKeysOperand may be left out. It is what ParseHeld accepts.
+	HeldKeysOperand
 )
+
+// IsOptional reports whether a line may leave the operand out.
+func (o Operand) IsOptional() bool { return o == OptionalTextOperand || o == HeldKeysOperand }
 
 // Verb is one thing that a user does.
 type Verb struct {
@@ -28,12 +33,12 @@ type Verb struct {
 }
 
 var verbs = []Verb{
-	{"click", 1, NoOperand, "click WIDGET"},
-	{"doubleclick", 1, NoOperand, "doubleclick WIDGET"},
-	{"rightclick", 1, NoOperand, "rightclick WIDGET"},
+	{"click", 1, HeldKeysOperand, `click WIDGET [, "Shift"]`},
+	{"doubleclick", 1, HeldKeysOperand, `doubleclick WIDGET [, "Shift"]`},
+	{"rightclick", 1, HeldKeysOperand, `rightclick WIDGET [, "Shift"]`},
 	{"longpress", 1, NoOperand, "longpress WIDGET"},
 	{"hover", 1, NoOperand, "hover WIDGET"},
-	{"drag", 2, NoOperand, "drag WIDGET, WIDGET"},
+	{"drag", 2, HeldKeysOperand, `drag WIDGET, WIDGET [, "Shift"]`},
 	{"type", 1, TextOperand, "type WIDGET, TEXT"},
 	{"fill", 1, TextOperand, "fill WIDGET, TEXT"},
 	{"press", 0, KeyOperand, `press "Control+A"`},
@@ -60,6 +65,11 @@ func VerbNames() (names []string) {
 		names = append(names, verb.Name)
 	}
 	return names
+}
+
+// HoldsKeys reports whether a verb's operand is the keys that are held meanwhile.
+func HoldsKeys(name string) bool {
+	return slices.ContainsFunc(verbs, func(verb Verb) bool { return verb.Name == name && verb.Operand == HeldKeysOperand })
 }
 
 // Directions returns the words that scroll and swipe take.

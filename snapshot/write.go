@@ -40,7 +40,7 @@ func reserved(name string) bool {
 			return true
 		}
 	}
-	return slices.Contains([]string{"name", "value", "tag", "bounds", "xmlns"}, name) || strings.HasPrefix(name, ownPrefix)
+	return slices.Contains([]string{"name", "bare-name", "value", "tag", "bounds", "xmlns"}, name) || strings.HasPrefix(name, ownPrefix)
 }
 
 // WriteXML writes the tree in the form that Read loads.
@@ -113,7 +113,7 @@ func treeAttributes(tree *Tree) []Attribute {
 func nodeAttributes(node *Node) []Attribute {
 	var attributes []Attribute
 	if node.Role != RoleText {
-		attributes = withoutEmpty(Attribute{"name", node.Name}, Attribute{"value", node.Value}, Attribute{"tag", node.Tag})
+		attributes = withoutEmpty(Attribute{"name", node.Name}, Attribute{"bare-name", node.BareName}, Attribute{"value", node.Value}, Attribute{"tag", node.Tag})
 	}
 	for _, attribute := range node.Attributes {
 		if reserved(attribute.Name) {

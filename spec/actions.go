@@ -159,7 +159,7 @@ func nearestOrAll(word string, names []string, lead string) string {
 
 // operandCount is how many operands a verb takes, of a line that has so many.
 func operandCount(verb snapshot.Verb, given int) int {
-	if verb.Operand == snapshot.NoOperand || verb.Operand == snapshot.OptionalTextOperand && given <= verb.Widgets {
+	if verb.Operand == snapshot.NoOperand || verb.Operand.IsOptional() && given <= verb.Widgets {
 		return verb.Widgets
 	}
 	return verb.Widgets + 1

@@ -255,6 +255,8 @@ func checkOperand(verb snapshot.Verb, text string) (err error) {
 	switch verb.Operand {
 	case snapshot.KeyOperand:
 		_, err = snapshot.ParseChord(text)
+	case snapshot.HeldKeysOperand:
+		_, err = snapshot.ParseHeld(text)
 	case snapshot.DirectionOperand:
 		if !slices.Contains(snapshot.Directions(), text) {
 			err = fmt.Errorf("%q is not a direction; they are up, down, left and right", text)

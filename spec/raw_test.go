@@ -38,6 +38,7 @@ func TestAWrongRawEventSaysWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		`clik button`: "did you mean click", `click`: "expected: do click SELECTOR", `click buton "A"`: "did you mean button", `fill textbox, milk`: "double quotes",
 		`click button “A”`: "curly quote", `tap 1`: "tap X, Y", `tap -1, 2`: "whole pixels", `wait 3`: "its unit", `press "Contrl+A"`: "Contrl", `upload button, "x"`: "needs a spec",
+		`click button, "Shfit"`: "did you mean Shift", `drag link, button, "Enter"`: "not a modifier key",
 	} {
 		if _, _, err := ParseRaw(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", text, err, want)

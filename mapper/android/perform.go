@@ -65,6 +65,9 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Lo
 	if perform == nil {
 		return mapper.Observation{}, fmt.Errorf("%s cannot %s", d.Name(), input.Verb)
 	}
+	if snapshot.HoldsKeys(input.Verb) && input.Text != "" {
+		return mapper.Observation{}, fmt.Errorf("%s cannot %s with %s held", d.Name(), input.Verb, input.Text)
+	}
 	if d.screen == nil || time.Since(d.readAt) > freshTime {
 		if err := d.read(ctx); err != nil {
 			return mapper.Observation{}, err

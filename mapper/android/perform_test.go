@@ -1,6 +1,7 @@
 package android
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -22,6 +23,9 @@ func TestGestures(t *testing.T) {
 	}
 	u.do("drag", "", `id "pad"`, `id "count"`)
 	u.wantText("last", "drag to count")
+	if err := u.try("click", "Shift", `id "pad"`); err == nil || !strings.Contains(err.Error(), "cannot click with Shift held") {
+		t.Errorf("a click with a key held gives %v", err)
+	}
 }
 
 func TestTypingGoesToTheEnd(t *testing.T) {

@@ -17,6 +17,8 @@ type Look struct {
 	Boxes    bool   `json:"boxes"`
 	Scrolled bool   `json:"scrolled"`
 	Hurry    bool   `json:"hurry"`
+
+	Clipboard *Copied `json:"clipboard,omitempty"`
 }
 
 // Sight is its answer.
@@ -25,6 +27,7 @@ type Sight struct {
 	Skipped          float64
 	Overdue, Polls   string
 	Missed, Messaged bool
+	Copied           *Copied
 }
 
 // Fields are a JSON object, such as the options of one of the agent's methods.

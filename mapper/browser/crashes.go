@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 // BlockedFetch is the warning for a rejection that guispec itself brought about.
 const BlockedFetch = "the app left a failed fetch unhandled, after a request outside the allowed origins was blocked"
 
+// skippedTransition is how a browser rejects promises of its own, which a page need not even know, when it leaves out the animation of a view transition.
+var skippedTransition = regexp.MustCompile(`^(?:AbortError|InvalidStateError): (?:Transition was (?:skipped|aborted)|Skipp(?:ed|ing) [Vv]iew ?[Tt]ransition)`)
+
 // thrown is an uncaught error, with the protocol's name for it.
 type thrown struct {
 	mapper.Crash
@@ -21,6 +25,9 @@ type thrown struct {
 // Throw keeps an uncaught exception or an unhandled rejection for the next observation.
 func (s *State) Throw(id string, rejection bool, message, stack string) {
 	const mostKept = 100
+	if rejection && skippedTransition.MatchString(message) {
+		return
+	}
 	// A flood of one message leaves room for the others.
 	if len(s.thrown) >= 2*mostKept || len(s.thrown) >= mostKept && slices.ContainsFunc(s.thrown, func(earlier thrown) bool { return earlier.Message == message }) {
 		return

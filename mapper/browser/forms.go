@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
@@ -12,20 +10,21 @@ import (
 )
 
 // enterText clicks into a field that lacks the focus, selects its text or goes to its end, and types.
-func (g *gesture) enterText(ctx context.Context, replace bool) error {
-	node, text := g.Targets[0], g.Text
+func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, replace bool) error {
+	text := g.Text
 	if _, err := g.aimUsable(ctx, node, aiming{}); err != nil {
 		return err
 	}
 	var field struct {
-		Obstacle                          string
-		NeedsClick, Done, Empty, NeedsEnd bool
+		Obstacle                string
+		NeedsClick, Done, Empty bool
+		Chord                   []string
 	}
 	request := Fields{"text": text, "replace": replace, "clicked": false}
 	err := g.ask(ctx, node, "typing", request, &field)
 	if err == nil && field.NeedsClick {
 		if err = g.click(ctx, node, LeftButton, 1); err == nil {
-			request["clicked"] = true
+			request["clicked"], request["wasEmpty"], field.Empty = true, field.Empty, false
 			err = g.ask(ctx, node, "typing", request, &field)
 		}
 		if errors.Is(err, ErrInterrupted) {
@@ -39,22 +38,22 @@ func (g *gesture) enterText(ctx context.Context, replace bool) error {
 		return errMissed
 	case field.Obstacle != "":
 		return mapper.Obstaclef("%s", field.Obstacle)
-	case field.NeedsEnd:
-		err = g.keys(ctx, node, strokes("End"))
-	case replace && text == "" && !field.Empty:
-		err = g.keys(ctx, node, strokes("Backspace"))
 	}
-	if err != nil || text == "" {
-		return err
+	actions := strokes(field.Chord...)
+	if replace && text == "" && !field.Empty {
+		actions = append(actions, strokes("Backspace")...)
 	}
-	return g.keys(ctx, node, typing(text, g.state.Skips))
+	if actions = append(actions, typing(text, g.state.Skips)...); len(actions) == 0 {
+		return nil
+	}
+	return g.keys(ctx, node, actions)
 }
 
 // choose picks an option: in a native drop-down by keyboard, and elsewhere by clicking it.
 func (g *gesture) choose(ctx context.Context) error {
 	node, option := g.Targets[0], g.Text
 	if node.Tag != "select" {
-		return g.clickOption(ctx, node, strconv.Quote(option))
+		return g.clickOption(ctx)
 	}
 	if _, err := g.aimUsable(ctx, node, aiming{}); err != nil {
 		return err
@@ -75,31 +74,6 @@ func (g *gesture) choose(ctx context.Context) error {
 	}
 	g.begun = true
 	return g.ask(ctx, node, "forceChoice", Fields{"index": *choice.Index}, &choice)
-}
-
-// clickOption serves a combobox or a list box that the page draws itself.
-func (g *gesture) clickOption(ctx context.Context, node *snapshot.Node, name string) error {
-	selector, err := snapshot.ParseSelector(fmt.Sprintf("option %s or menuitem %s or menuitemradio %s", name, name, name))
-	if err != nil {
-		return err
-	}
-	options := (&snapshot.Tree{Root: node}).Select(selector)
-	if len(options) == 0 && node.Role != "listbox" && !node.States.Has(snapshot.Expanded) {
-		if err := g.click(ctx, node, LeftButton, 1); err != nil {
-			return err
-		}
-	}
-	if len(options) == 0 {
-		tree, err := g.observe(ctx, Look{})
-		if err != nil {
-			return err
-		}
-		options = tree.Select(selector)
-	}
-	if len(options) == 0 {
-		return mapper.Obstaclef("it has no option %s", name)
-	}
-	return g.click(ctx, options[len(options)-1].Node, LeftButton, 1)
 }
 
 // upload clicks the widget, and answers the page's request for a file.

@@ -100,6 +100,7 @@ func (o *observing) try(ctx context.Context) (again bool, err error) {
 	look.Timeout, look.Skip, look.Polls = max(left, s.Timeout/4).Milliseconds(), s.Skips, o.polls.keys(s.Skips)
 	look.Hurry = look.Hurry || left == 0 && o.round >= fewRounds && !o.parsing
 	o.look.Wait, o.look.Scrolled = 0, false
+	look.Clipboard = s.clipboard
 	before := s.Departures
 	messaged, err := o.read(ctx, page, look)
 	if err == nil {
@@ -120,6 +121,7 @@ func (o *observing) read(ctx context.Context, page *Tab, look Look) (messaged bo
 		for _, seen := range sights {
 			o.missed, messaged, skipped = o.missed || seen.Missed, messaged || seen.Messaged, max(skipped, seen.Skipped)
 			o.polls.learn(&seen)
+			o.state.noteCopy(seen.Copied)
 		}
 		if err == nil {
 			level, err = o.visibleInside(ctx, level)

@@ -33,8 +33,8 @@ var performers = map[string]func(*gesture, context.Context) error{
 	"tap":         (*gesture).blind,
 	"stroke":      (*gesture).blind,
 	"upload":      (*gesture).upload,
-	"type":        func(g *gesture, ctx context.Context) error { return g.enterText(ctx, false) },
-	"fill":        func(g *gesture, ctx context.Context) error { return g.enterText(ctx, true) },
+	"type":        func(g *gesture, ctx context.Context) error { return g.enterText(ctx, g.Targets[0], false) },
+	"fill":        func(g *gesture, ctx context.Context) error { return g.enterText(ctx, g.Targets[0], true) },
 	"press":       (*gesture).press,
 	"select":      (*gesture).choose,
 	"visit":       (*gesture).visit,
@@ -73,7 +73,11 @@ func (g *gesture) perform(ctx context.Context) error {
 		return mapper.Obstaclef("a dialog is open: %q", g.tab.Dialog.Message)
 	}
 	g.tab.Answered, g.tab.left, g.state.Acted = g.Answered, g.tab.left && answers, time.Now()
-	return perform(g, ctx)
+	err := perform(g, ctx)
+	if IsCrash(err) {
+		return err
+	}
+	return cmp.Or(err, g.releaseKeys(ctx))
 }
 
 // outcome turns the error of a gesture into that of Perform.

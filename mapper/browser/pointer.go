@@ -11,6 +11,9 @@ import (
 
 const (
 	longPressTime = 800 * time.Millisecond
+	// longestHold bounds the rest before a drag, and dropTime that before its end, in which a page works out what is under the pointer.
+	longestHold = time.Second
+	dropTime    = 60 * time.Millisecond
 	// gestureSteps is the number of moves in a drag or a swipe.
 	gestureSteps = 5
 )
@@ -38,6 +41,9 @@ func leftButton(kind ActionKind, at Point) Action {
 
 func (g *gesture) click(ctx context.Context, node *snapshot.Node, button Button, clicks int) error {
 	found, err := g.aimUsable(ctx, node, aiming{guard: true})
+	if err == nil {
+		err = g.holdKeys(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -96,15 +102,24 @@ func (g *gesture) drag(ctx context.Context) error {
 		return err
 	}
 	from, err := g.aimUsable(ctx, source, aiming{})
+	if err == nil {
+		err = g.holdKeys(ctx)
+	}
 	if err != nil {
 		return err
 	}
 	defer g.state.LosePointer()
-	press := g.approach(from.place, leftButton(Press, from.Point))
-	at := place{from.Receiver, Point{from.X + 6, from.Y + 6}}
-	native, err := g.protocol.Lift(ctx, from, press, g.moveTo(at, LeftButton))
+	if err := g.act(ctx, from.Receiver, g.approach(from.place, leftButton(Press, from.Point))...); err != nil {
+		return g.letGo(ctx, from.Receiver, leftButton(Release, from.Point), err)
+	}
+	// A page that picks a thing up only after a hold has set a timer for it.
+	at, native := from.place, false
+	if err = g.linger(ctx, from.Frame, longestHold, false); err == nil {
+		at.Point = Point{from.X + 6, from.Y + 6}
+		native, err = g.protocol.Lift(ctx, from, g.moveTo(at, LeftButton))
+	}
 	var to Target
-	if g.gave(err) == nil {
+	if err == nil {
 		// The dragged thing may now cover the goal, or have pushed it aside.
 		to, err = g.aim(ctx, goal, aiming{anywhere: true})
 	}
@@ -118,7 +133,15 @@ func (g *gesture) drag(ctx context.Context) error {
 		at = place{to.Receiver, from.toward(to.Point, step/gestureSteps)}
 		err = g.act(ctx, at.Receiver, g.moveTo(at, LeftButton))
 	}
+	if err == nil {
+		err = g.linger(ctx, from.Frame, dropTime, true)
+	}
 	return g.letGo(ctx, at.Receiver, leftButton(Release, at.Point), err)
+}
+
+// linger lets the timers run that the last press has set, as far as they fall due within the limit. With draws, a frame passes first.
+func (g *gesture) linger(ctx context.Context, f *Frame, limit time.Duration, draws bool) error {
+	return g.protocol.Ask(ctx, f, "linger", Fields{"limit": limit.Milliseconds(), "draws": draws}, nil)
 }
 
 var directions = map[string]Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}

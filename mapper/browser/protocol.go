@@ -62,9 +62,9 @@ type Hand interface {
 	// Act carries out a batch, as far as it can without waiting between its actions.
 	// Keys are meant for the frame's document, and points are in its viewport.
 	Act(ctx context.Context, f *Frame, actions ...Action) error
-	// Lift presses on a widget, makes the small move that starts a drag, and lets the page draw.
+	// Lift makes the small move that starts the drag of a widget that is pressed, and lets the page draw.
 	// It reports whether HTML's drag and drop has taken over. Drop ends such a drag, and lets go.
-	Lift(ctx context.Context, from Target, press []Action, nudge Action) (native bool, err error)
+	Lift(ctx context.Context, from Target, nudge Action) (native bool, err error)
 	Drop(ctx context.Context, from, to Target) error
 	// Upload answers a frame's request for a file. An empty path drops the request.
 	Upload(ctx context.Context, f *Frame, path string) error
@@ -106,7 +106,7 @@ type Action struct {
 // ActionKind tells actions apart.
 type ActionKind int
 
-// The kinds of action. Insert adds text as pasting does, and Draw gives the page the time of one frame.
+// The kinds of action. Insert adds text as pasting does, and Draw gives the page the time between two keys.
 const (
 	Move ActionKind = iota
 	Press

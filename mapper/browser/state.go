@@ -53,6 +53,8 @@ type Visit struct {
 	pointer *place
 	clicked bool
 	skipped time.Duration
+	// clipboard is nil until something is copied.
+	clipboard *Copied
 	// firstBlocked is the warning for the first request that was stopped, and fetchBlocked says that the app may have seen one fail.
 	firstBlocked string
 	fetchBlocked bool

@@ -26,6 +26,8 @@ type Tab struct {
 
 	// left says that the last input led away from a page.
 	left bool
+	// held are the modifier keys that are down, which a dialog may keep so beyond their gesture.
+	held []string
 }
 
 // Dialog is an alert, a confirm, a prompt, or the question before leaving a page.
@@ -155,10 +157,10 @@ func (s *State) Mirror(f *Frame) {
 	}
 }
 
-// Report takes in a patch that came unasked, ahead of a dialog, and reports whether it is one.
+// Report takes in what came unasked, and reports whether it is a patch, as comes ahead of a dialog.
 func (s *State) Report(f *Frame, text string) bool {
 	var patch web.Patch
-	if json.Unmarshal([]byte(text), &patch) != nil {
+	if s.ReportCopy(text) || json.Unmarshal([]byte(text), &patch) != nil {
 		return false
 	}
 	s.Mirror(f)

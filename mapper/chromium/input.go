@@ -29,7 +29,7 @@ var (
 // Act implements browser.Protocol.
 func (d *Device) Act(ctx context.Context, f *browser.Frame, actions ...browser.Action) error {
 	page := tabOf(f.Tab)
-	var held int64
+	held := page.modifiers()
 	for _, action := range actions {
 		var err error
 		switch action.Kind {
@@ -62,12 +62,12 @@ func (d *Device) Act(ctx context.Context, f *browser.Frame, actions ...browser.A
 	return d.flush(ctx, page)
 }
 
-// draw lets a frame pass. Keys that follow are not meant for another document than this one.
+// draw gives the page the time between two keys. Keys that follow are not meant for another document than this one.
 func (d *Device) draw(ctx context.Context, f *browser.Frame) error {
 	if f.Document == nil {
 		return browser.ErrInterrupted
 	}
-	return d.Ask(ctx, f, "frame", nil, nil)
+	return d.Ask(ctx, f, "betweenKeys", nil, nil)
 }
 
 func (t *tab) expect(sent *browser.Call) { t.inputs = append(t.inputs, sent) }
@@ -75,7 +75,7 @@ func (t *tab) expect(sent *browser.Call) { t.inputs = append(t.inputs, sent) }
 func (t *tab) mouse(action browser.Action) {
 	event := input.DispatchMouseEventParams{
 		Type: mouseTypes[action.Kind], X: action.At.X, Y: action.At.Y, DeltaX: action.By.X, DeltaY: action.By.Y,
-		Button: buttons[action.Button], ClickCount: int64(action.Clicks),
+		Button: buttons[action.Button], ClickCount: int64(action.Clicks), Modifiers: t.modifiers(),
 	}
 	if action.Kind != browser.Release {
 		event.Buttons = int64(action.Button)
@@ -116,11 +116,11 @@ func (d *Device) flush(ctx context.Context, page *tab) error {
 }
 
 // Lift implements browser.Protocol.
-func (d *Device) Lift(ctx context.Context, from browser.Target, press []browser.Action, nudge browser.Action) (bool, error) {
+func (d *Device) Lift(ctx context.Context, from browser.Target, nudge browser.Action) (bool, error) {
 	page := tabOf(from.Frame.Tab)
 	page.dragged = nil
 	var native struct{ Done bool }
-	err := d.Act(ctx, from.Receiver, append(press, nudge)...)
+	err := d.Act(ctx, from.Receiver, nudge)
 	if err == nil {
 		err = d.Ask(ctx, from.Frame, "dragging", nil, &native)
 	}
@@ -134,7 +134,7 @@ func (d *Device) Lift(ctx context.Context, from browser.Target, press []browser.
 func (d *Device) Drop(ctx context.Context, _, to browser.Target) error {
 	page := tabOf(to.Frame.Tab)
 	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
-		page.expect(send(page.endpoint, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: page.dragged}))
+		page.expect(send(page.endpoint, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: page.dragged, Modifiers: page.modifiers()}))
 		if err := d.flush(ctx, page); err != nil {
 			return err
 		}

@@ -14,6 +14,16 @@ import (
 
 var modifierBits = map[string]int64{"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 
+// modifiers returns the bits of the keys that are held for the pointer.
+func (t *tab) modifiers() (bits int64) {
+	for name, bit := range modifierBits {
+		if t.Holds(name) {
+			bits |= bit
+		}
+	}
+	return bits
+}
+
 // namedKeys are the keys with a name, such as Enter, as a US keyboard has them.
 var namedKeys = sync.OnceValue(func() map[string]kb.Key {
 	keys := map[string]kb.Key{

@@ -42,6 +42,9 @@ func (d *Device) Perform(ctx context.Context, input mapper.Input, look mapper.Lo
 	if perform == nil {
 		return mapper.Observation{}, fmt.Errorf("%s cannot %s", d.Name(), input.Verb)
 	}
+	if snapshot.HoldsKeys(input.Verb) && input.Text != "" {
+		return mapper.Observation{}, fmt.Errorf("%s cannot %s with %s held", d.Name(), input.Verb, input.Text)
+	}
 	return d.use(ctx, look, func(s *session) error {
 		s.hovering = input.Verb == "hover" || input.Verb == "wait" && s.hovering
 		g := &gesture{session: s, Input: input}

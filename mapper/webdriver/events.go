@@ -173,7 +173,7 @@ func (b *bidi) logged(known *browsingContext, e *event) {
 	if report.Blocked != "" {
 		b.Blocked(report.Blocked, true)
 	}
-	if f := known.tab.Frame(e.Source.Context); f != nil && report.Patch != "" {
+	if f := known.tab.Frame(e.Source.Context); report.Patch != "" && !b.ReportCopy(report.Patch) && f != nil {
 		tabOf(known.tab).asking = known.tab.Dialog == nil
 		b.mirror(f, report.Document)
 		b.Report(f, report.Patch)

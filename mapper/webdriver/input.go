@@ -121,15 +121,14 @@ func (d *Device) give(ctx context.Context, f *browser.Frame, source w3c.Source) 
 // does calls a method of the agent that answers with yes or no, for a widget and its place.
 func (d *Device) does(ctx context.Context, at browser.Target, method, event string) (bool, error) {
 	var answer struct{ Done bool }
-	err := d.Ask(ctx, at.Frame, method, fields{"id": at.ID, "x": at.Inner.X, "y": at.Inner.Y, "type": event}, &answer)
+	holds := at.Frame.Tab.Holds
+	keys := fields{"ctrlKey": holds("Control"), "shiftKey": holds("Shift"), "altKey": holds("Alt"), "metaKey": holds("Meta")}
+	err := d.Ask(ctx, at.Frame, method, fields{"id": at.ID, "x": at.Inner.X, "y": at.Inner.Y, "type": event, "keys": keys}, &answer)
 	return answer.Done, err
 }
 
 // Lift implements browser.Protocol. WebDriver's actions do not carry HTML's drag and drop through in every browser, so the agent sends its events.
-func (d *Device) Lift(ctx context.Context, from browser.Target, press []browser.Action, nudge browser.Action) (native bool, err error) {
-	if err := d.Act(ctx, from.Receiver, press...); err != nil {
-		return false, err
-	}
+func (d *Device) Lift(ctx context.Context, from browser.Target, nudge browser.Action) (native bool, err error) {
 	native, err = d.does(ctx, from, "draggable", "")
 	if native {
 		native, err = d.does(ctx, from, "forceDrag", "")

@@ -37,7 +37,8 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 		return e.node
 	}
 	node := &snapshot.Node{Role: e.role(), Tag: e.tag, Attributes: e.attributes, Handle: int64(d.number)<<32 | int64(e.id)}
-	node.Name, node.Value = d.name(e, node.Role), e.widgetValue(node.Role)
+	node.Name, node.BareName = d.names(e, node.Role)
+	node.Value = e.widgetValue(node.Role)
 	node.States = d.states(e, node, inDisabled)
 	node.Flat = e.flags&(hasBox|showsText) == showsText && !hasOwnSize(e)
 	if len(e.box) == 4 {

@@ -61,13 +61,26 @@ type namer struct {
 	path []*element
 	// withHidden is set inside a hidden element that was asked for by name.
 	withHidden, inReference bool
+	// bare leaves out generated content, and decorated is set once some was met.
+	bare      bool
+	decorated *bool
 }
 
-func (d *Document) name(e *element, role string) string {
+// names returns the accessible name, and that without generated content if it is another.
+func (d *Document) names(e *element, role string) (name, bare string) {
 	if role == "none" || len(e.attributes) == 0 && !e.isNamedByContent(role) && !isLabelable(e) && !tagged("fieldset", "table", "svg")(e) {
-		return ""
+		return "", ""
 	}
-	return snapshot.Collapse(namer{document: d, subject: e, withHidden: e.flags&showsText == 0}.name(e, role))
+	n := namer{document: d, subject: e, withHidden: e.flags&showsText == 0, decorated: new(false)}
+	name = snapshot.Collapse(n.name(e, role))
+	if *n.decorated {
+		n.bare = true
+		bare = snapshot.Collapse(n.name(e, role))
+	}
+	if bare == name {
+		return name, ""
+	}
+	return name, bare
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -172,7 +185,7 @@ func (n namer) native(e *element) string {
 
 func (n namer) content(e *element) string {
 	var text strings.Builder
-	text.WriteString(e.before)
+	text.WriteString(n.generated(e.before))
 	for _, child := range e.children {
 		shown := child.flags&showsText != 0 || n.withHidden
 		switch {
@@ -188,6 +201,14 @@ func (n namer) content(e *element) string {
 			text.WriteString(n.name(child, child.role()))
 		}
 	}
-	text.WriteString(e.after)
+	text.WriteString(n.generated(e.after))
 	return text.String()
+}
+
+func (n namer) generated(content string) string {
+	*n.decorated = *n.decorated || content != ""
+	if n.bare {
+		return ""
+	}
+	return content
 }

@@ -1,4 +1,4 @@
-/* global openChannel, isCosmetic, createReader, createAim, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
+/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
 /* exported createAgent */
 
 /**
@@ -12,6 +12,7 @@
  * @property {boolean} boxes
  * @property {boolean} scrolled wait for scrolling to end
  * @property {boolean} hurry do not settle
+ * @property {Copied} [clipboard] what was last copied in this start of the app
  */
 
 /**
@@ -23,6 +24,7 @@
 function createAgent(limits, report) {
   const timing = ["offset", "computedOffset", "easing", "composite"];
   const longestAnimation = 1000;
+  const clickToKey = 150;
   // In Firefox's sandboxes the global object is not the window.
   const [setTimeout, requestAnimationFrame] = [window.setTimeout.bind(window), window.requestAnimationFrame.bind(window)];
   const channel = openChannel();
@@ -37,7 +39,26 @@ function createAgent(limits, report) {
   let messages = 0;
   /** @type {Event | null} */
   let dragStart = null;
+  /** @type {(() => void) | null} */
+  let onLingered = null;
+  /** @type {Copied | undefined} */
+  let copied;
+  /** Where the page last put a caret. @type {{ field: Element | null, at?: number | null }} */
+  let caret = { field: null };
 
+  const caretNow = () => {
+    const field = deepestFocus();
+    return { field, at: /** @type {HTMLInputElement | null} */ (field)?.selectionStart };
+  };
+
+  channel.on("caret", () => (caret = caretNow()));
+  channel.on("lingered", () => onLingered?.());
+  channel.on("copied", (text) => {
+    copied = JSON.parse(text);
+    // The other frames are to hear of it, and the document may be gone before the next observation.
+    messages++;
+    report(JSON.stringify({ copied }));
+  });
   channel.on("settled", (answer) => onSettled?.(answer));
   channel.on("shadow", reader.expectShadow);
   channel.on("restyle", reader.invalidateStyles);
@@ -62,6 +83,34 @@ function createAgent(limits, report) {
     const changed = await Promise.race([new Promise((resolve) => reader.watch(() => resolve(true))), sleep(milliseconds)]);
     reader.watch(null);
     return Boolean(changed);
+  }
+
+  /**
+   * Lets the timers run that the last press has set.
+   * @type {(limit?: number) => Promise<void>} without a limit, for the time between two keys
+   */
+  const linger = (limit) =>
+    new Promise((resolve) => {
+      onLingered = resolve;
+      if (!channel.send("linger", String(limit ?? ""))) resolve();
+    });
+
+  const isInTransition = () => document.documentElement?.matches(":is(:active-view-transition)");
+
+  /**
+   * Ends, or waits for, a view transition, during which no click reaches the page.
+   * @param {boolean} skip
+   * @param {number} deadline
+   */
+  async function finishTransition(skip, deadline) {
+    while (isInTransition() && performance.now() < deadline) {
+      for (const animation of skip ? runningAnimations() : []) {
+        const { effect } = animation;
+        const belongs = effect instanceof KeyframeEffect && effect.pseudoElement?.startsWith("::view-transition");
+        if (belongs && effect.getComputedTiming().endTime !== Infinity) animation.finish();
+      }
+      await nextFrame();
+    }
   }
 
   const runningAnimations = () => reader.animations().filter(({ playState }) => playState === "running");
@@ -126,6 +175,10 @@ function createAgent(limits, report) {
       settled.skipped += look.skip ? left : 0;
       await runClock(0);
     }
+    if (isInTransition()) {
+      await finishTransition(look.skip, deadline);
+      await runClock(0);
+    }
     // The real clock is what confirms a failure, so it also gives untracked work a moment to show.
     for (let round = 0; !look.skip && !look.again && round < 4 && (await changesWithin(30)); round++) await runClock(0);
     return settled;
@@ -147,12 +200,15 @@ function createAgent(limits, report) {
       const observation = ++observations;
       const isCurrent = () => observation === observations;
       const missed = aim.missed();
+      if (look.clipboard || observation === 1) channel.send("clipboard", look.clipboard && JSON.stringify(look.clipboard));
       const settled = runsScripts() && !look.hurry ? await settle(look, isCurrent) : {};
       if (!isCurrent()) return {};
       channel.send("end");
       const messaged = messages > 0;
+      const news = { missed, messaged, copied };
       messages = 0;
-      return { ...settled, missed, messaged, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
+      copied = undefined;
+      return { ...settled, ...news, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
     },
 
     aim: onElement(async (element, /** @type {{ id: number, guard: boolean, scroll: boolean, anywhere: boolean }} */ options) => {
@@ -164,12 +220,34 @@ function createAgent(limits, report) {
 
     through: onElement((frame, /** @type {{ id: number, x: number, y: number, anywhere: boolean }} */ point) => aim.through(frame, point, point.anywhere)),
 
-    /** @param {{ id: number, text: string, replace: boolean, clicked: boolean }} options */
-    typing({ id, text, replace, clicked }) {
+    /** @param {{ id: number, text: string, replace: boolean, clicked: boolean, wasEmpty: boolean }} options */
+    async typing({ id, text, replace, clicked, wasEmpty }) {
       const element = reader.element(id);
       if (clicked && aim.missed()) return { obstacle: "it moved away from under the pointer" };
-      return clicked || element?.isConnected ? prepareTyping(element, text, replace, clicked) : { obstacle: "it left the page" };
+      if (!clicked && !element?.isConnected) return { obstacle: "it left the page" };
+      if (clicked) await linger(clickToKey);
+      const { field, at } = caretNow();
+      return prepareTyping(element, text, replace, { clicked, wasEmpty, placed: field === caret.field && at === caret.at });
     },
+
+    async betweenKeys() {
+      await nextFrame();
+      await linger();
+      return {};
+    },
+
+    /** @param {{ limit: number, draws: boolean }} options */
+    async linger({ limit, draws }) {
+      if (draws) await nextFrame();
+      await linger(limit);
+      return {};
+    },
+
+    turnList: onElement(async (list, /** @type {{ id: number, owner: number, rewind: boolean }} */ { owner, rewind }) => {
+      const { moved, clipper, mark } = turnList(list, reader.element(owner), rewind);
+      if (moved) await nextFrame();
+      return { moved, mark, clipper: clipper && reader.idOf(clipper) };
+    }),
 
     choice: onElement(async (select, /** @type {{ id: number, text: string }} */ { text }) => {
       // A framework redraws after a change of focus, and would undo a choice that was prepared before.

@@ -1,4 +1,4 @@
-/* global unshadowed */
+/* global unshadowed, isKeyCatcher */
 /* exported createAim */
 
 /**
@@ -124,14 +124,30 @@ function createAim() {
   }
 
   /**
-   * What takes a click for the element: itself, its labels, or the control that it is a mere caption of.
+   * The box that is drawn as the control, where the element is a combobox's or an editor's input under what that shows.
+   * @param {HTMLElement} element
+   * @returns {Element[]}
+   */
+  function casingOf(element) {
+    if (isKeyCatcher(element)) return element.parentElement && element.parentElement !== document.body ? [element.parentElement] : [];
+    const [deepest, tallest] = [3, 80];
+    const casings = [];
+    for (let outer = element.matches("input[role=combobox]") ? element.parentElement : null; outer && casings.length < deepest; outer = outer.parentElement) {
+      if (outer.matches("body, form") || outer.offsetHeight > tallest || outer.querySelectorAll("input:not([type=hidden]), select, textarea").length > 1) break;
+      casings.push(outer);
+    }
+    return casings;
+  }
+
+  /**
+   * What takes a click for the element: itself, its labels, its casing, or the control that it is a mere caption of.
    * @param {HTMLElement} element
    * @returns {Element[]}
    */
   function targetsOf(element) {
     const owner = getComputedStyle(element).pointerEvents === "none" && element.parentElement?.closest(nestedControls);
     const isTicked = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
-    return [element, ...(isTicked ? (element.labels ?? []) : []), ...(owner ? [owner] : [])];
+    return [element, ...(isTicked ? (element.labels ?? []) : []), ...casingOf(element), ...(owner ? [owner] : [])];
   }
 
   /**

@@ -1,4 +1,4 @@
-/* global openChannel, watchWork */
+/* global openChannel, watchWork, installClipboard */
 /* exported installClock */
 
 /**
@@ -9,6 +9,7 @@
  * @property {number} turn that started it, or 0 for the background
  * @property {boolean} isFrame
  * @property {number} offset nominal milliseconds from the turn's input
+ * @property {number} press that it follows from, or 0
  * @property {number} native
  * @property {() => void} callback
  *
@@ -41,6 +42,7 @@ function installClock(followsElements = false) {
 
   const timerBudget = 500;
   const frameTime = 16;
+  const keyTime = 50;
   const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
   const { parse, stringify } = JSON;
   const { max, floor } = Math;
@@ -49,6 +51,10 @@ function installClock(followsElements = false) {
   const realDate = Date.now;
 
   let skew = 0;
+  let reportedSkew = 0;
+  let skips = false;
+  /** Counts the presses of a key or a button. */
+  let press = 1;
   let turn = 1;
   let elapsed = 0;
   let inBackground = false;
@@ -157,7 +163,7 @@ function installClock(followsElements = false) {
     const period = kind === "interval" ? max(delay, 4) : -1;
     const isFrame = kind === "frame";
     /** @type {Timer} */
-    const timer = { id: 0, due: now() + delay, period, turn: awaited ? currentTurn() : 0, isFrame, offset, native: 0, callback };
+    const timer = { id: 0, due: now() + delay, period, turn: awaited ? currentTurn() : 0, isFrame, offset, press: inBackground ? 0 : press, native: 0, callback };
     arm(timer, delay);
     timer.id = timer.native;
     if (isFrame) newestFrame = timer.id;
@@ -222,6 +228,59 @@ function installClock(followsElements = false) {
     skew += max(time - now(), 0);
   }
 
+  /** @type {(awaited: Timer) => Timer} the next to fire on the way to one */
+  const firstUpTo = (awaited) => earliest((timer) => timer === awaited || (!timer.isFrame && timer.due <= awaited.due)) ?? awaited;
+
+  /**
+   * The next timer that the last press has set and that falls due within the limit. An interval counts for one beat.
+   * @type {(start: number, limit: number) => Timer | null}
+   */
+  const followingPress = (start, limit) =>
+    earliest((timer) => timer.press === press && timer.due <= start + (timer.period < 0 || timer.period > limit ? limit : timer.period));
+
+  /** @param {Timer} awaited */
+  function skipToward(awaited) {
+    const next = firstUpTo(awaited);
+    skipTo(next.due);
+    fire(next, next.turn);
+  }
+
+  /**
+   * Rests as a hand does between two parts of a gesture, but only while the page has a use for the time.
+   * @param {number} limit
+   */
+  function linger(limit) {
+    const start = now();
+    heldUntil = 0;
+    (function step() {
+      const awaited = followingPress(start, limit);
+      if (awaited && !skips) return later(step, max(awaited.due - now(), 0) + 2);
+      if (awaited) {
+        later(step);
+        return skipToward(awaited);
+      }
+      elapsed = 0;
+      channel.send("lingered");
+    })();
+  }
+
+  /** @param {Event} event */
+  function notePress(event) {
+    if (!event.isTrusted) return;
+    // On the skipped clock keys come with no time between them, in which a mask would have placed its caret.
+    const start = now();
+    for (let firings = 0; skips && event.type === "keydown" && firings < 20; firings++) {
+      const awaited = followingPress(start, keyTime);
+      if (!awaited) break;
+      skipToward(awaited);
+    }
+    inBackground = false;
+    elapsed = 0;
+    press++;
+  }
+  addEventListener("keydown", notePress, true);
+  addEventListener("pointerdown", notePress, true);
+
   /**
    * @typedef {object} Request
    * @property {boolean} skip
@@ -232,7 +291,7 @@ function installClock(followsElements = false) {
 
   /** @param {Request} request */
   function settle(request) {
-    const startSkew = skew;
+    skips = request.skip;
     const waitEnd = now() + request.wait;
     let deadline = realNow() + request.timeout;
     let busyRounds = 0;
@@ -284,9 +343,7 @@ function installClock(followsElements = false) {
       }
       const awaited = realNow() < deadline + timerBudget ? earliest((timer) => timer.turn === turn) : null;
       if (awaited && !request.skip) return later(step, max(awaited.due - now(), 0) + 20);
-      const next = awaited
-        ? earliest((timer) => timer === awaited || (!timer.isFrame && timer.due <= awaited.due))
-        : request.skip && earliest((timer) => timer.isFrame && timer.id <= lastFrame);
+      const next = awaited ? firstUpTo(awaited) : request.skip && earliest((timer) => timer.isFrame && timer.id <= lastFrame);
       if (!next) return finish();
       skipAndFire(next);
     }
@@ -295,13 +352,14 @@ function installClock(followsElements = false) {
       for (const id in timers) {
         const timer = timers[id];
         if (request.wait) timer.turn = 0;
-        if (skew !== startSkew && !timer.isFrame) {
+        if (skew !== reportedSkew && !timer.isFrame) {
           disarm(timer);
           arm(timer);
         }
       }
-      channel.send("settled", `{"skipped":${skew - startSkew},"overdue":${stringify(overdue)},"polls":${stringify(polls)}}`);
+      channel.send("settled", `{"skipped":${skew - reportedSkew},"overdue":${stringify(overdue)},"polls":${stringify(polls)}}`);
       polls = "";
+      reportedSkew = skew;
     }
 
     heldUntil = 0;
@@ -316,12 +374,15 @@ function installClock(followsElements = false) {
 
   channel.on("ping", () => {});
   channel.on("settle", (text) => settle(parse(text)));
+  channel.on("linger", (limit) => linger(+limit || keyTime));
   channel.on("hold", () => (heldUntil = realNow() + 250));
   channel.on("end", () => {
     turn++;
+    press++;
     elapsed = 0;
   });
 
+  installClipboard(channel, realDate);
   watchWork(channel, {
     begin(key = "", patience = Infinity) {
       const work = { id: ++nextWork, turn: currentTurn(), until: realNow() + patience, key };

@@ -1,4 +1,5 @@
-/* exported prepareTyping, prepareChoice, announceChange */
+/* global deepestFocus, editContextOf */
+/* exported isKeyCatcher, prepareTyping, prepareChoice, announceChange */
 
 /**
  * Tells the page's listeners of a value that no keystroke could set.
@@ -10,21 +11,50 @@ function announceChange(element) {
 }
 
 /**
- * Readies a field for keystrokes: its text is selected, or the caret is at its end.
+ * Reports whether an element only takes the keys for an editor, which draws its text elsewhere.
+ * @param {Element | null} element
+ */
+function isKeyCatcher(element) {
+  return Boolean(editContextOf(element)) || (element instanceof HTMLTextAreaElement && Math.min(element.offsetWidth, element.offsetHeight) < 12);
+}
+
+/**
+ * What is known of a field's caret.
+ * @typedef {object} Caret
+ * @property {boolean} clicked whether the widget was just clicked
+ * @property {boolean} wasEmpty whether it had no value before that
+ * @property {boolean} placed whether the page has put the caret where it is
+ */
+
+/**
+ * Reports whether a mask has put the caret at its first gap, with nothing that the keys must replace or follow.
+ * @param {HTMLInputElement} field
+ * @param {boolean} replace
+ * @param {Caret} caret
+ */
+function isAtGap({ value, selectionStart, selectionEnd }, replace, { wasEmpty, placed }) {
+  if (!placed || selectionStart === null || selectionStart !== selectionEnd) return false;
+  // A pattern has signs, and runs of one letter as in dd/mm/yyyy.
+  const isPattern = (/** @type {string} */ text) => !/[\p{L}\p{N}]/u.test(text.replace(/(\p{L})\1+/gu, ""));
+  const [before, after] = [value.slice(0, selectionStart), value.slice(selectionStart)];
+  return after !== "" && (wasEmpty || (isPattern(after) && !(replace && /[\p{L}\p{N}]/u.test(before))));
+}
+
+/**
+ * Readies a field for keystrokes: its text is selected, or the caret is at its end. Where only keys can do that, it names them.
  *
  * @param {HTMLElement | undefined} target the widget, which may wrap the field or have given way to one
  * @param {string} text
  * @param {boolean} replace
- * @param {boolean} clicked whether the widget was just clicked
- * @returns {{ obstacle?: string, needsClick?: boolean, done?: boolean, empty?: boolean, needsEnd?: boolean }}
+ * @param {Caret} caret
+ * @returns {{ obstacle?: string, needsClick?: boolean, done?: boolean, empty?: boolean, chord?: string[] }}
  */
-function prepareTyping(target, text, replace, clicked) {
+function prepareTyping(target, text, replace, caret) {
   /** @type {(element: Element | null | undefined) => element is HTMLInputElement} */
   const isField = (element) =>
     element instanceof HTMLTextAreaElement ||
     (element instanceof HTMLInputElement && !["checkbox", "radio", "button", "submit", "reset", "file", "image"].includes(element.type));
-  let active = document.activeElement;
-  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  let active = deepestFocus();
 
   if (isField(target) && target.readOnly) return { obstacle: "it is read-only" };
   if (isField(target) && ["date", "time", "datetime-local", "month", "week", "color", "range"].includes(target.type)) {
@@ -39,7 +69,13 @@ function prepareTyping(target, text, replace, clicked) {
     announceChange(target);
     return { done: true };
   }
-  if (!clicked && (active !== target || !document.hasFocus())) return { needsClick: true };
+  if (!caret.clicked && (active !== target || !document.hasFocus())) return { needsClick: true, empty: isField(target) && target.value === "" };
+
+  // An editor keeps a selection of its own, and a text area inside one holds at most a part of its text.
+  if (isKeyCatcher(active) || (active instanceof HTMLTextAreaElement && active !== target && target?.contains(active))) {
+    const [modifier, end] = navigator.platform.startsWith("Mac") ? ["Meta", "ArrowDown"] : ["Control", "End"];
+    return { chord: [modifier, replace ? "a" : end] };
+  }
 
   const takesText = isField(active) || (active instanceof HTMLElement && active.isContentEditable);
   if (!takesText && target?.isConnected && (isField(target) || target.isContentEditable)) {
@@ -47,8 +83,9 @@ function prepareTyping(target, text, replace, clicked) {
     active = target;
   }
   if (isField(active)) {
+    if (isAtGap(active, replace, caret)) return { empty: true };
     if (replace) active.select();
-    else if (active.selectionStart === null) return { needsEnd: true };
+    else if (active.selectionStart === null) return { chord: ["End"] };
     else active.setSelectionRange(active.value.length, active.value.length);
     return { empty: active.value === "" && !active.validity.badInput };
   }

@@ -1,4 +1,4 @@
-/* global watchStyles */
+/* global watchStyles, deepestFocus */
 /* exported createReader, unshadowed */
 
 /**
@@ -361,8 +361,7 @@ function createReader(limits) {
   const animations = () => [document, ...shadowRoots.keys()].flatMap((scope) => scope.getAnimations());
 
   function focusedElement() {
-    let element = document.activeElement;
-    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    const element = deepestFocus();
     const isResting = element === document.body && !document.body?.isContentEditable;
     return isResting || element instanceof HTMLIFrameElement || (window !== top && !document.hasFocus()) ? null : element;
   }

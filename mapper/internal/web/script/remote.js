@@ -1,4 +1,4 @@
-/* global openChannel, openReports, createAgent */
+/* global openChannel, openReports, createAgent, insertText */
 /* exported installRemote */
 
 /**
@@ -34,9 +34,9 @@ function installRemote(limits, reports) {
     return holds();
   }
 
-  /** @type {(target: EventTarget | null | undefined, type: string, point: Point) => boolean} whether the page took it up */
-  const sendDrag = (target, type, { x, y }) =>
-    target?.dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y, dataTransfer: dragged })) === false;
+  /** @type {(target: EventTarget | null | undefined, type: string, point: Point & { keys?: EventModifierInit }) => boolean} whether the page took it up */
+  const sendDrag = (target, type, { x, y, keys }) =>
+    target?.dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y, dataTransfer: dragged, ...keys })) === false;
 
   /** @param {number} id */
   const draggableAround = (id) => agent.element(id)?.closest("[draggable=true], a[href]:not([draggable=false]), img:not([draggable=false])");
@@ -52,7 +52,7 @@ function installRemote(limits, reports) {
     },
 
     /** @param {{ text: string }} options */
-    insert: ({ text }) => ({ done: document.execCommand("insertText", false, text) }),
+    insert: ({ text }) => ({ done: insertText(text) }),
 
     /** @param {object} options */
     upload: (options) => ({ done: channel.send("upload", stringify(options)) }),

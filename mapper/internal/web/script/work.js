@@ -1,3 +1,4 @@
+/* global installPicker */
 /* exported watchWork */
 
 /**
@@ -114,6 +115,22 @@ function watchWork(channel, tracker, followsElements) {
   wrap(window.SubtleCrypto?.prototype, ["digest", "encrypt", "decrypt", "sign", "verify", "importKey", "deriveKey", "deriveBits", "generateKey"], promised);
   wrap(window.Cache?.prototype, ["match", "put", "add", "addAll", "delete", "keys"], promised);
   wrap(window.CacheStorage?.prototype, ["open", "match", "has", "delete", "keys"], promised);
+  wrap(window.Clipboard?.prototype, ["read", "write"], promised);
+  wrap(window.ClipboardItem?.prototype, ["getType"], promised);
+  wrap(window.FileSystemFileHandle?.prototype, ["getFile", "createWritable"], promised);
+  wrap(window.FileSystemHandle?.prototype, ["queryPermission", "requestPermission"], promised);
+  installPicker(promised);
+
+  // The page's update runs a frame later. The agent sees to the animation that follows.
+  for (const owner of [Document.prototype, Element.prototype]) {
+    wrap(owner, ["startViewTransition"], (call) => {
+      const transition = call();
+      const work = tracker.begin();
+      const end = () => tracker.end(work);
+      apply(then, transition.ready, [end, end]);
+      return transition;
+    });
+  }
 
   const addresses = new WeakMap();
   wrap(XMLHttpRequest.prototype, ["open"], (call, self, values) => {
@@ -201,6 +218,16 @@ function watchWork(channel, tracker, followsElements) {
   wrap(window, ["alert", "confirm", "prompt"], (call) => (channel.send("dialog"), call()));
 
   wrap(Element.prototype, ["attachShadow"], (call) => (channel.send("shadow"), call()));
+
+  // No event tells a caret that the page has placed from one that a click or a key has.
+  /** @param {() => unknown} call */
+  const placesCaret = (call) => (call(), void channel.send("caret"));
+  wrap(HTMLInputElement.prototype, ["setSelectionRange"], placesCaret);
+  for (const name of ["selectionStart", "selectionEnd"]) {
+    const property = Reflect.getOwnPropertyDescriptor(HTMLInputElement.prototype, name) ?? {};
+    wrap(property, ["set"], placesCaret);
+    Reflect.defineProperty(HTMLInputElement.prototype, name, property);
+  }
 
   // Style sheets change with no mutation record.
   /** @param {() => unknown} call */

@@ -1,0 +1,195 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/internal/web"
+	"github.com/guispec/guispec/snapshot"
+)
+
+const (
+	// fewPages is how far a list is scrolled before its filter is tried, and mostPages how far at all.
+	fewPages, mostPages = 8, 2000
+	// mostRedraws bounds how often an option may be drawn anew while it is aimed at.
+	mostRedraws = 3
+)
+
+// optionSearch is the search for an option of a combobox or a list box that the page draws itself.
+type optionSearch struct {
+	*gesture
+	popup
+	byRole, byText *snapshot.Selector
+	// chosen says that the option was clicked, and obstacle why the last one that fitted could not be.
+	chosen   bool
+	obstacle error
+}
+
+// clickOption opens the list, and looks for the option as a person would: among those shown, by scrolling, and by typing its name.
+func (g *gesture) clickOption(ctx context.Context) error {
+	name := strconv.Quote(g.Text)
+	byRole, roleErr := snapshot.ParseSelector(fmt.Sprintf("option %[1]s or menuitem %[1]s or menuitemradio %[1]s or menuitemcheckbox %[1]s or treeitem %[1]s", name))
+	byText, textErr := snapshot.ParseSelector("text " + name)
+	if err := cmp.Or(roleErr, textErr); err != nil {
+		return err
+	}
+	s := &optionSearch{gesture: g, popup: newPopup(g.tab.tree(), g.Targets[0]), byRole: byRole, byText: byText}
+	for _, step := range []func(context.Context) error{s.open, s.scrollOrFilter, s.await} {
+		if err := step(ctx); err != nil || s.chosen {
+			return err
+		}
+	}
+	return cmp.Or(s.obstacle, mapper.Obstaclef("it has no option %s", name))
+}
+
+func (s *optionSearch) open(ctx context.Context) error {
+	if s.isOpen() || len((&snapshot.Tree{Root: s.owner}).Select(s.byRole)) > 0 {
+		return s.pick(ctx)
+	}
+	if err := s.click(ctx, s.owner, LeftButton, 1); err != nil {
+		return err
+	}
+	return s.lookAndPick(ctx, Look{})
+}
+
+func (s *optionSearch) scrollOrFilter(ctx context.Context) error {
+	if s.filter() == nil {
+		return s.leaf(ctx, mostPages)
+	}
+	if err := s.leaf(ctx, fewPages); err != nil || s.chosen || s.filter() == nil {
+		return err
+	}
+	if err := s.enterText(ctx, s.filter(), true); err != nil {
+		return err
+	}
+	if err := s.lookAndPick(ctx, Look{}); err != nil || s.chosen {
+		return err
+	}
+	return s.leaf(ctx, mostPages)
+}
+
+// await gives options that come late the time of the step.
+func (s *optionSearch) await(ctx context.Context) (err error) {
+	for started := time.Now(); err == nil && s.begun && !s.chosen && time.Since(started) < s.state.Timeout; {
+		err = s.lookAndPick(ctx, Look{Again: true})
+	}
+	return err
+}
+
+func (s *optionSearch) refresh(ctx context.Context, look Look) error {
+	tree, err := s.observe(ctx, look)
+	if err != nil {
+		return err
+	}
+	if s.tab.IsHalted() {
+		return mapper.Obstaclef("a dialog opened or the tab closed before an option was chosen")
+	}
+	s.tree = tree
+	return nil
+}
+
+func (s *optionSearch) lookAndPick(ctx context.Context, look Look) error {
+	if err := s.refresh(ctx, look); err != nil {
+		return err
+	}
+	return s.pick(ctx)
+}
+
+// pick clicks the option, if the tree has it where a pointer reaches it.
+func (s *optionSearch) pick(ctx context.Context) error {
+	for range mostRedraws {
+		options := s.options(s.byRole, s.byText)
+		if len(options) == 0 {
+			return nil
+		}
+		for _, option := range options {
+			err := s.click(ctx, option, LeftButton, 1)
+			if _, blocked := errors.AsType[*mapper.Obstacle](err); !blocked || option.States.Has(snapshot.Disabled) {
+				s.chosen = err == nil
+				return err
+			}
+			s.obstacle = err
+		}
+		// Aiming may have scrolled the list, which then draws its rows anew.
+		if err := s.refresh(ctx, Look{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// turned is the agent's answer to turnList.
+type turned struct {
+	Moved   bool
+	Clipper int32
+	Mark    string
+}
+
+func (s *optionSearch) turn(ctx context.Context, list *snapshot.Node, rewind bool) (answer turned, err error) {
+	_, owner := web.SplitHandle(s.owner)
+	err = s.ask(ctx, list, "turnList", Fields{"owner": owner, "rewind": rewind}, &answer)
+	return answer, err
+}
+
+// leaf goes through lists that hold only the rows in view, each from its top.
+func (s *optionSearch) leaf(ctx context.Context, pages int) error {
+	for _, list := range s.lists() {
+		for page := range pages {
+			answer, err := s.turn(ctx, list.Node, page == 0)
+			switch {
+			case err != nil:
+			case answer.Clipper != 0:
+				err = s.wheel(ctx, list.Node, answer, pages)
+			case answer.Moved:
+				err = s.lookAndPick(ctx, Look{})
+			}
+			if err != nil || s.chosen {
+				return err
+			}
+			if answer.Clipper != 0 || page > 0 && !answer.Moved {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// wheel goes to each end of a list that has no scroll bar.
+func (s *optionSearch) wheel(ctx context.Context, list *snapshot.Node, last turned, pages int) error {
+	for _, direction := range []float64{1, -1} {
+		for range pages {
+			widgets := s.tree.Widgets()
+			index := slices.IndexFunc(widgets, func(widget snapshot.Widget) bool {
+				_, id := web.SplitHandle(widget.Node)
+				return id == last.Clipper && inOneDocument(widget.Node, list)
+			})
+			if index < 0 {
+				return nil
+			}
+			over, err := s.aim(ctx, widgets[index].Node, aiming{anywhere: true})
+			if err == nil {
+				err = s.act(ctx, over.Receiver, s.approach(over.place, Action{Kind: Wheel, At: over.Point, By: Point{Y: direction * over.shown.Y * 0.8}})...)
+			}
+			if err == nil {
+				err = s.lookAndPick(ctx, Look{Scrolled: true})
+			}
+			if err != nil || s.chosen {
+				return err
+			}
+			before := last
+			if last, err = s.turn(ctx, list, false); err != nil {
+				return err
+			}
+			if last == before {
+				break
+			}
+		}
+	}
+	return nil
+}
