@@ -36,7 +36,7 @@ type Device interface {
 // ErrLost says that the device's session was ended from outside. The next Start opens a new one.
 var ErrLost = errors.New("the session was lost")
 
-// Preparer is a device whose Start may first have to wait for a session.
+// Preparer is a device that can end the last app, and wait for a session, apart from Start.
 type Preparer interface {
 	// Prepare does that part of the next Start. It keeps its own time, so it needs no deadline.
 	Prepare(ctx context.Context) error
@@ -54,6 +54,8 @@ type Clock interface {
 type Keeper interface {
 	// Keep makes every later Start begin with what is stored now. It may return errors.ErrUnsupported.
 	Keep(ctx context.Context) error
+	// Forget undoes that.
+	Forget()
 }
 
 // Input is a verb with its operands.
@@ -90,6 +92,9 @@ type Observation struct {
 	Warnings []string
 	// Fenced says that a Fence has stopped the app from leaving.
 	Fenced bool
+	// Downloads are those that have ended, and Stubbed the numbers of the stubs that have answered.
+	Downloads []Download
+	Stubbed   []int
 }
 
 // Screenshot is a picture of the app.
@@ -134,6 +139,8 @@ const (
 	Death     CrashKind = "crash"
 	// ServerError is a reply with a status of 500 or more, from any site. The verifier decides whether that site is the app's.
 	ServerError CrashKind = "server error"
+	// ServerDeath is the end of a server that the spec starts.
+	ServerDeath CrashKind = "server crash"
 )
 
 // Crash is an error of the app's own.

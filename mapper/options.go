@@ -55,6 +55,7 @@ type Options struct {
 
 	// Coverage has the code that runs counted, for Profile. With Listeners alone, a profile holds only those, and costs the page nothing.
 	Coverage, Listeners bool
+	Needs
 	// Startup bounds the wait for a page to load or a window to show. Zero means DefaultStartup.
 	Startup time.Duration
 }

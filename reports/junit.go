@@ -96,7 +96,7 @@ func (all *junitSuites) add(result *verifier.Result, seconds float64, test junit
 // JUnit writes a test case for each scenario and each other string, in a suite for each group. Their names are the same under
 // any seed. What is ignored or untested counts as skipped, and what is untested as failed where the run was strict.
 func JUnit(output io.Writer, result *verifier.Result) error {
-	all := &junitSuites{Time: fmt.Sprintf("%.3f", result.Seconds), ownClass: className(result)}
+	all := &junitSuites{Time: fmt.Sprintf("%.3f", cmp.Or(result.Elapsed, result.Seconds)), ownClass: className(result)}
 	told := map[int]bool{}
 	for _, own := range units(result) {
 		seconds := 0.0

@@ -123,6 +123,9 @@ func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failur
 	t.steps(text, failure)
 	text.WriteByte('\n')
 	before := text.Len()
+	if len(failure.Steps) > 0 {
+		t.log(text, failure.Steps[len(failure.Steps)-1].Log)
+	}
 	for _, lead := range leads(failure.Timeline) {
 		fmt.Fprintf(text, "  traffic  %s\n", plain(lead, 300))
 	}
@@ -134,6 +137,16 @@ func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failur
 	}
 	if text.Len() > before {
 		text.WriteByte('\n')
+	}
+}
+
+// log writes the end of what the server wrote during the failing step. The HTML report has more.
+func (t Terminal) log(text *strings.Builder, lines []string) {
+	const most = 8
+	label := "server"
+	for _, line := range lines[max(len(lines)-most, 0):] {
+		fmt.Fprintf(text, "  %-9s%s\n", label, t.paint(faint, plain(strings.ReplaceAll(line, "\t", "  "), 200)))
+		label = ""
 	}
 }
 

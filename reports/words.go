@@ -122,7 +122,7 @@ func inWords(parts []string) string {
 }
 
 func totals(result *verifier.Result) string {
-	text := fmt.Sprintf("%s in %s, %s", Count(result.Steps, "event"), Count(result.StringCount, "string"), duration(result.Seconds))
+	text := fmt.Sprintf("%s in %s, %s", Count(result.Steps, "event"), Count(result.StringCount, "string"), duration(cmp.Or(result.Elapsed, result.Seconds)))
 	if specs := len(specsOf(result)); specs > 1 {
 		text += ", " + Count(specs, "spec")
 	}

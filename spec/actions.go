@@ -20,7 +20,7 @@ func (l *loader) parseAction(rest fragment) {
 	if earlier := l.spec.ActionNamed(name.text); l.validName(name) && earlier != nil {
 		l.fail(name, "the action %s is already declared at %s", name.text, earlier.Place)
 	}
-	if name.text == "case" || name.text == "format" || isKeyword(name.text) {
+	if name.text == "case" || name.text == "format" || isKeyword(name.text) && !keywords[name.text].namesActions {
 		l.fail(name, "%s is a keyword, and cannot name an action", name.text)
 	}
 	l.spec.Actions = append(l.spec.Actions, action)
@@ -111,6 +111,7 @@ func (l *loader) parseDo(rest fragment) {
 }
 
 func (l *loader) deed(source fragment) *deed {
+	source, condition, hasCondition := source.cut("when")
 	source, in := l.placed(source)
 	word, rest := source.name()
 	verb, err := findVerb(word.text)
@@ -119,15 +120,14 @@ func (l *loader) deed(source fragment) *deed {
 		return nil
 	}
 	parsed, operands := &deed{at: word, verb: verb, in: in}, rest.commaList()
-	if _, condition, found := rest.cut("when"); found {
-		l.fail(condition, "a do line takes no when; write two actions, each with its pre")
-		return nil
-	}
 	if len(operands) != operandCount(verb, len(operands)) {
 		l.fail(rest, "expected: do %s", parsed.verb.Usage)
 		return nil
 	}
 	reported := len(l.problems)
+	if hasCondition {
+		parsed.when = l.expression(condition)
+	}
 	for _, operand := range operands[:parsed.verb.Widgets] {
 		parsed.widgets = append(parsed.widgets, l.expression(operand))
 	}

@@ -39,6 +39,7 @@ func analyze(spec *Spec) Problems {
 	a.checkBeforeStart()
 	a.checkTargets()
 	a.checkIntervalUse()
+	a.checkOutsideUse()
 	if len(a.problems) == 0 {
 		a.compile()
 		a.summarize()
@@ -53,7 +54,7 @@ func (a *analyzer) report(at fragment, format string, arguments ...any) {
 // enter prepares to check an expression, which sees the parameters.
 func (a *analyzer) enter(e *expression, parameters []*Parameter) scope {
 	a.used = append(a.used, e)
-	e.parameters = nil
+	e.parameters, e.olds = nil, nil
 	locals := map[string]*valueType{}
 	for _, parameter := range parameters {
 		e.parameters = append(e.parameters, parameter.Name)
@@ -131,12 +132,14 @@ func (a *analyzer) pass() {
 	for _, deed := range spec.setup {
 		a.deed(deed, nil)
 	}
-	for _, reset := range spec.resets {
-		if reset.isCommand {
-			a.want(reset.value, nil, "a command must be a string or a list of strings", kindText, kindList)
-		} else {
-			a.want(reset.value, nil, "a URL must be a string", kindText)
-		}
+	for _, line := range spec.resets {
+		a.reset(line)
+	}
+	for _, line := range spec.preparations {
+		a.preparation(line)
+	}
+	for _, line := range spec.stubs {
+		a.stub(line)
 	}
 	for _, option := range spec.options {
 		a.want(option.value, nil, "option "+option.name+" needs "+option.kind.description, option.kind.kinds...)
@@ -233,6 +236,11 @@ func (a *analyzer) deed(deed *deed, parameters []*Parameter) {
 		deed.touches = append(deed.touches, found.widget)
 	}
 	a.checkPlacement(deed)
+	if deed.when != nil {
+		inside := a.enter(deed.when, parameters)
+		inside.shift = "old"
+		inside.want(deed.when.root, "a when must be a boolean", kindBool)
+	}
 	if deed.operand == nil {
 		return
 	}
@@ -287,7 +295,7 @@ func (a *analyzer) orderVariables() {
 			place(needed)
 			declared.needsApp = declared.needsApp || needed.needsApp
 		}
-		declared.needsApp = declared.needsApp || readsOf[*widget](declared.initial) != nil
+		declared.needsApp = declared.needsApp || declared.initial.readsApp() || declared.initial != nil && declared.initial.reads.has(screenWord)
 		declared.index, placed[declared] = len(ordered), true
 		ordered = append(ordered, declared)
 	}
@@ -302,18 +310,29 @@ func (a *analyzer) checkBeforeStart() {
 	settings := slices.Concat(
 		mapped(a.spec.apps, func(line *app) *expression { return line.value }),
 		mapped(a.spec.options, func(line *option) *expression { return line.value }),
-		mapped(a.spec.resets, func(line *reset) *expression { return line.value }),
+		mapped(a.spec.preparations, func(line *preparation) *expression { return line.value }),
 	)
+	for _, line := range a.spec.resets {
+		settings = append(settings, line.value, line.request)
+	}
+	for _, line := range a.spec.stubs {
+		settings = append(settings, line.pattern, line.reply)
+	}
 	early := []*expression{a.spec.ready}
 	for _, deed := range a.spec.setup {
-		early = append(append(early, deed.operand), deed.widgets...)
+		early = append(append(early, deed.operand, deed.when), deed.widgets...)
 	}
 	for _, setting := range settings {
 		if widgets := readsOf[*widget](setting); widgets != nil {
 			a.report(setting.source, "this is read before the app starts, so it cannot use the widget %s", widgets[0].path)
+		} else if setting.readsApp() {
+			a.report(setting.source, "this is read before the app starts, so it cannot fetch")
 		}
 	}
 	for _, e := range append(settings, early...) {
+		if e != nil && e.reads.has(screenWord) {
+			a.report(e.source, "this is read before the first snapshot, which tells the screen")
+		}
 		for _, variable := range readsOf[*variable](e) {
 			if variable.needsApp {
 				a.report(e.source, "this is read before the first snapshot, which the first value of %s needs", variable.name)

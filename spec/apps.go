@@ -21,15 +21,19 @@ type placement struct {
 	name    string
 }
 
-func (l *loader) parseApp(rest fragment) {
+// optionalName splits off the "NAME =" that a line may start with.
+func (l *loader) optionalName(rest fragment) (name, value fragment, valid bool) {
 	name, right := rest.name()
 	if name.text != "" && strings.HasPrefix(right.text, "=") && !strings.HasPrefix(right.text, "==") {
-		rest = right.after(1)
-		if !l.validName(name) {
-			return
-		}
-	} else {
-		name = rest.slice(0, 0)
+		return name, right.after(1), l.validName(name)
+	}
+	return rest.slice(0, 0), rest, true
+}
+
+func (l *loader) parseApp(rest fragment) {
+	name, rest, valid := l.optionalName(rest)
+	if !valid {
+		return
 	}
 	index := slices.IndexFunc(l.spec.apps, func(earlier *app) bool { return earlier.name == name.text })
 	if index < 0 {

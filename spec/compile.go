@@ -93,6 +93,12 @@ func (l lowering) rebuild(node ast.Node, isSubject bool) ast.Node {
 		if l.spec.meansDuration(node.Value, l.expression) {
 			return callEvaluator("$interval")
 		}
+		if l.spec.meansScreen(node.Value) {
+			return callEvaluator(ownScreenWord)
+		}
+		if l.spec.namesScreen(node.Value) {
+			return constant(node.Value)
+		}
 		return l.declared(node.Value, nil, isSubject)
 	case *ast.MemberNode:
 		return l.member(node, nil, isSubject)
@@ -140,11 +146,17 @@ func isCall(node ast.Node) bool {
 	return found
 }
 
+var comparingOperators = strings.Fields("== != < <= > >= in matches contains startsWith endsWith")
+
 func (l lowering) binary(node *ast.BinaryNode) ast.Node {
 	if gauged := l.gauged(node); gauged != nil {
 		return gauged
 	}
-	left, right := l.value(node.Left), l.value(node.Right)
+	lower := l.value
+	if slices.Contains(comparingOperators, node.Operator) {
+		lower = l.noted
+	}
+	left, right := lower(node.Left), lower(node.Right)
 	span, isBinary := right.(*ast.BinaryNode)
 	switch {
 	case node.Operator == "==":

@@ -207,7 +207,7 @@ func (l *loader) parseDefine(rest fragment) {
 	}
 }
 
-// rule reads "TARGET = VALUE [when CONDITION]", and returns nil after reporting an error.
+// rule reads "TARGET = VALUE [on SCREENS] [when CONDITION]", and returns nil after reporting an error.
 func (l *loader) rule(rest fragment) *rule {
 	body, condition, hasCondition := rest.cut("when")
 	left, right, valid := l.assignment(body, l.current.Keyword+" TARGET = VALUE")
@@ -216,6 +216,12 @@ func (l *loader) rule(rest fragment) *rule {
 	}
 	reported := len(l.problems)
 	parsed := &rule{place: l.current.Place, target: l.expression(left)}
+	var screens []fragment
+	if l.current.Keyword == "expect" {
+		if right, screens = cutScreens(right); screens == nil {
+			condition, screens = cutScreens(condition)
+		}
+	}
 	if _, shadowed := l.spec.names["any"]; right.text != "any" || shadowed {
 		parsed.value = l.expression(right)
 	}
@@ -224,6 +230,9 @@ func (l *loader) rule(rest fragment) *rule {
 	}
 	if len(l.problems) > reported {
 		return nil
+	}
+	if screens != nil {
+		l.limitToScreens(parsed, screens)
 	}
 	return parsed
 }
@@ -266,15 +275,6 @@ func (l *loader) parseSetup(rest fragment) {
 	}
 	l.action, l.inSetup = nil, true
 	l.spec.SetupOnce = l.spec.SetupOnce || rest.text == "once"
-}
-
-func (l *loader) parseReset(rest fragment) {
-	kind, value := rest.name()
-	if kind.text != "url" && kind.text != "command" {
-		l.fail(rest, `expected: reset url "/reset", or reset command "make clean-database"`)
-	} else if parsed := l.expression(value); parsed != nil {
-		l.spec.resets = append(l.spec.resets, &reset{isCommand: kind.text == "command", value: parsed})
-	}
 }
 
 func (l *loader) parseAvoid(rest fragment) {

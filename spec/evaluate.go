@@ -37,6 +37,9 @@ type Reading struct {
 	Value any
 	// Widget is nil for a variable, and for a widget that is absent.
 	Widget *snapshot.Node
+
+	// isWhole marks an answer or a download, of which a comparison may read a small part.
+	isWhole bool
 }
 
 // cell is a value, and whether it rests on something that the app answered.
@@ -120,12 +123,21 @@ func (m *Model) recording(work func()) []Reading {
 	return readings
 }
 
+// recordWhole records a reading that a later note replaces.
+func (e *evaluator) recordWhole(what string, value any) {
+	before := len(*e.readings)
+	e.record(what, value, nil)
+	if len(*e.readings) > before {
+		(*e.readings)[before].isWhole = true
+	}
+}
+
 func (e *evaluator) record(what string, value any, node *snapshot.Node) {
 	if e.swapped {
 		what = "old(" + what + ")"
 	}
 	if len(*e.readings) < 12 && !slices.ContainsFunc(*e.readings, func(reading Reading) bool { return reading.What == what }) {
-		*e.readings = append(*e.readings, Reading{what, value, node})
+		*e.readings = append(*e.readings, Reading{What: what, Value: value, Widget: node})
 	}
 }
 

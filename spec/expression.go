@@ -3,6 +3,7 @@ package spec
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -24,13 +25,15 @@ type expression struct {
 	reads      reads
 	// readsArguments says that it names one of its parameters.
 	readsArguments bool
-	program        *vm.Program
+	// olds are the arguments of its old() calls that fetch.
+	olds    []*expression
+	program *vm.Program
 }
 
 // reads is what an expression depends on, directly or through defines.
 type reads struct {
 	declarations []declaration
-	// functions are the names of the added functions that it calls.
+	// functions are the names of the built-ins that it calls or reads.
 	functions []string
 	needs     []Need
 	dialog    bool
@@ -41,6 +44,16 @@ func (r *reads) add(other reads) {
 	r.functions = union(r.functions, other.functions...)
 	r.needs = union(r.needs, other.needs...)
 	r.dialog = r.dialog || other.dialog
+}
+
+// has reports whether one of the built-ins is read.
+func (r *reads) has(functions ...string) bool {
+	return slices.ContainsFunc(functions, func(name string) bool { return slices.Contains(r.functions, name) })
+}
+
+// readsApp reports whether the expression reads a widget or the server.
+func (e *expression) readsApp() bool {
+	return e != nil && (readsOf[*widget](e) != nil || e.reads.has(fetchFunction))
 }
 
 // readsOf returns the declarations of one kind that the expression reads.
@@ -61,7 +74,7 @@ func (e *expression) variableNames() []string {
 }
 
 func (e *expression) isConstant() bool {
-	return readsOf[*widget](e) == nil && readsOf[*variable](e) == nil
+	return !e.readsApp() && !e.reads.has(screenWord) && readsOf[*variable](e) == nil
 }
 
 // branch returns the expression rooted at one of e's nodes.
@@ -98,7 +111,7 @@ func parseExpression(source fragment) (*expression, *Problem) {
 	case token != nil && token[1] == `"."`:
 		message = ".field needs something before it, except in a predicate such as filter(xs, .done)"
 	case word.text == "when":
-		message = "only post, expect, goto, enter, leave and finish take a when"
+		message = "only do, post, expect, goto, enter, leave and finish take a when"
 	case token != nil:
 		message = "did not expect " + token[1] + " here"
 		if len(word.text) > 2 && strings.HasPrefix(word.text, "w") && strings.Contains(word.text, "n") {

@@ -41,16 +41,22 @@ func init() {
 		},
 	}
 	stateful := map[string]func(e *evaluator, arguments []any) (any, error){
-		"$argument": func(e *evaluator, arguments []any) (any, error) { return e.arguments[arguments[0].(int)], nil },
-		"$variable": (*evaluator).variable,
-		"$define":   (*evaluator).define,
-		"$member":   (*evaluator).member,
-		"$items":    func(e *evaluator, arguments []any) (any, error) { return e.items(arguments[0].(handle).reference) },
-		"$swap":     (*evaluator).swap,
-		"$spend":    (*evaluator).spend,
-		"$number":   (*evaluator).number,
-		"$unique":   func(e *evaluator, _ []any) (any, error) { return e.model.environment.Unique, nil },
-		"$worker":   func(e *evaluator, _ []any) (any, error) { return e.model.environment.Worker, nil },
+		"$argument":   func(e *evaluator, arguments []any) (any, error) { return e.arguments[arguments[0].(int)], nil },
+		"$variable":   (*evaluator).variable,
+		"$define":     (*evaluator).define,
+		"$member":     (*evaluator).member,
+		"$items":      func(e *evaluator, arguments []any) (any, error) { return e.items(arguments[0].(handle).reference) },
+		"$swap":       (*evaluator).swap,
+		"$spend":      (*evaluator).spend,
+		"$number":     (*evaluator).number,
+		"$note":       (*evaluator).note,
+		"$totp":       (*evaluator).totp,
+		ownScreenWord: (*evaluator).screen,
+		"$fetch": func(e *evaluator, arguments []any) (any, error) {
+			return e.fetch(e.model.spec.names["page"].(*widget).in.name, arguments)
+		},
+		"$unique": func(e *evaluator, _ []any) (any, error) { return e.model.environment.Unique, nil },
+		"$worker": func(e *evaluator, _ []any) (any, error) { return e.model.environment.Worker, nil },
 	}
 	maps.Copy(stateful, measuringFunctions)
 	for name, function := range stateful {

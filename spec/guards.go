@@ -10,7 +10,7 @@ import (
 func (s *Spec) GuardsOnApp() bool {
 	fromApp := map[*variable]bool{}
 	readsApp := func(e *expression) bool {
-		return readsOf[*widget](e) != nil || slices.ContainsFunc(readsOf[*variable](e), func(read *variable) bool { return fromApp[read] || read.needsApp })
+		return e.readsApp() || slices.ContainsFunc(readsOf[*variable](e), func(read *variable) bool { return fromApp[read] || read.needsApp })
 	}
 	for range s.variables {
 		for _, action := range s.Actions {

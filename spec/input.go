@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"os"
@@ -28,6 +29,19 @@ type Input struct {
 	Place    Place
 
 	written string
+	// late, if not nil, works the input out when its turn has come.
+	late func(tree *snapshot.Tree) (Input, bool, error)
+}
+
+// Now returns the input as it is to be given to an app that shows the tree, or false if its when does not hold.
+// An error is a *Problem or an *AppError.
+func (i Input) Now(tree *snapshot.Tree) (Input, bool, error) {
+	if i.late == nil {
+		return i, true, nil
+	}
+	now, applies, err := i.late(tree)
+	now.Answered = i.Answered
+	return now, applies, err
 }
 
 // String writes the input as a spec would, with secrets as their calls.
@@ -109,14 +123,56 @@ func (s *State) Inputs(event Event) ([]Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	inputs := make([]Input, len(action.deeds))
-	for index := range inputs {
-		if inputs[index], err = s.input(action.deeds, index, arguments); err != nil {
+	inputs := make([]Input, 0, len(action.deeds))
+	for index := range action.deeds {
+		input, mayApply, err := s.plan(action.deeds, index, arguments)
+		if err != nil {
 			return nil, err
 		}
-		inputs[index].Answered = inputs[index].Answered || action.readsDialog && index == len(inputs)-1
+		if mayApply {
+			inputs = append(inputs, input)
+		}
+	}
+	if action.readsDialog && len(inputs) > 0 {
+		inputs[len(inputs)-1].Answered = true
 	}
 	return inputs, nil
+}
+
+// plan is input for a line that may have a when, or a text that depends on the clock. It reports whether the line may apply.
+func (s *State) plan(deeds []*deed, index int, arguments []any) (Input, bool, error) {
+	deed := deeds[index]
+	isTimed := deed.operand != nil && deed.operand.reads.has(totpFunction)
+	if deed.when == nil && !isTimed {
+		input, err := s.input(deeds, index, arguments)
+		return input, true, err
+	}
+	planned, problem := s.input(deeds, index, arguments)
+	planned.late = func(tree *snapshot.Tree) (Input, bool, error) {
+		now := &State{model: s.model, variables: s.variables, predictions: s.predictions, whereabouts: s.whereabouts, view: s.model.view(tree)}
+		holds, err := s.model.condition(deed.when, now, s, arguments)
+		if err != nil || holds.value == false {
+			return planned, false, err
+		}
+		if !isTimed {
+			return planned, true, problem
+		}
+		s.model.isGiving = true
+		defer func() { s.model.isGiving = false }()
+		timed, err := s.input(deeds, index, arguments)
+		timed.written = planned.written
+		return timed, true, err
+	}
+	if deed.when.readsApp() {
+		// The when may be there to keep the rest of the line from failing.
+		planned.written = cmp.Or(planned.written, planned.Verb) + " when " + deed.when.source.oneLine()
+		return planned, true, nil
+	}
+	holds, err := s.model.condition(deed.when, s, s, arguments)
+	if err != nil || holds.value == false || holds.unknown() {
+		return planned, holds.unknown(), err
+	}
+	return planned, true, problem
 }
 
 func (s *State) input(deeds []*deed, index int, arguments []any) (Input, error) {
@@ -149,7 +205,11 @@ func (s *State) input(deeds []*deed, index int, arguments []any) (Input, error) 
 		if err != nil {
 			return input, err
 		}
-		operands = append(operands, Format(s.model.Conceal(result.value)))
+		if deed.operand.reads.has(totpFunction) {
+			operands = append(operands, deed.operand.source.oneLine())
+		} else {
+			operands = append(operands, Format(s.model.Conceal(result.value)))
+		}
 		if !result.unknown() {
 			if err := input.setOperand(deed, result.value); err != nil {
 				return input, deed.operand.source.problem("%s", err)

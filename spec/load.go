@@ -57,6 +57,8 @@ type keyword struct {
 	// declares says that the statement's name is taken even if the rest has an error, so that its uses raise none.
 	declares bool
 	inAction bool
+	// namesActions says that an action may have its name, which no line of an .events file starts with.
+	namesActions bool
 }
 
 var keywords map[string]keyword
@@ -74,6 +76,9 @@ func init() {
 		"invariant": {parse: (*loader).parseInvariant},
 		"setup":     {parse: (*loader).parseSetup},
 		"reset":     {parse: (*loader).parseReset},
+		"prepare":   {parse: (*loader).parsePrepare, namesActions: true},
+		"serve":     {parse: (*loader).parseServe, namesActions: true},
+		"stub":      {parse: (*loader).parseStub, namesActions: true},
 		"ready":     {parse: (*loader).parseReady},
 		"avoid":     {parse: (*loader).parseAvoid},
 		"ignore":    {parse: (*loader).parseIgnore},

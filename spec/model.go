@@ -2,11 +2,8 @@ package spec
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/google/shlex"
 
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec/internal/secret"
@@ -21,6 +18,8 @@ type Environment struct {
 	Locale string
 	// Sightings, if not nil, is told what the selectors match.
 	Sightings *Sightings
+	// Outside is nil where no app runs.
+	Outside Outside
 }
 
 // Model runs a spec for one string. It and its states belong to one goroutine.
@@ -33,6 +32,8 @@ type Model struct {
 	shown       map[*widget]bool
 	// first is the first snapshot, from which domains are guessed where there is no device.
 	first *view
+	// isGiving holds while an input is worked out just before it is given.
+	isGiving bool
 }
 
 // NewModel returns a model of the spec that has not seen the app yet.
@@ -43,7 +44,7 @@ func (s *Spec) NewModel(environment Environment) *Model {
 	for _, read := range secret.LongestFirst(s.readSecrets()) {
 		pairs = append(pairs, read.Value, secretCall(read.Name))
 	}
-	if s.usesUnique && environment.Unique != "" {
+	if slices.Contains(s.builtIns, "unique") && environment.Unique != "" {
 		pairs = append(pairs, environment.Unique, uniqueCall)
 	}
 	if pairs != nil {
@@ -56,8 +57,9 @@ func (s *Spec) NewModel(environment Environment) *Model {
 func (m *Model) Spec() *Spec { return m.spec }
 
 // initial works out the first state. With no view, what needs the app is unknown.
-func (m *Model) initial(view *view) (*State, error) {
+func (m *Model) initial(view *view, visits ...*visit) (*State, error) {
 	state := &State{model: m, view: view, variables: make([]cell, len(m.spec.variables)), predictions: slices.Clone(m.spec.predicted)}
+	state.visits = visits
 	for _, declared := range m.spec.variables {
 		var err error
 		if state.variables[declared.index], err = m.value(declared.initial, state, nil, nil); err != nil {
@@ -83,11 +85,11 @@ func (m *Model) Start(tree *snapshot.Tree) (*State, []Check, error) {
 	if m.spec.bare {
 		seen = nil // Its variables serve only setup, so nothing that the app shows can be wrong for them.
 	}
-	state, err := m.initial(seen)
+	state, err := m.initial(seen, visits...)
 	if err != nil {
 		return nil, nil, err
 	}
-	state.view, state.visits = m.first, visits
+	state.view = m.first
 	if tree == nil {
 		return state, nil, nil
 	}
@@ -111,54 +113,17 @@ func (m *Model) setting(e *expression) (any, error) {
 	return result.value, err
 }
 
-// Reset is one way to clear the state that a server keeps: a URL to post to, or a command.
-type Reset struct {
-	URL string
-	// Command is a program and its arguments, to be run in Folder with no shell.
-	Command []string
-	Folder  string
-	Place   Place
-}
-
-// Resets evaluates the reset lines.
-func (m *Model) Resets() ([]Reset, error) {
-	var resets []Reset
-	for _, declared := range m.spec.resets {
-		value, err := m.setting(declared.value)
-		if err != nil {
-			return nil, err
-		}
-		source := declared.value.source
-		reset := Reset{Folder: source.resolvePath("."), Place: source.place()}
-		switch words, isList := value.([]any); {
-		case !declared.isCommand:
-			reset.URL = toText(value)
-		case isList:
-			reset.Command = textsOf(words)
-		default:
-			if reset.Command, err = shlex.Split(filepath.ToSlash(toText(value))); err != nil {
-				return nil, source.problem("the command has a quote that is not closed")
-			}
-		}
-		if reset.URL == "" && len(reset.Command) == 0 {
-			return nil, source.problem("this reset is empty")
-		}
-		resets = append(resets, reset)
-	}
-	return resets, nil
-}
-
 // SetupLength returns how many do lines the setup has.
 func (s *Spec) SetupLength() int { return len(s.setup) }
 
-// SetupInput evaluates one of the setup's do lines on what the app shows.
-func (m *Model) SetupInput(index int, tree *snapshot.Tree) (Input, error) {
+// SetupInput evaluates one of the setup's do lines on what the app shows, and reports whether its when may hold.
+func (m *Model) SetupInput(index int, tree *snapshot.Tree) (Input, bool, error) {
 	state, err := m.initial(nil)
 	if err != nil {
-		return Input{}, err
+		return Input{}, false, err
 	}
 	state.view, state.defined = m.view(tree), nil
-	return state.input(m.spec.setup, index, nil)
+	return state.plan(m.spec.setup, index, nil)
 }
 
 // Ready returns "" if the app has started, and otherwise what is still missing.

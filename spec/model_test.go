@@ -19,7 +19,7 @@ func TestSettings(t *testing.T) {
 	if want := `["viewport" ["400x800"] "timeout" ["5s"] "headers" ["X-Team: qa"] "/reset" [] "" ["clean" "--name" "a b"]]`; fmt.Sprintf("%q", got) != want {
 		t.Errorf("got %q, want %s", got, want)
 	}
-	if input := must(model.SetupInput(0, showing(""))); input.String() != `fill name, "Ann"` || !loaded.SetupOnce {
+	if input, applies, err := model.SetupInput(0, showing("")); err != nil || !applies || input.String() != `fill name, "Ann"` || !loaded.SetupOnce {
 		t.Errorf("got the setup %s, once: %v", input, loaded.SetupOnce)
 	}
 	_, ignoresLoop := loaded.Ignores("ResizeObserver loop")

@@ -13,7 +13,7 @@ var (
 		"visible": boolType, "enabled": boolType, "focused": boolType, "checked": boolType, "selected": boolType,
 		"expanded": boolType, "text": textType, "value": textType, "name": textType, "role": textType,
 	}
-	pageProperties = map[string]*valueType{"url": textType, "title": textType, "dialog": textType}
+	pageProperties = map[string]*valueType{"url": textType, "title": textType, "dialog": textType, downloadProperty: downloadType}
 	stateOf        = map[string]snapshot.States{
 		"visible": snapshot.Visible, "focused": snapshot.Focused, "checked": snapshot.Checked,
 		"selected": snapshot.Selected, "expanded": snapshot.Expanded,
@@ -119,6 +119,8 @@ func (e *evaluator) widgetMember(owner *reference, how *access, key any, argumen
 			return e.items(inner)
 		}
 		return handle{inner}, nil
+	case name == fetchFunction && owner.widget.isPage && len(arguments) > 0:
+		return e.fetch(owner.widget.in.name, arguments)
 	case name == "attr" && len(arguments) == 1:
 		return e.read(property{owner, propertyName{name, toText(arguments[0])}})
 	case owner.widget.properties()[name] == nil:
@@ -202,7 +204,9 @@ func (e *evaluator) read(p property) (value any, err error) {
 			e.state.noted[p.String()] = value
 		}
 	}
-	if e.readings != nil && err == nil {
+	if e.readings != nil && err == nil && p.name.name == downloadProperty {
+		e.recordWhole(e.model.written(p), value)
+	} else if e.readings != nil && err == nil {
 		e.record(e.model.written(p), value, firstNode(widgets))
 	} else if e.readings != nil && err == errUnknown { //nolint:errorlint // It is never wrapped here.
 		e.record(e.model.written(p), Unknown{}, nil)

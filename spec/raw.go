@@ -165,7 +165,7 @@ func (s *Spec) Bare() *Spec {
 	return &Spec{
 		bare: true, Files: s.Files, SetupOnce: s.SetupOnce, names: s.names, widgets: s.awaitedWidgets(), variables: s.variables, defines: s.defines,
 		setup: s.setup, resets: s.resets, options: s.options, apps: s.apps, ready: s.ready, avoid: s.avoid, ignore: s.ignore,
-		secrets: s.secrets, bulk: s.bulk, usesUnique: s.usesUnique,
+		secrets: s.secrets, bulk: s.bulk, builtIns: s.builtIns, stubs: s.stubs, preparations: s.preparations,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -111,10 +112,18 @@ type view struct {
 	model *Model
 	tree  *snapshot.Tree
 	found map[*snapshot.Selector][]snapshot.Widget
+	// downloads and answers are what the outside said while the tree showed. It is asked no more once that isPast.
+	downloads []mapper.Download
+	answers   map[[2]string]answer
+	isPast    bool
 }
 
 func (m *Model) view(tree *snapshot.Tree) *view {
-	return &view{model: m, tree: tree, found: map[*snapshot.Selector][]snapshot.Widget{}}
+	made := &view{model: m, tree: tree, found: map[*snapshot.Selector][]snapshot.Widget{}}
+	if m.environment.Outside != nil {
+		made.downloads = m.environment.Outside.Downloads()
+	}
+	return made
 }
 
 func (v *view) treeOf(r *reference) *snapshot.Tree { return v.tree.App(r.widget.in.name) }
@@ -210,6 +219,9 @@ func describeMatches(matches []snapshot.Widget) string {
 
 // read returns a property's value in the tree, and the widgets that it came from.
 func (v *view) read(p property) (any, []snapshot.Widget, error) {
+	if p.name.name == downloadProperty {
+		return v.download(p.subject.widget.in.name), nil, nil
+	}
 	if p.subject.widget.isPage {
 		return p.name.ofPage(v.treeOf(p.subject)), nil, nil
 	}

@@ -55,18 +55,12 @@ func (s *Spec) screen(name string) *screen {
 	return nil
 }
 
-// parseOn reads the screens after an action's "on", set apart by commas or by "or".
+// parseOn reads the screens after an action's "on".
 func (l *loader) parseOn(rest fragment) {
 	if rest.text == "" {
 		l.fail(rest, "on needs a screen, as in: action Reply on Message")
 	}
-	for _, item := range rest.commaList() {
-		for found := true; found; {
-			var name fragment
-			name, item, found = item.cut("or")
-			l.action.onNames = append(l.action.onNames, name)
-		}
-	}
+	l.action.onNames = screenList(rest)
 }
 
 func (l *loader) parseMove(rest fragment) {

@@ -38,21 +38,23 @@ type Spec struct {
 	// SetupOnce says that what setup leaves in cookies and storage serves later strings too.
 	SetupOnce bool
 
-	names      map[string]declaration
-	widgets    []*widget
-	variables  []*variable
-	defines    []*define
-	expects    []*rule
-	invariants []*assertion
-	setup      []*deed
-	resets     []*reset
-	options    []*option
-	apps       []*app
-	screens    []*screen
-	ready      *expression
-	avoid      []*avoidance
-	ignore     []ignoring
-	statements []*Statement
+	names        map[string]declaration
+	widgets      []*widget
+	variables    []*variable
+	defines      []*define
+	expects      []*rule
+	invariants   []*assertion
+	setup        []*deed
+	resets       []*reset
+	stubs        []*stub
+	preparations []*preparation
+	options      []*option
+	apps         []*app
+	screens      []*screen
+	ready        *expression
+	avoid        []*avoidance
+	ignore       []ignoring
+	statements   []*Statement
 	// secrets are the names of the environment variables that secret() reads, and NAME=VALUE for each value that Hide was given.
 	secrets []string
 	// bulk is what HideInBulk was given.
@@ -67,8 +69,8 @@ type Spec struct {
 	predictsVisibility bool
 	// read holds the declarations whose values bear on later events.
 	read map[declaration]bool
-	// usesUnique says that some expression calls unique().
-	usesUnique bool
+	// builtIns are those that some expression calls or reads.
+	builtIns []string
 	// incomplete says that a used file is missing, so an unknown name may be declared there.
 	incomplete bool
 
@@ -147,6 +149,8 @@ type Action struct {
 	on      []*screen
 	onNames []fragment
 	moves   []*move
+	// askedEarly are evaluated before its input, so that the server is asked in time.
+	askedEarly []*expression
 	// readsDialog says that its outcome mentions page.dialog.
 	readsDialog bool
 	// raw is set for the action of a raw event.
@@ -182,6 +186,8 @@ type rule struct {
 	target, when *expression
 	// value is nil for `any`.
 	value *expression
+	// onNames are the screens that its when begins with.
+	onNames []fragment
 
 	// A rule's target is a path into a variable, or a property of a widget.
 	variable *variable
@@ -202,6 +208,7 @@ type deed struct {
 	verb     snapshot.Verb
 	widgets  []*expression
 	operand  *expression
+	when     *expression
 	duration time.Duration
 	in       *placement
 	// touches holds each widget operand's declaration, or nil where only a run can tell.
@@ -217,11 +224,6 @@ type avoidance struct {
 type ignoring struct {
 	pattern *regexp.Regexp
 	place   Place
-}
-
-type reset struct {
-	isCommand bool
-	value     *expression
 }
 
 // Statement is the extent of one statement of a spec.

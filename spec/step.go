@@ -89,6 +89,9 @@ func (s *State) Step(event Event) (*Step, error) {
 			return nil, err
 		}
 	}
+	if s.view != nil {
+		step.askEarly()
+	}
 	return step, nil
 }
 
@@ -261,6 +264,7 @@ func (s *Step) finish(next *State) (*State, error) {
 func (s *Step) Predict() (*State, error) {
 	next := s.apply()
 	if next.model.spec.predictsVisibility {
+		s.foreseeScreen(next)
 		next.forget(func(p property) bool {
 			if p.name == visibility || s.assignment(p) != nil {
 				return false

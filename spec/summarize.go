@@ -26,7 +26,7 @@ func (a *analyzer) summarize() {
 		compare(readsOf[*widget](invariant.condition)...)
 	}
 	for _, action := range spec.Actions {
-		action.readsDialog = expectsDialog
+		action.readsDialog, action.askedEarly = expectsDialog, action.early()
 		for _, post := range action.posts {
 			compare(post.widget)
 			spec.predict(post)
@@ -50,7 +50,7 @@ func (a *analyzer) summarize() {
 		for _, e := range statement.expressions {
 			all.add(e.reads)
 		}
-		spec.usesUnique = spec.usesUnique || slices.Contains(all.functions, "unique")
+		spec.builtIns = union(spec.builtIns, all.functions...)
 		for _, declared := range all.declarations {
 			if at := declared.declaredAt(); at.file != nil {
 				statement.Uses = append(statement.Uses, at.place())

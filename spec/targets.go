@@ -12,6 +12,9 @@ import (
 
 // rule checks a post or an expect, and works out what its target is.
 func (a *analyzer) rule(r *rule, parameters []*Parameter, isPost bool) {
+	for _, name := range r.onNames {
+		a.screenNamed(name)
+	}
 	a.want(r.when, parameters, "a when must be a boolean", kindBool)
 	inside := a.enter(r.target, parameters)
 	reported := len(a.problems)
@@ -113,6 +116,10 @@ func (a *analyzer) widgetTarget(r *rule, inside scope, isPost bool) {
 	}
 	if key == nil || subject == nil || subject.parts[key.Value] != nil {
 		a.notATarget(r, inside.check(r.target.root), isPost)
+		return
+	}
+	if subject.isPage && (key.Value == downloadProperty || isCall) {
+		a.report(r.target.source, "this takes a check, such as: check page.download.name == \"report.csv\"")
 		return
 	}
 	r.property = propertyName{name: key.Value}

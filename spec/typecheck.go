@@ -188,6 +188,12 @@ func (s scope) identifier(node *ast.IdentifierNode) *valueType {
 		s.expression.reads.add(reads{functions: []string{intervalDuration}})
 		return floatType
 	}
+	if s.spec.meansScreen(node.Value) {
+		return s.currentScreen(node)
+	}
+	if s.spec.namesScreen(node.Value) {
+		return textType
+	}
 	switch declared := s.spec.names[node.Value].(type) {
 	case *variable:
 		s.uses(declared)
@@ -200,7 +206,7 @@ func (s scope) identifier(node *ast.IdentifierNode) *valueType {
 	if s.spec.incomplete {
 		return anyType
 	}
-	hint := snapshot.DidYouMean(node.Value, slices.AppendSeq(slices.Collect(maps.Keys(s.spec.names)), maps.Keys(s.locals)))
+	hint := snapshot.DidYouMean(node.Value, slices.AppendSeq(slices.AppendSeq(s.spec.ScreenNames(), maps.Keys(s.spec.names)), maps.Keys(s.locals)))
 	switch {
 	case node.Value == "any":
 		hint = "; any stands alone, as in: post x.text = any"
@@ -298,6 +304,9 @@ func (s scope) widgetMember(key *ast.StringNode, subject *widget) *valueType {
 	available := subject.properties()
 	if found := available[key.Value]; found != nil {
 		s.expression.reads.dialog = s.expression.reads.dialog || subject.isPage && key.Value == "dialog"
+		if found == downloadType {
+			s.expression.reads.add(reads{functions: []string{downloadProperty}})
+		}
 		return found
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(available)), maps.Keys(subject.parts))
@@ -306,6 +315,7 @@ func (s scope) widgetMember(key *ast.StringNode, subject *widget) *valueType {
 }
 
 func (s scope) binary(node *ast.BinaryNode) *valueType {
+	s.checkScreenNames(node)
 	switch operator := node.Operator; operator {
 	case "&&", "||", "and", "or":
 		s.want(node.Left, operator+" needs booleans", kindBool)

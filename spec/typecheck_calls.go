@@ -67,7 +67,8 @@ var signatures = parseSignatures(`
 	texts:                           > texts
 	matching:                        text > texts
 	env:                             text text? > text
-	secret:                          text > text
+	secret totp:                     text > text
+	fetch:                           text any? > any
 	unique:                          > text
 	worker:                          > int
 	net:                             text? > net
@@ -146,6 +147,8 @@ func (s scope) method(key *ast.StringNode, owner *valueType, arguments []ast.Nod
 		}
 		s.want(arguments[0], "attr needs a string", kindText)
 		return column(owner, textType)
+	case subject != nil && key.Value == fetchFunction && subject.isPage:
+		return s.builtIn(key, fetchFunction, arguments)
 	case subject != nil && subject.properties()[key.Value] != nil:
 		return s.fail(key, "%s is a property, and takes no brackets", key.Value)
 	case subject != nil:
@@ -166,6 +169,10 @@ func (s scope) function(node ast.Node, name string, arguments []ast.Node) *value
 		}
 		return s.widgetType(node, s.spec.names[name].(*widget), arguments)
 	}
+	return s.builtIn(node, name, arguments)
+}
+
+func (s scope) builtIn(node ast.Node, name string, arguments []ast.Node) *valueType {
 	known, found := signatures[name]
 	switch {
 	case name == "old" || name == "new":
@@ -334,12 +341,16 @@ func (s scope) shifted(node ast.Node, name string, arguments []ast.Node) *valueT
 	case s.shift == name:
 		s.expression.reads.add(reads{functions: []string{name}})
 	case name == "old":
-		s.fail(node, "old() may stand only in a check or a property; every other line of an action already reads the state before the event")
+		s.fail(node, "old() may stand only in a check, a property or the when of a do; every other line of an action already reads the state before the event")
 	default:
 		s.fail(node, "new() may stand only in the value of a post to a state variable, and in the when of goto, enter and leave")
 	}
 	s.shift = ""
-	found := s.check(arguments[0])
+	check := s.check
+	if name == "old" {
+		check = s.old
+	}
+	found := check(arguments[0])
 	if found.holdsWidget() {
 		return s.fail(node, "%s() gives a value, not a widget; put the property inside its brackets", name)
 	}

@@ -150,7 +150,7 @@ func Equal(a, b any) bool {
 	return reflect.DeepEqual(a, b)
 }
 
-func sortedKeys(record map[string]any) []string { return slices.Sorted(maps.Keys(record)) }
+func sortedKeys[Field any](record map[string]Field) []string { return slices.Sorted(maps.Keys(record)) }
 
 // toText is the language's string(). It never writes an exponent.
 func toText(value any) string {

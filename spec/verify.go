@@ -114,6 +114,10 @@ func (l *checkList) failed(err error) bool {
 func (s *Step) Verify(tree *snapshot.Tree) (*State, []Check, error) {
 	next := s.apply()
 	next.view = next.model.view(tree)
+	if s.from.view != nil {
+		s.from.view.isPast = true
+	}
+	s.foreseeScreen(next)
 	var assignedChecks, list checkList
 	s.Unjudged = nil
 	for index := range next.predictions {

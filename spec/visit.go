@@ -113,7 +113,7 @@ func (s *State) wrongScreenFor(action *Action) Check {
 func (s *Step) travel(next *State) error {
 	var sure *move
 	var doubtful []*move
-	s.Moves, next.finished = nil, false
+	s.Moves, next.whereabouts = nil, whereabouts{visits: s.from.visits}
 	for index, m := range s.Action.moves {
 		fires, err := next.model.condition(m.when, s.from, next, s.arguments)
 		if err != nil {
@@ -141,7 +141,7 @@ func (s *Step) travel(next *State) error {
 	if sure != nil {
 		outcomes = []*move{sure}
 	}
-	next.visits = nil
+	next.visits, next.defined = nil, nil
 	for _, from := range s.from.visits {
 		for _, m := range outcomes {
 			to := from.after(m)

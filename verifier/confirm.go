@@ -34,7 +34,7 @@ func (i *investigation) confirm(ctx context.Context, found *finding) error {
 		}
 	}
 	for failure.Replays < replays && (failure.Replays < 2 || failure.IsFlaky() || time.Since(started) <= replayTime) {
-		how := plan{patience: patience{realClock: true}}
+		how := plan{patience: careful}
 		if failure.Repeated > 0 {
 			how = i.counting(found)
 		}
@@ -109,7 +109,7 @@ func (i *investigation) confirmEarly(ctx context.Context) {
 			return
 		}
 		i.spare.isUnwanted = false
-		early.replayed = i.replay(ctx, found, plan{patience: patience{realClock: true}, spare: &i.spare})
+		early.replayed = i.replay(ctx, found, plan{patience: careful, spare: &i.spare})
 	})
 }
 

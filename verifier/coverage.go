@@ -22,6 +22,8 @@ type coverage struct {
 	statements map[line]*spec.Statement
 	counts     map[*spec.Statement]int
 	actions    map[string]bool
+	// stubbed holds the numbers of the stubs that have answered.
+	stubbed map[int]bool
 	// unseen are the compared widgets that no snapshot has shown.
 	unseen []spec.Mention
 	// sought are the actions that a strategy could choose.
@@ -40,7 +42,7 @@ type coverage struct {
 func newCoverage(s *spec.Spec) *coverage {
 	c := &coverage{
 		spec: s, statements: map[line]*spec.Statement{}, counts: map[*spec.Statement]int{}, actions: map[string]bool{},
-		unseen: s.Compared(),
+		unseen: s.Compared(), stubbed: map[int]bool{},
 	}
 	for _, statement := range s.Statements() {
 		for number := statement.Place.Line; number <= statement.LastLine; number++ {
@@ -91,7 +93,7 @@ func (c *coverage) count(t *turn) {
 	for _, check := range slices.Concat(t.guards, t.checks) {
 		add(check.Place)
 	}
-	for _, input := range t.inputs[:t.done] {
+	for _, input := range t.given {
 		add(input.Place)
 	}
 	for statement := range exercised {
@@ -165,6 +167,11 @@ func (c *coverage) report(result *Result, masker spec.Masker, calibrated bool) {
 	for _, expect := range c.spec.Conditional() {
 		if c.counts[c.statements[line{expect.Place.File, expect.Place.Line}]] == 0 && !c.offline {
 			result.Untested = append(result.Untested, Untested{Kind: "expect", Name: masker.Text(expect.Name), Reason: "never applied: its when was never true", Place: expect.Place.String()})
+		}
+	}
+	for number, stub := range c.spec.Stubs() {
+		if !c.stubbed[number] && !c.offline {
+			result.Untested = append(result.Untested, Untested{Kind: "stub", Name: masker.Text(stub.Name), Reason: "answered no request", Place: stub.Place.String()})
 		}
 	}
 	for _, gaveWay := range c.unjudged {

@@ -12,21 +12,33 @@ import (
 	"github.com/guispec/guispec/spec"
 )
 
-// worker is a device, which one walk has at a time.
+// Seat is a device, with what stands behind its app.
+type Seat struct {
+	Device mapper.Device
+	// Address, Reset and Backend are as in Options.
+	Address string
+	Reset   func(context.Context, spec.Reset) error
+	Backend Backend
+}
+
+// worker is a seat, which one walk has at a time.
 type worker struct {
-	device mapper.Device
+	Seat
 	// number is the value of worker().
 	number int
-	reset  func(context.Context, spec.Reset) error
-	// loggedIn says that the device keeps what `setup once` left.
+	// loggedIn says that the device keeps what `setup once` left, and signIns is the verifier's count at that time.
 	loggedIn bool
+	signIns  int
+	// gate holds the controls that showed before the setup, and home, if not nil, those that each start after it shows.
+	gate, home map[string]bool
 	// lost says that its session went, and that it has not started since.
 	lost bool
 }
 
-// AddWorker adds a device on which strings run beside the others, with its own way to reset.
-// Its worker() is the number of devices before it. It must be called before anything runs.
-func (v *Verifier) AddWorker(device mapper.Device, reset func(context.Context, spec.Reset) error) (err error) {
+// AddWorker adds a seat on which strings run beside the others.
+// Its worker() is the number of seats before it. It must be called before anything runs.
+func (v *Verifier) AddWorker(seat Seat) (err error) {
+	device := seat.Device
 	if v.crew.size > 0 && v.options.Sensors != nil {
 		return &InputError{errors.New("a capture or a probe cannot tell the workers' strings apart; run with one worker")}
 	}
@@ -39,7 +51,7 @@ func (v *Verifier) AddWorker(device mapper.Device, reset func(context.Context, s
 	if err = cmp.Or(v.spec.CheckVerbs("", device.Name(), device.Verbs()), err); err != nil {
 		return err
 	}
-	v.crew.idle = append(v.crew.idle, &worker{device: device, number: v.crew.size, reset: reset})
+	v.crew.idle = append(v.crew.idle, &worker{Seat: seat, number: v.crew.size})
 	v.crew.size++
 	return nil
 }

@@ -34,17 +34,26 @@ type driver struct {
 	timeout time.Duration
 	// skipping says that the device skips time just now, and wasFenced that the last raw event tried to leave the app.
 	skipping, wasFenced bool
+	// downloads are those since the latest event's input began.
+	downloads []mapper.Download
+	// wasRestarted says that the string has new servers, and logged counts their lines before the turn.
+	wasRestarted bool
+	logged       int
+	// code is when the string's last one-time code runs out. reusedCode says that another string had one of its codes first.
+	code       int64
+	reusedCode bool
 }
 
 // newDriver waits for a worker.
 func (v *Verifier) newDriver(how *plan) *driver {
-	own := &site{asked: v.options.Address, lists: v.options.Lists, hasSetup: how.spec.SetupLength() > 0}
+	own := &site{lists: v.options.Lists, hasSetup: how.spec.SetupLength() > 0}
 	d := &driver{v: v, plan: how, site: own, sieve: &sieve{v: v, plan: how, site: own}, timeout: v.options.Timeout}
 	if how.spare != nil {
 		d.worker = &how.spare.worker
 	} else {
 		d.worker = v.crew.acquire()
 	}
+	own.asked = d.worker.Address
 	return d
 }
 
@@ -61,13 +70,13 @@ func (d *driver) release() {
 
 func (d *driver) skipTime(skip bool) {
 	d.skipping = skip
-	if clock, hasClock := d.worker.device.(mapper.Clock); hasClock {
+	if clock, hasClock := d.worker.Device.(mapper.Clock); hasClock {
 		clock.SkipTime(skip)
 	}
 }
 
 func (d *driver) hasSkipped() bool {
-	clock, hasClock := d.worker.device.(mapper.Clock)
+	clock, hasClock := d.worker.Device.(mapper.Clock)
 	return hasClock && clock.Skipped() > 0
 }
 
@@ -78,7 +87,7 @@ func (d *driver) noteWrites() {
 
 // hasOnlyRead reports whether the device knows that the string has sent no server anything to keep.
 func (d *driver) hasOnlyRead() bool {
-	recorder, records := d.worker.device.(mapper.Recorder)
+	recorder, records := d.worker.Device.(mapper.Recorder)
 	if !records {
 		return false
 	}
@@ -90,7 +99,7 @@ func (d *driver) hasOnlyRead() bool {
 
 // commands returns the input since the last call as a shell would give it, where the device can tell.
 func (d *driver) commands() []string {
-	if scribe, writes := d.worker.device.(mapper.Scribe); writes {
+	if scribe, writes := d.worker.Device.(mapper.Scribe); writes {
 		return scribe.Commands()
 	}
 	return nil
@@ -99,6 +108,10 @@ func (d *driver) commands() []string {
 // drive gives a turn's inputs.
 func (d *driver) drive(ctx context.Context, t *turn) error {
 	t.started = now()
+	if len(t.inputs) > 0 || t.event.Kind != spec.ClaimEvent {
+		d.downloads = nil
+		d.markLog()
+	}
 	if t.event.IsRaw() {
 		return d.driveRaw(ctx, t)
 	}
@@ -111,14 +124,17 @@ func (d *driver) drive(ctx context.Context, t *turn) error {
 		if err := d.persist(ctx, d.perform(ctx, input, t)); err != nil {
 			return err
 		}
-		t.done++
 	}
 	return nil
 }
 
-// perform gives one input as soon as its widgets can take it. It never gives it twice.
+// perform gives one input as soon as its widgets can take it, unless its when does not hold. It never gives it twice.
 func (d *driver) perform(ctx context.Context, input spec.Input, t *turn) attempt {
 	return func() ([]spec.Check, bool, error) {
+		input, applies, err := input.Now(d.tree)
+		if err != nil || !applies {
+			return nil, err == nil, err
+		}
 		request := mapper.Input{Verb: input.Verb, App: input.App, Text: input.Text, HasText: input.HasText, Duration: input.Duration, Points: input.Points, Answered: input.Answered}
 		aimed := aim{tree: d.tree}
 		for _, target := range input.Targets {
@@ -130,13 +146,16 @@ func (d *driver) perform(ctx context.Context, input spec.Input, t *turn) attempt
 			}
 			aimed.widgets, request.Targets = append(aimed.widgets, widget), append(request.Targets, widget.Node)
 		}
-		err := d.call(ctx, input.Duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-			return d.worker.device.Perform(ctx, request, look)
+		err = d.call(ctx, input.Duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+			return d.worker.Device.Perform(ctx, request, look)
 		})
 		if obstacle, isObstacle := errors.AsType[*mapper.Obstacle](err); isObstacle {
 			return unusable(input, obstacle.Reason, cmp.Or(request.Targets...)), obstacle.Begun, nil
 		}
 		t.aims = append(t.aims, aimed)
+		if err == nil && !t.event.IsRaw() {
+			t.given = append(t.given, input)
+		}
 		return nil, true, err
 	}
 }
@@ -174,7 +193,7 @@ func (d *driver) driveRaw(ctx context.Context, t *turn) error {
 	found, _ := sortOut(err)
 	switch {
 	case err == nil || found != nil && found.crashes != nil:
-		t.done++
+		t.given = t.inputs
 	case found != nil && isExploring:
 		return &blocked{found.checks[0].Message()}
 	}
@@ -198,8 +217,8 @@ func (d *driver) touchesAvoided(input spec.Input) bool {
 }
 
 func (d *driver) takes(verb string) bool {
-	_, hasSurface := d.worker.device.(mapper.Surface)
-	return slices.Contains(d.worker.device.Verbs(), verb) || hasSurface && (verb == "tap" || verb == "stroke")
+	_, hasSurface := d.worker.Device.(mapper.Surface)
+	return slices.Contains(d.worker.Device.Verbs(), verb) || hasSurface && (verb == "tap" || verb == "stroke")
 }
 
 // linger moves the clock on after a string's last event.
@@ -212,7 +231,7 @@ func (d *driver) linger(ctx context.Context) error {
 // wait lets the app's time pass, if it has a page left to pass in.
 func (d *driver) wait(ctx context.Context, duration time.Duration) error {
 	err := d.call(ctx, duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-		return d.worker.device.Perform(ctx, mapper.Input{Verb: "wait", Duration: duration}, look)
+		return d.worker.Device.Perform(ctx, mapper.Input{Verb: "wait", Duration: duration}, look)
 	})
 	if errors.As(err, new(*mapper.Obstacle)) {
 		return nil

@@ -31,6 +31,8 @@ type finding struct {
 	start *spec.State
 	// hurried says that the string was allowed to skip the clock, and skipped that it did.
 	hurried, skipped bool
+	// mayBeStale says that its server may have remembered an earlier string.
+	mayBeStale bool
 	// late says that it showed only when time had passed after the last event.
 	late bool
 	// raw says that its string needs no spec.
@@ -50,6 +52,10 @@ func sortOut(err error) (*finding, error) {
 // isSurvivable reports whether the finding is a crash after which the app can go on.
 func (f *finding) isSurvivable() bool {
 	return len(f.crashes) > 0 && (f.crashes[0].Kind == mapper.Exception || f.crashes[0].Kind == mapper.Rejection || f.crashes[0].Kind == mapper.ServerError)
+}
+
+func (f *finding) isServersDeath() bool {
+	return len(f.crashes) > 0 && f.crashes[0].Kind == mapper.ServerDeath
 }
 
 // hasOrigin reports whether a crash says where it came from, and so can be known again after any action.

@@ -52,6 +52,11 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 	case known != nil && merges:
 		known.Occurrences++
 		return known, found, i.discard()
+	case failure.Repeated == 0 && found.mayBeStale && i.other == nil:
+		v.restartFromNowOn(fmt.Sprintf("%s: %s; this did not repeat on a server that was started anew", title, failure.Checks[0].Message))
+		return nil, nil, i.discard()
+	case failure.Repeated == 0 && found.isServersDeath():
+		// However seldom that happens, no clock or haste of the run explains it.
 	case failure.Repeated == 0 && found.hurried && i.other != nil:
 		// On the real clock the app fails in another way first, and that is then the failure.
 		v.onRealClock = true
@@ -88,7 +93,7 @@ func (i *investigation) settle(ctx context.Context, found *finding, shrink bool)
 	err := i.confirm(ctx, i.failure.finding)
 	if err == nil && i.failure.Repeated == 0 && i.failure.finding != found {
 		// The short string failed only in haste. The one that was found may still be real.
-		how = patience{realClock: true}
+		how = careful
 		if err = i.adopt(found); err == nil {
 			err = i.confirm(ctx, found)
 		}

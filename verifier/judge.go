@@ -127,7 +127,7 @@ func (j *judge) admit(ctx context.Context, t *turn) error {
 		return nil, false, err
 	})
 	if err == nil && t.event.IsRaw() && !j.driver.takes(t.inputs[0].Verb) {
-		return &forbidden{len(j.events), j.driver.worker.device.Name() + " cannot " + t.inputs[0].Verb}
+		return &forbidden{len(j.events), j.driver.worker.Device.Name() + " cannot " + t.inputs[0].Verb}
 	}
 	return err
 }

@@ -12,24 +12,16 @@ import (
 
 // start takes the app from its reset to where it is ready.
 func (d *driver) start(ctx context.Context, model *spec.Model, t *turn) error {
-	if err := d.reset(ctx, model); err != nil {
-		return err
+	if d.worker.signIns != d.v.signIns {
+		d.worker.signIns = d.v.signIns
+		d.worker.signOut()
 	}
-	if err := d.load(ctx); err != nil {
-		return err
+	err := d.attemptStart(ctx, model, t, false)
+	if errors.Is(err, errNotHome) {
+		err = d.recoverHome(ctx, model, t)
 	}
-	if err := d.setUp(ctx, model, t); err != nil {
-		return err
-	}
-	if err := d.await(ctx, "the app is not ready", func() (string, error) { return model.Ready(d.tree) }); err != nil {
-		return err
-	}
-	if keeper, keeps := d.worker.device.(mapper.Keeper); keeps && d.plan.spec.SetupOnce && !d.worker.loggedIn {
-		err := d.tell(ctx, keeper.Keep)
-		if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-			return err
-		}
-		d.worker.loggedIn = err == nil
+	if err != nil {
+		return d.withLog(err)
 	}
 	d.site.began = d.tree
 	if d.plan.purpose.isRaw() || d.plan.purpose == rehearsing {
@@ -38,16 +30,55 @@ func (d *driver) start(ctx context.Context, model *spec.Model, t *turn) error {
 	return nil
 }
 
+func (d *driver) attemptStart(ctx context.Context, model *spec.Model, t *turn, restart bool) (err error) {
+	// The last string's page goes first, since it could still write to the server.
+	if preparer, prepares := d.worker.Device.(mapper.Preparer); prepares {
+		d.v.crew.aside(func() { err = preparer.Prepare(ctx) })
+	}
+	if err == nil {
+		err = d.restore(ctx, restart)
+	}
+	if err == nil {
+		err = d.reset(ctx, model)
+	}
+	if err == nil {
+		err = d.load(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if d.worker.loggedIn {
+		return d.arriveHome(ctx, model)
+	}
+	if d.worker.Backend != nil {
+		d.worker.gate = controlsOf(d.tree)
+	}
+	if err := d.setUp(ctx, model, t); err != nil {
+		return err
+	}
+	if err := d.awaitReady(ctx, model); err != nil {
+		return err
+	}
+	return d.keep(ctx, model)
+}
+
+func (d *driver) awaitReady(ctx context.Context, model *spec.Model) error {
+	return d.await(ctx, "the app is not ready", func() (string, error) { return model.Ready(d.tree) })
+}
+
 func (d *driver) reset(ctx context.Context, model *spec.Model) error {
 	resets, err := model.Resets()
 	if err != nil {
 		return err
 	}
 	for _, reset := range resets {
-		if d.worker.reset == nil {
+		isBackends := reset.Restore != "" || reset.Restart
+		if isBackends && d.worker.Backend == nil || !isBackends && d.worker.Reset == nil {
 			return fmt.Errorf("%s: this run has no way to reset", reset.Place)
 		}
-		d.v.crew.aside(func() { err = d.worker.reset(ctx, reset) })
+		if !isBackends {
+			d.v.crew.aside(func() { err = d.worker.Reset(ctx, reset) })
+		}
 		if err != nil {
 			return fmt.Errorf("the reset at %s failed: %w", reset.Place, err)
 		}
@@ -55,14 +86,8 @@ func (d *driver) reset(ctx context.Context, model *spec.Model) error {
 	return nil
 }
 
-func (d *driver) load(ctx context.Context) (err error) {
-	device := d.worker.device
-	if preparer, prepares := device.(mapper.Preparer); prepares {
-		d.v.crew.aside(func() { err = preparer.Prepare(ctx) })
-	}
-	if err != nil {
-		return err
-	}
+func (d *driver) load(ctx context.Context) error {
+	device := d.worker.Device
 	return d.once(ctx, func() error {
 		return d.call(ctx, d.v.options.Startup, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
 			if err := device.Start(ctx); err != nil {
@@ -74,10 +99,11 @@ func (d *driver) load(ctx context.Context) (err error) {
 }
 
 func (d *driver) setUp(ctx context.Context, model *spec.Model, t *turn) error {
-	for index := 0; index < d.plan.spec.SetupLength() && !d.worker.loggedIn; index++ {
+	for index := range d.plan.spec.SetupLength() {
 		var input spec.Input
 		err := d.await(ctx, "setup failed", func() (missing string, err error) {
-			if input, err = model.SetupInput(index, d.tree); err != nil {
+			var applies bool
+			if input, applies, err = model.SetupInput(index, d.tree); err != nil || !applies {
 				return "", err
 			}
 			failed, final, err := d.perform(ctx, input, t)()
@@ -90,11 +116,9 @@ func (d *driver) setUp(ctx context.Context, model *spec.Model, t *turn) error {
 			}
 			return missing, nil
 		})
-		t.inputs = append(t.inputs, input)
 		if err != nil {
 			return err
 		}
-		t.done++
 	}
 	return nil
 }
@@ -142,7 +166,7 @@ func (d *driver) confine(ctx context.Context) error {
 	if err := d.site.checkStart(); err != nil {
 		return &InputError{err}
 	}
-	fence, hasFence := d.worker.device.(mapper.Fence)
+	fence, hasFence := d.worker.Device.(mapper.Fence)
 	if !hasFence {
 		return nil
 	}

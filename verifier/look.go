@@ -29,8 +29,12 @@ func (d *driver) call(ctx context.Context, extra time.Duration, ask question) er
 	var seen mapper.Observation
 	var err error
 	d.v.crew.aside(func() { seen, err = ask(ctx, look) })
-	if err != nil {
+	if err = d.blameBackend(ctx, err); err != nil {
 		return err
+	}
+	d.downloads = append(d.downloads, seen.Downloads...)
+	for _, number := range seen.Stubbed {
+		d.v.coverage.stubbed[number] = true
 	}
 	if seen.Tree != nil {
 		d.tree, d.site.shown = seen.Tree, seen.Tree
@@ -50,7 +54,7 @@ func (d *driver) tell(ctx context.Context, request func(context.Context) error) 
 func (d *driver) lookAgain(ctx context.Context) error {
 	return d.call(ctx, 0, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
 		look.Again = true
-		return d.worker.device.Observe(ctx, look)
+		return d.worker.Device.Observe(ctx, look)
 	})
 }
 

@@ -110,10 +110,10 @@ func (o *trafficObserver) observe(ctx context.Context, t *turn) error {
 
 // measure returns the walk's traffic from its launch up to a time. Properties are judged on it as it is, so it is not masked.
 func (o *trafficObserver) measure(ctx context.Context, end time.Time) (traffic trace.Traffic, err error) {
-	if recorder, records := o.driver.worker.device.(mapper.Recorder); records && o.v.supply.Requests {
+	if recorder, records := o.driver.worker.Device.(mapper.Recorder); records && o.v.supply.Requests {
 		traffic.Requests, _ = recorder.Requests()
 	}
-	if logger, logs := o.driver.worker.device.(mapper.Logger); logs && o.v.supply.Patterns != nil {
+	if logger, logs := o.driver.worker.Device.(mapper.Logger); logs && o.v.supply.Patterns != nil {
 		for _, line := range logger.Lines() {
 			for _, probe := range o.v.supply.Patterns {
 				if value, matches := o.valueIn(line.Text, probe); matches {

@@ -40,6 +40,7 @@ func (r *Result) Merge(later *Result) {
 	r.Verdict = severity[max(slices.Index(severity, r.Verdict), slices.Index(severity, later.Verdict))]
 	r.Seed, r.Error, r.Strategy = cmp.Or(r.Seed, later.Seed), cmp.Or(r.Error, later.Error), cmp.Or(r.Strategy, later.Strategy)
 	r.Steps, r.Seconds, r.StringCount = r.Steps+later.Steps, r.Seconds+later.Seconds, r.StringCount+later.StringCount
+	r.addElapsed(later)
 	r.Failures, r.Strings = append(r.Failures, later.Failures...), append(r.Strings, later.Strings...)
 	r.Warnings, r.Regressions = append(r.Warnings, later.Warnings...), append(r.Regressions, later.Regressions...)
 	r.App, r.Device = listed(r.App, later.App), listed(r.Device, later.Device)
@@ -51,6 +52,13 @@ func (r *Result) Merge(later *Result) {
 	if r.Verdict == Fail && len(r.Failures) == 0 && len(r.Untested) == 0 && r.Steps > 0 {
 		r.Verdict = Pass
 	}
+}
+
+// addElapsed counts the time once in which both ran.
+func (r *Result) addElapsed(later *Result) {
+	offset := later.Started.Sub(r.Started).Seconds()
+	overlap := max(min(r.Elapsed, offset+later.Elapsed)-max(offset, 0), 0)
+	r.Elapsed += later.Elapsed - overlap
 }
 
 // nameSpec makes each failure and string say which spec it is of.

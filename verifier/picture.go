@@ -43,7 +43,7 @@ func (v *Verifier) look(ctx context.Context) (*walk, error) {
 		return w, err
 	}
 	w.plan.bounds = true
-	return w, w.driver.call(ctx, 0, w.driver.worker.device.Observe)
+	return w, w.driver.call(ctx, 0, w.driver.worker.Device.Observe)
 }
 
 // Picture starts the app as a string would, drives events that the spec's CheckEvent accepts, and returns what the app then shows.

@@ -45,10 +45,15 @@ func (p purpose) isRaw() bool { return p == replayingRaw || p == exploring }
 type patience struct {
 	// realClock sleeps where the device could skip time.
 	realClock bool
-	second    secondLook
+	// restart gives the string new servers, where their data could be put back under them.
+	restart bool
+	second  secondLook
 	// awaited is a failure that has shown before. It is believed as soon as the app is at rest.
 	awaited *finding
 }
+
+// careful takes no short cut.
+var careful = patience{realClock: true, restart: true}
 
 type secondLook int
 

@@ -49,7 +49,7 @@ func (r *recorder) record(t *turn, commands []string, recurred []*mapper.Crash) 
 	if t.event.Action != "" {
 		step.Event = r.masker.Text(t.event.String())
 	}
-	for _, input := range t.inputs[:t.done] {
+	for _, input := range t.given {
 		step.Do = append(step.Do, Check{Kind: kindDo, OK: true, Message: r.brief(input.String()), Place: input.Place.String()})
 	}
 	if t.step != nil && !r.plan.purpose.isRaw() {
@@ -130,6 +130,15 @@ func (r *recorder) blameLast(found *finding, event spec.Event) {
 		}
 	}
 	step.OK, step.Post = false, append(post, step.Post...)
+}
+
+// addLog gives the latest step the lines that the server wrote during it.
+func (r *recorder) addLog(lines []string) {
+	const longest = 500
+	step := &r.steps[len(r.steps)-1]
+	for _, line := range lines {
+		step.Log = append(step.Log, clip(r.masker.Text(line), longest))
+	}
 }
 
 // markLast makes the latest step red for the known crashes that it met, though the string goes on.

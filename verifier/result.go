@@ -73,6 +73,8 @@ type Run struct {
 	Strategy string    `json:"strategy,omitempty"`
 	Version  string    `json:"version,omitempty"`
 	Started  time.Time `json:"started"`
+	// Elapsed is the seconds from then until the app was closed: all that the user waited for.
+	Elapsed float64 `json:"elapsed_seconds,omitempty"`
 	// Raw says that its events were raw, so that only crashes were looked for. Spec may then be empty.
 	Raw bool `json:"raw,omitempty"`
 	// Trace is the file that was checked, where no app was run.
@@ -193,6 +195,8 @@ type Step struct {
 	Post   []Check `json:"post,omitempty"`
 	// Sets are the model's variables that the event assigned.
 	Sets []string `json:"sets,omitempty"`
+	// Log has the last lines that the spec's servers wrote during a step that failed.
+	Log []string `json:"log,omitempty"`
 
 	// Commands give its input from a shell, where the device has such.
 	Commands []string `json:"-"`
@@ -266,7 +270,7 @@ type Check struct {
 
 // Untested is something that the run had no chance to find wrong.
 type Untested struct {
-	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "transition" or "search".
+	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "stub", "transition" or "search".
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`

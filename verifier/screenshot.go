@@ -58,7 +58,7 @@ func (d *driver) screenshot(ctx context.Context, found *finding) *Screenshot {
 func (d *driver) shoot(ctx context.Context, widget *snapshot.Node) (shot mapper.Screenshot, err error) {
 	ctx, cancel := context.WithTimeout(ctx, deviceSlack)
 	defer cancel()
-	d.v.crew.aside(func() { shot, err = d.worker.device.Screenshot(ctx, widget) })
+	d.v.crew.aside(func() { shot, err = d.worker.Device.Screenshot(ctx, widget) })
 	if err == nil {
 		shot.Image = withoutSecrets(shot, d.v.masker)
 	}

@@ -27,10 +27,10 @@ func (v *Verifier) wakeSpare(ctx context.Context) bool {
 		return false
 	}
 	if !v.spare.wasAsked {
-		v.spare.wasAsked, v.spare.isOpening = true, true
+		v.spare.wasAsked, v.spare.isOpening, v.spare.Address = true, true, v.options.Address
 		v.crew.begin(func() {
 			// Without a spare, the first worker confirms.
-			v.crew.aside(func() { v.spare.device, _ = v.options.Spare(ctx) })
+			v.crew.aside(func() { v.spare.Device, _ = v.options.Spare(ctx) })
 			v.spare.isOpening = false
 		})
 	}
@@ -40,13 +40,13 @@ func (v *Verifier) wakeSpare(ctx context.Context) bool {
 // awaitSpare reports whether the spare has a device.
 func (v *Verifier) awaitSpare() bool {
 	v.crew.await(func() bool { return !v.spare.isOpening })
-	return v.spare.device != nil
+	return v.spare.Device != nil
 }
 
 // closeSpare ends its page, which would otherwise live on beside later strings.
 func (v *Verifier) closeSpare() {
 	if v.awaitSpare() {
-		v.crew.aside(func() { _ = v.spare.device.Close() }) // Whoever opened it closes it again, and reports what goes wrong.
+		v.crew.aside(func() { _ = v.spare.Device.Close() }) // Whoever opened it closes it again, and reports what goes wrong.
 	}
 	v.spare = spare{isUnsafe: v.spare.isUnsafe}
 }

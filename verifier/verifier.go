@@ -44,8 +44,9 @@ type Options struct {
 
 	// Announce, if not nil, is told how many strings a search has, where the strategy can count them.
 	Announce func(gen.Census)
-	// Reset carries out one of the spec's reset lines.
-	Reset func(context.Context, spec.Reset) error
+	// Reset carries out one of the spec's reset lines that has a URL or a command. Backend, which may be nil, sees to the others.
+	Reset   func(context.Context, spec.Reset) error
+	Backend Backend
 	// Spare, if not nil, opens one more device like the first, on which a failure is confirmed while it is still being shrunk. The caller closes it.
 	Spare func(context.Context) (mapper.Device, error)
 	// Store, if not nil, keeps each failure's best string on disk.
@@ -114,6 +115,13 @@ type Verifier struct {
 	spare spare
 
 	onRealClock bool
+	// restarts says that a running server keeps something of an earlier string, and losesSessions that one which restarts signs its users out.
+	restarts, losesSessions bool
+	// signIns counts the calls of SignInAgain.
+	signIns int
+	// lastCode is when the latest one-time code runs out. spendsCodes says that the app takes each only once.
+	lastCode    int64
+	spendsCodes bool
 	// slowStart says that the app needs the real clock to start, whatever the rest of a string runs on.
 	slowStart bool
 	// searched is when the latest string ended, so that the time of strings that overlap counts once.
@@ -143,7 +151,7 @@ func New(s *spec.Spec, device mapper.Device, options Options) (*Verifier, error)
 	for _, name := range s.ScreenNames() {
 		v.result.screen(name)
 	}
-	if err := v.AddWorker(device, options.Reset); err != nil {
+	if err := v.AddWorker(Seat{device, options.Address, options.Reset, options.Backend}); err != nil {
 		return nil, err
 	}
 	return v, nil

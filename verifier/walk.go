@@ -42,8 +42,8 @@ type turn struct {
 	guards     []spec.Check
 	step       *spec.Step
 	inputs     []spec.Input
-	// done counts the inputs that were given, and aims holds the widgets that they went to.
-	done   int
+	// given are the inputs that the app got, and aims holds the widgets that they went to.
+	given  []spec.Input
 	aims   []aim
 	checks []spec.Check
 	// finding is how the app departed from the spec, and cause is what else cut the turn short.
@@ -79,7 +79,7 @@ func (w *walk) observers() []observer {
 	return []observer{w.traffic, w.screens, w.v.coverage}
 }
 
-func (v *Verifier) newWalk(how plan) *walk {
+func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
 	environment := spec.Environment{Unique: "u" + strings.ToLower(rand.Text()[:9]), Locale: v.options.Locale}
 	if how.spec == nil {
 		how.spec, environment.Sightings = v.spec, v.sightings
@@ -89,7 +89,7 @@ func (v *Verifier) newWalk(how plan) *walk {
 	}
 	w := &walk{v: v, plan: &how, screens: &screenObserver{v: v}}
 	w.driver = v.newDriver(w.plan)
-	environment.Worker = w.driver.worker.number
+	environment.Worker, environment.Outside = w.driver.worker.number, outside{ctx, w.driver}
 	w.judge = &judge{v: v, plan: w.plan, driver: w.driver, model: how.spec.NewModel(environment)}
 	w.recorder = v.newRecorder(w.plan)
 	w.traffic = &trafficObserver{v: v, plan: w.plan, driver: w.driver, watch: how.spec.NewWatch()}
@@ -99,11 +99,16 @@ func (v *Verifier) newWalk(how plan) *walk {
 // launch starts a string: reset, a clean app, setup, ready, and the first snapshot.
 // The walk that it returns has a finding if the app failed on the way, and must be released.
 func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
-	w, first := v.newWalk(how), &turn{started: now()}
+	w, first := v.newWalk(ctx, how), &turn{started: now()}
 	w.driver.skipTime(!how.patience.realClock && !v.slowStart)
 	err := w.driver.start(ctx, w.judge.model, first)
 	if err == nil {
 		err = w.judge.start(ctx, first)
+	}
+	if w.driver.reusedCode && !v.spendsCodes && (errors.Is(err, errNotInHaste) || errors.As(err, new(unready))) {
+		v.spendsCodes = true
+		w.release()
+		return v.launch(ctx, how)
 	}
 	if errors.Is(err, errNotInHaste) {
 		// What it waits for may be outside the page's clock, or may have been given up on by a timer that was skipped.
@@ -209,7 +214,8 @@ func (w *walk) fail(found *finding) {
 	w.finding = found
 	found.events, found.steps, found.after = w.judge.events, w.recorder.steps, w.v.result.Steps
 	found.raw, found.hurried, found.start = w.plan.purpose.isRaw(), !w.plan.patience.realClock, w.judge.blindStart()
-	found.skipped = w.driver.hasSkipped()
+	found.skipped, found.mayBeStale = w.driver.hasSkipped(), w.driver.mayBeStale() && !found.isServersDeath()
+	w.recorder.addLog(w.driver.log())
 }
 
 // replay runs recorded events to their end.

@@ -63,7 +63,7 @@ func (c crewed) run(t *testing.T) (*verifier.Result, error) {
 	c.Timeout = time.Nanosecond
 	v, err := verifier.New(loaded, app(0), c.Options)
 	for worker := 1; err == nil && worker < c.workers; worker++ {
-		err = v.AddWorker(app(worker), c.Reset)
+		err = v.AddWorker(verifier.Seat{Device: app(worker), Address: c.Address, Reset: c.Reset})
 	}
 	strategy, strategyErr := gen.New(c.strategy, loaded, gen.Options{Seed: c.seed, Length: c.length})
 	if err = errors.Join(err, strategyErr); err != nil {
@@ -296,7 +296,7 @@ func TestExhaustiveLeavesOutWhatTheAppRefuses(t *testing.T) {
 
 func TestWorkersRefuseADomainOfTheirOwn(t *testing.T) {
 	v, _ := newVerifier(t, listSpec+"action Own(n in [worker()])\n do fill field, n", &listApp{}, verifier.Options{})
-	if err := v.AddWorker(&listApp{}, nil); !verifier.IsInputError(err) || !strings.Contains(err.Error(), "cannot depend on worker()") {
+	if err := v.AddWorker(verifier.Seat{Device: &listApp{}}); !verifier.IsInputError(err) || !strings.Contains(err.Error(), "cannot depend on worker()") {
 		t.Errorf("got %v", err)
 	}
 }

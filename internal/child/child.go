@@ -29,6 +29,9 @@ func Start(command *exec.Cmd) (*Group, error) {
 	return group, nil
 }
 
+// Terminate asks the group to end, where the system has a way to. It must come before Kill and Release.
+func (g *Group) Terminate() { g.tie.terminate() }
+
 // Kill ends the group at once. After the first Kill or Release, neither does anything.
 func (g *Group) Kill() { g.once.Do(g.tie.kill) }
 

@@ -44,6 +44,10 @@ func (t *tie) start(command *exec.Cmd) (err error) {
 	return nil
 }
 
+func (t *tie) terminate() {
+	_ = syscall.Kill(-t.group, syscall.SIGTERM) // It fails only if they have all ended.
+}
+
 func (t *tie) kill() {
 	_ = syscall.Kill(-t.group, syscall.SIGKILL) // It fails only if they have all ended.
 	t.release()

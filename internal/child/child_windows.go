@@ -46,6 +46,10 @@ func (t *tie) limit(flags uint32) error {
 	return err
 }
 
+func (t *tie) terminate() {
+	_ = windows.TerminateJobObject(t.job, 1) // Kill follows.
+}
+
 func (t *tie) kill() {
 	_ = windows.CloseHandle(t.job)
 	t.job = 0

@@ -24,6 +24,9 @@ func (d *Device) observation(ctx context.Context, look Look) (mapper.Observation
 	if err == nil {
 		err = d.protocol.AwaitReplies(ctx, max(s.Timeout-time.Since(started), 0))
 	}
+	if err == nil {
+		err = d.awaitDownloads(ctx, started.Add(s.Timeout))
+	}
 	if err == nil && s.Suspect && s.Local {
 		s.Suspect, err = false, checkServer(ctx, s.Options.App)
 	}
@@ -31,7 +34,7 @@ func (d *Device) observation(ctx context.Context, look Look) (mapper.Observation
 		return mapper.Observation{}, err
 	}
 	crashes := append(s.exceptions(), s.serverErrors...)
-	seen := mapper.Observation{Tree: tree, Crashes: crashes, Warnings: s.warnings, Fenced: s.fenced}
+	seen := mapper.Observation{Tree: tree, Crashes: crashes, Warnings: s.warnings, Fenced: s.fenced, Downloads: s.downloads, Stubbed: s.stubbed}
 	s.news, s.Logged = news{}, ""
 	return seen, nil
 }

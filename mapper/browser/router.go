@@ -23,6 +23,8 @@ type Request struct {
 	OfPage, Awaited bool
 	// Redirected says that it has the headers of the request that led to it, and Stale that it is of an earlier start.
 	Redirected, Stale bool
+	// IsScript says that a script is wanted, and IsOwn that guispec asks and not the page.
+	IsScript, IsOwn bool
 	// Finish carries out a verdict, which is never to hold it.
 	Finish func(Verdict)
 
@@ -56,12 +58,12 @@ type Reply struct {
 // Intercepts reports whether all requests must be paused and routed, which slows each a little.
 // Otherwise a protocol pauses only those for BlankPath, and the pages of a Fence.
 func (s *State) Intercepts() bool {
-	return len(s.Options.Origins) > 0 || len(s.Options.Headers) > 0 || len(s.handlers) > 0
+	return len(s.Options.Origins) > 0 || len(s.Options.Headers) > 0 || len(s.Options.Stubs) > 0 || len(s.handlers) > 0
 }
 
 // Route takes a request through the handlers. Those that were added see only what may leave the browser, with the options' headers.
 func (s *State) Route(request *Request) {
-	request.rest = append([]Handler{serveBlank, s.keepInFence, s.keepToOrigins, s.addHeaders}, s.handlers...)
+	request.rest = append([]Handler{serveBlank, s.keepInFence, s.answerStubs, s.keepToOrigins, s.addHeaders}, s.handlers...)
 	request.proceed(Verdict{})
 }
 
@@ -138,10 +140,10 @@ func (s *State) addHeaders(request *Request) Verdict {
 	return Verdict{}
 }
 
-// Replied keeps a reply for the next observation if it is a server error, each message once for each origin.
+// Replied keeps a reply for the next observation if it is a server error that no stub gave, each message once for each origin.
 func (s *State) Replied(method, address string, status int) {
 	crash := mapper.ReplyCrash(method, address, status)
-	if crash != nil && !slices.ContainsFunc(s.serverErrors, func(earlier *mapper.Crash) bool {
+	if crash != nil && s.stubFor(method, address) < 0 && !slices.ContainsFunc(s.serverErrors, func(earlier *mapper.Crash) bool {
 		return earlier.Message == crash.Message && mapper.OriginOf(earlier.Address) == mapper.OriginOf(crash.Address)
 	}) {
 		s.serverErrors = append(s.serverErrors, crash)

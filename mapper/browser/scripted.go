@@ -88,3 +88,6 @@ func (s Scripted) restoreAt(ctx context.Context, page *Tab, origin string, store
 	}
 	return nil
 }
+
+// Forget implements mapper.Keeper.
+func (s Scripted) Forget() { s.device.restore = nil }

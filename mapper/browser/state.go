@@ -28,6 +28,8 @@ type State struct {
 	handlers []Handler
 	// documents counts the mirrors that were made.
 	documents int32
+	// downloadFolder is empty until DownloadFolder makes it.
+	downloadFolder string
 
 	Visit
 }
@@ -58,6 +60,10 @@ type Visit struct {
 	// firstBlocked is the warning for the first request that was stopped, and fetchBlocked says that the app may have seen one fail.
 	firstBlocked string
 	fetchBlocked bool
+	// signatures holds the last value of each credential that the page has sent, by origin and header.
+	signatures map[[2]string]string
+	// downloading holds the names of the downloads that are under way, by their ids.
+	downloading map[string]string
 
 	news
 }
@@ -68,6 +74,8 @@ type news struct {
 	serverErrors []*mapper.Crash
 	warnings     []string
 	fenced       bool
+	downloads    []mapper.Download
+	stubbed      []int
 }
 
 // NewState returns the state of an app that has not started. The options must have passed their Check.

@@ -62,7 +62,9 @@ func (d *Device) openContext(ctx context.Context) error {
 		return cmp.Or(err, next.err, errors.New("the browser did not open a tab"))
 	}
 	d.contexts++
-	d.denyDownloads()
+	if err := d.directDownloads(); err != nil {
+		return err
+	}
 	d.openTab(next.at, next.info)
 	return nil
 }

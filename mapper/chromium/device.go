@@ -3,6 +3,7 @@ package chromium
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -43,11 +44,15 @@ type Device struct {
 	// reuses counts the strings that ran in this context before. unclean says that one went where clearing the app's origin does not reach.
 	reuses  int
 	unclean bool
+	// isPrepared says that the tab is as Prepare left it.
+	isPrepared bool
 }
 
 var (
 	_ mapper.Device   = (*Device)(nil)
 	_ mapper.Clock    = (*Device)(nil)
+	_ mapper.Preparer = (*Device)(nil)
+	_ mapper.Fetcher  = (*Device)(nil)
 	_ mapper.Keeper   = (*Device)(nil)
 	_ mapper.Recorder = (*Device)(nil)
 	_ mapper.Logger   = (*Device)(nil)
@@ -77,7 +82,7 @@ func (d *Device) URL() string { return d.Options.App }
 // Close implements mapper.Device.
 func (d *Device) Close() error {
 	defer d.Lock()()
-	return d.remove(d)
+	return errors.Join(d.remove(d), d.RemoveDownloads())
 }
 
 // Alive implements browser.Protocol.

@@ -32,6 +32,7 @@ type event struct {
 	}
 	ExecutionContextID                        runtime.ExecutionContextID
 	Name, Reason, Disposition, NavigationType string
+	GUID, SuggestedFilename, State            string
 	URL, Payload, Message, DefaultPrompt      string
 	Type, ResourceType                        network.ResourceType
 	BackendNodeID                             cdp.BackendNodeID
@@ -61,7 +62,10 @@ func (d *Device) onEvent(message browser.Message) {
 		d.detached(e.SessionID)
 	case method == cdproto.EventBrowserDownloadWillBegin:
 		decode()
-		d.downloadBegan(e.FrameID)
+		d.downloadBegan(e)
+	case method == cdproto.EventBrowserDownloadProgress:
+		decode()
+		d.downloadProgressed(e)
 	case e.tab == nil:
 	case method == cdproto.EventRuntimeConsoleAPICalled:
 		d.logged(message.Body)
@@ -160,15 +164,6 @@ func (f *frame) changed(method string, e *event) {
 		f.Clear()
 		if e.Reason != "swap" && f.Parent != nil {
 			f.Drop()
-		}
-	}
-}
-
-// downloadBegan ends the frame's navigation, which will bring no document.
-func (d *Device) downloadBegan(frameID string) {
-	for _, open := range d.Tabs {
-		if f := tabOf(open).frame(frameID); f != nil {
-			f.requested, f.Parsing = false, false
 		}
 	}
 }

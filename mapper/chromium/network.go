@@ -38,9 +38,7 @@ func (d *Device) requestPaused(e *event) {
 		Method: e.Request.Method, URL: e.Request.URL,
 		OfPage:  e.ResourceType == network.ResourceTypeDocument && e.FrameID == e.tab.ID,
 		Awaited: slices.Contains([]network.ResourceType{network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeScript}, e.ResourceType),
-	}
-	for name, value := range e.Request.Headers {
-		request.Headers = append(request.Headers, browser.Header{Name: name, Value: value})
+		Headers: e.requestHeaders(), IsScript: e.ResourceType == network.ResourceTypeScript,
 	}
 	id := fetch.RequestID(e.RequestID)
 	request.Finish = func(verdict browser.Verdict) {
@@ -56,6 +54,13 @@ func (d *Device) requestPaused(e *event) {
 		}
 	}
 	d.Route(request)
+}
+
+func (e *event) requestHeaders() (all []browser.Header) {
+	for name, value := range e.Request.Headers {
+		all = append(all, browser.Header{Name: name, Value: value})
+	}
+	return all
 }
 
 func entries(headers []browser.Header) (all []*fetch.HeaderEntry) {
@@ -76,6 +81,9 @@ func (d *Device) networkChanged(method string, e *event) {
 	d.follow(method, e)
 	switch method {
 	case cdproto.EventNetworkRequestWillBeSent:
+		if d.Options.Fetches {
+			d.Sent(e.Request.URL, e.requestHeaders())
+		}
 		// A beacon outlives its page, and its answer may set a cookie.
 		d.unclean = d.unclean || e.Type == network.ResourceTypePing
 		// A worker's script has no loader, and ends in the worker's own session.

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -19,8 +18,21 @@ import (
 	"github.com/guispec/guispec/mapper/browser"
 )
 
+// Prepare implements mapper.Preparer. Once the last string's page has gone, it cannot undo a reset.
+func (d *Device) Prepare(ctx context.Context) error {
+	defer d.Lock()()
+	d.Timeout, d.isPrepared = d.Options.Startup, false
+	err := d.Clean(ctx)
+	d.isPrepared = err == nil
+	return err
+}
+
 // Clean implements browser.Protocol.
 func (d *Device) Clean(ctx context.Context) (err error) {
+	if d.isPrepared {
+		d.isPrepared = false
+		return nil
+	}
 	switch {
 	case d.ownPage != "":
 		err = d.clearOwnPage(ctx)
@@ -44,13 +56,6 @@ func (d *Device) Clean(ctx context.Context) (err error) {
 		return fmt.Errorf("cannot set the cookies: %w", err)
 	}
 	return nil
-}
-
-// denyDownloads lets a download count as started, with nothing written to the disk.
-func (d *Device) denyDownloads() {
-	send(d.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: d.context, EventsEnabled: new(true),
-	})
 }
 
 // mostReuses bounds what a renderer can pile up over many loads.
@@ -124,7 +129,9 @@ func (d *Device) clearOwnPage(ctx context.Context) error {
 	}
 	page := tabOf(d.Tab(d.ownPage))
 	page.Stuck, page.Crashed, page.inputs = false, false, nil
-	d.denyDownloads()
+	if err := d.directDownloads(); err != nil {
+		return err
+	}
 	// Leaving the page first lets it save what it saves on leaving, and only then is that cleared.
 	evaluate(page.endpoint, `addEventListener("pagehide", () => { sessionStorage.clear(); window.name = "" })`)
 	if err := page.Await(ctx, page.navigate("about:blank"), nil); err != nil {

@@ -77,8 +77,9 @@ func (b *bidi) clean(ctx context.Context) error {
 	}
 	b.userContext = made.UserContext
 	own := []string{b.userContext}
-	// A download counts as started, and nothing is written to the disk.
-	b.send("browser.setDownloadBehavior", fields{"downloadBehavior": fields{"type": "denied"}, "userContexts": own})
+	if err := b.directDownloads(ctx); err != nil {
+		return err
+	}
 	err := b.Resize(ctx)
 	if isLacking(err) {
 		return &mapper.OptionError{Option: "viewport", Reason: fmt.Sprintf("%s cannot give a user context one: %v", b.name, err)}

@@ -71,6 +71,7 @@ var (
 	_ mapper.Surface  = (*Device)(nil)
 	_ mapper.Clock    = bidiDevice{}
 	_ mapper.Keeper   = bidiDevice{}
+	_ mapper.Fetcher  = bidiDevice{}
 )
 
 // Open starts a session. The app is not loaded until Start. Where the server offers
@@ -157,6 +158,9 @@ func (d *Device) connect(ctx context.Context) (err error) {
 	}
 	// Firefox does not pass input on from a tab to a frame in another process.
 	d.Traits = browser.Traits{FramesTakeInput: d.firefox, CountsClicks: true, AlwaysLeaves: d.isClassic(), Local: d.server.IsLocal()}
+	if err := d.checkNeeds(); err != nil {
+		return err
+	}
 	return d.protocol.join(ctx)
 }
 
@@ -245,5 +249,5 @@ func (d *Device) Name() string { return d.name }
 func (d *Device) Close() error {
 	defer d.Lock()()
 	d.closed = true
-	return d.disconnect()
+	return errors.Join(d.disconnect(), d.RemoveDownloads())
 }

@@ -17,6 +17,8 @@ type event struct {
 	Navigation, URL              string
 	Type, Message, DefaultValue  string
 
+	SuggestedFilename, Filepath string
+
 	Text   string
 	Source struct{ Context string }
 
@@ -56,6 +58,8 @@ func (b *bidi) onEvent(message browser.Message) {
 		b.paused[e.Params.NetworkID] = pausedRequest{e.Session, e.Params.RequestID}
 	case name == "responseCompleted" || name == "fetchError":
 		delete(b.paused, e.Request.Request)
+	case name == "downloadEnd":
+		b.DownloadEnded(e.Navigation+e.URL, e.Filepath)
 	case method == socketEvent:
 		b.socketCreated(e.Params.URL)
 	case name == "contextCreated" && b.contexts[e.Parent] != nil:
@@ -134,6 +138,7 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 	case "downloadWillBegin":
 		known.navigation = ""
 		b.Departures++
+		b.DownloadBegan(e.Navigation+e.URL, e.SuggestedFilename)
 	case "userPromptOpened":
 		b.dialogOpened(page, e)
 	case "userPromptClosed":

@@ -31,16 +31,21 @@ func (b *bidi) requestPaused(e *event) {
 	request := &browser.Request{
 		Method: e.Request.Method, URL: e.Request.URL, Awaited: true, Redirected: e.RedirectCount > 0,
 		OfPage: e.Navigation != "" && known != nil && known.tab.ID == e.Context, Stale: known == nil && e.Context != "",
+		Headers: e.requestHeaders(), IsScript: e.Request.Destination == "script",
 	}
+	request.Finish = func(verdict browser.Verdict) { b.finish(e, request, verdict) }
+	b.Route(request)
+}
+
+func (e *event) requestHeaders() (all []browser.Header) {
 	for _, header := range e.Request.Headers {
 		value := []byte(header.Value.Value)
 		if header.Value.Type == "base64" {
 			value, _ = base64.StdEncoding.DecodeString(header.Value.Value) // The browser has encoded it.
 		}
-		request.Headers = append(request.Headers, browser.Header{Name: header.Name, Value: string(value)})
+		all = append(all, browser.Header{Name: header.Name, Value: string(value)})
 	}
-	request.Finish = func(verdict browser.Verdict) { b.finish(e, request, verdict) }
-	b.Route(request)
+	return all
 }
 
 func (b *bidi) finish(e *event, request *browser.Request, verdict browser.Verdict) {
@@ -55,7 +60,7 @@ func (b *bidi) finish(e *event, request *browser.Request, verdict browser.Verdic
 	}
 	switch {
 	case reply != nil:
-		answer["statusCode"], answer["reasonPhrase"], answer["body"] = reply.Status, http.StatusText(reply.Status), text(string(reply.Body))
+		answer["statusCode"], answer["reasonPhrase"], answer["body"] = reply.Status, http.StatusText(reply.Status), fields{"type": "base64", "value": base64.StdEncoding.EncodeToString(reply.Body)}
 		answer["headers"], _ = encodeHeaders(reply.Headers)
 		b.send("network.provideResponse", answer)
 	case verdict.Fail:

@@ -28,6 +28,9 @@ func (d *Device) noteReply(answered serverReply) {
 func (b *bidi) followReply(name string, e *event) {
 	request := e.Request
 	if name == "beforeRequestSent" {
+		if b.Options.Fetches {
+			b.Sent(request.URL, e.requestHeaders())
+		}
 		// The page's clock awaits fetch and XMLHttpRequest, and knows which of them are polls. Browsers give a beacon no type.
 		isBeacon := request.Method == http.MethodPost && request.InitiatorType != "fetch" && request.InitiatorType != "xmlhttprequest"
 		if (request.Destination != "" || isBeacon) && b.Origins.Hold(request.URL) {

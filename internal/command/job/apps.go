@@ -42,9 +42,6 @@ func (j *Job) apps(model *spec.Model) ([]spec.App, error) {
 
 // open starts a device for each of a seat's apps.
 func (j *Job) open(ctx context.Context, own seat) (*target.Target, error) {
-	if err := target.Check(j.Spec, own.apps, own.options); err != nil {
-		return nil, err
-	}
 	if len(own.apps) == 1 {
 		return target.Open(ctx, own.apps[0].Address, own.apps[0].Folder, own.options)
 	}

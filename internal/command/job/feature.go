@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/features/phrases"
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/spec"
@@ -31,6 +32,9 @@ func (j *Job) feature(failure *verifier.Failure, folder string) (scenario, featu
 // appFor names the job's app as a file in the folder must.
 func (j *Job) appFor(folder string) string {
 	app := j.address()
+	if j.Spec.Serves() && backend.IsFor(app.Address) {
+		return j.run.App
+	}
 	if target.IsLocal(app.Address) && app.Address != "" && !filepath.IsAbs(app.Address) && app.Folder != "." {
 		app.Address = app.Folder + string(filepath.Separator) + app.Address
 	}

@@ -107,7 +107,8 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 	first := j.targets[0]
 	j.run.App, j.run.Device = j.Spec.Masker().Text(first.Label), first.Device.Name()
 	options.Startup, options.Reset, options.Progress, options.Announce = j.Settings.Device.Startup, first.Reset, j.Progress, j.Announce
-	options.Address, options.Lists, options.Locale = first.Address(), j.Settings.Device.Lists(), j.Settings.Device.Locale
+	options.Address, options.Backend = first.Address(), first.Seat().Backend
+	options.Lists, options.Locale = j.Settings.Device.Lists(), j.Settings.Device.Locale
 	if folder != nil {
 		telling := output.Telling{Repeat: j.repeatFile, Portable: j.repeatEvents, Mask: j.Spec.EventsMask(), App: j.appFor, Feature: j.feature}
 		options.Store, options.Trace = folder.Store(j.run.Spec, telling), folder.Trace()
@@ -116,7 +117,7 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 	j.Verifier, err = verifier.New(j.Spec, first.Device, options)
 	for _, other := range j.targets[1:] {
 		if err == nil {
-			err = j.Verifier.AddWorker(other.Device, other.Reset)
+			err = j.Verifier.AddWorker(other.Seat())
 		}
 	}
 	return err
@@ -133,6 +134,7 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 	if j.Verifier != nil {
 		result, err = j.Verifier.Finish(cause)
 	}
+	j.run.Elapsed = time.Since(j.run.Started).Seconds()
 	result.Run, result.Shard = j.run, j.Settings.Verify.Shard
 	if j.run.Strategy != "" {
 		result.Seed = j.Settings.Search.Seed
@@ -186,5 +188,5 @@ func Publish(folder *output.Folder, result *verifier.Result, cause error) (Outco
 // HasApp reports whether the flags or the spec name an app.
 func (j *Job) HasApp() bool {
 	apps, err := j.Spec.NewModel(spec.Environment{}).Apps()
-	return j.Settings.App != "" || j.Settings.Device.Attach != "" || len(apps) > 0 && apps[0].Address != "" || err != nil
+	return j.Settings.App != "" || j.Settings.Device.Attach != "" || j.Spec.Serves() || len(apps) > 0 && apps[0].Address != "" || err != nil
 }

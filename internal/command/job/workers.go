@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strconv"
+	"strings"
 	"sync"
 
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
@@ -15,34 +18,50 @@ import (
 
 // seat is what the spec and the flags give one worker.
 type seat struct {
+	worker  int
 	apps    []spec.App
 	options mapper.Options
+	steps   []spec.Preparation
 	resets  []spec.Reset
 }
 
-func (j *Job) seat(worker int) (seat, error) {
-	model := j.Spec.NewModel(spec.Environment{Worker: worker})
-	apps, err := j.apps(model)
-	own := seat{apps: apps, options: j.Settings.Device}
-	if err != nil || j.Settings.Workers == 1 {
+func (j *Job) seat(worker int) (own seat, err error) {
+	model, settings := j.Spec.NewModel(spec.Environment{Worker: worker}), j.Settings
+	own.worker = worker
+	if own.apps, err = j.apps(model); err == nil && settings.Workers > 1 {
+		settings, err = j.flags.ForWorker(j.Spec, worker)
+	}
+	if err != nil {
 		return own, err
 	}
-	settings, err := j.flags.ForWorker(j.Spec, worker)
-	if err == nil {
-		own.options = settings.Device
-		own.resets, err = model.Resets()
+	own.options = settings.Device
+	if own.options.Needs, err = model.Needs(); err != nil {
+		return own, err
+	}
+	if own.resets, err = model.Resets(); err == nil && !j.isServedElsewhere(own.apps) {
+		own.steps, err = model.Preparations()
 	}
 	return own, err
 }
 
 // clears names what a reset acts on, so that two workers' resets can be told apart.
 func (s seat) clears(reset spec.Reset) string {
-	if app, err := url.Parse(s.apps[0].Address); err == nil && reset.Command == nil {
-		if address, err := app.Parse(reset.URL); err == nil && app.Host != "" {
-			return address.String()
+	what := fmt.Sprintf("%q %q %q %q", reset.URL, reset.Command, reset.Headers, reset.Body)
+	app, err := url.Parse(s.apps[0].Address)
+	switch isServed := s.steps != nil && backend.IsFor(s.apps[0].Address); {
+	case reset.Restore != "" || reset.Restart:
+		what = cmp.Or(backend.Outside(reset), "{scratch}")
+	case reset.URL != "" && isServed && !strings.Contains(reset.URL, "://"):
+		what = "{port}"
+	case reset.URL != "" && err == nil && app.Host != "":
+		if address, err := app.Parse(reset.URL); err == nil {
+			what = fmt.Sprintf("%q %q %q", address, reset.Headers, reset.Body)
 		}
 	}
-	return fmt.Sprintf("%q %q", reset.URL, reset.Command)
+	if s.hasBackend() && spec.Placeholder.MatchString(what) {
+		what += strconv.Itoa(s.worker)
+	}
+	return what
 }
 
 // conflict reports why two workers cannot run side by side.
@@ -51,6 +70,9 @@ func (j *Job) conflict(a, b seat) error {
 		if a.clears(reset) == b.clears(b.resets[index]) {
 			return j.Spec.Problem(reset.Place, "several workers would share the state that this reset clears, and raise false alarms; give each its own with worker(), or run with one worker")
 		}
+	}
+	if port := backend.FixedPort(a.apps[0].Address); a.steps != nil && j.Spec.Serves() && port != "" && port == backend.FixedPort(b.apps[0].Address) {
+		return verifier.Wrongf("each worker starts a server of its own, and they cannot all have port %s; write {port} in the app line, or give that only a path", port)
 	}
 	if a.options.Attach != "" && a.options.Attach == b.options.Attach {
 		return verifier.Wrongf("several workers cannot attach to one browser; run with one worker")
@@ -80,7 +102,7 @@ func (j *Job) openTargets(ctx context.Context) error {
 	for worker, own := range seats {
 		all.Go(func() {
 			var err error
-			if j.targets[worker], err = j.open(opening, own); err != nil {
+			if j.targets[worker], err = j.openSeat(opening, own); err != nil {
 				cancel(err)
 			}
 		})
@@ -91,8 +113,8 @@ func (j *Job) openTargets(ctx context.Context) error {
 
 // spare returns what opens a second browser on the first one's app, or nil where the user would meet that browser, or has workers for it.
 func (j *Job) spare() func(context.Context) (mapper.Device, error) {
-	options, address := j.Settings.Device, j.targets[0].Address()
-	if len(j.targets) > 1 || len(j.Spec.AppNames()) > 1 || address == "" || options.Headed || options.Attach != "" || options.Server != "" {
+	options, address := j.targets[0].Options(), j.targets[0].Address()
+	if len(j.targets) > 1 || j.targets[0].Backend != nil || len(j.Spec.AppNames()) > 1 || address == "" || options.Headed || options.Attach != "" || options.Server != "" {
 		return nil
 	}
 	return func(ctx context.Context) (mapper.Device, error) {

@@ -67,7 +67,7 @@ func opener[Device mapper.Device](open func(context.Context, mapper.Options) (De
 			return device, nil
 		}
 		_, refused := errors.AsType[*mapper.OptionError](err)
-		if refused || errors.Is(err, chromium.ErrKeepsStorage) || errors.Is(err, android.ErrShared) || errors.Is(err, android.ErrUnsaid) {
+		if refused || errors.Is(err, mapper.ErrNeed) || errors.Is(err, chromium.ErrKeepsStorage) || errors.Is(err, android.ErrShared) || errors.Is(err, android.ErrUnsaid) {
 			err = verifier.Wrong(err)
 		}
 		return nil, err
@@ -114,6 +114,9 @@ func Check(loaded *spec.Spec, apps []spec.App, options mapper.Options) error {
 		if err := loaded.CheckVerbs(app.Name, k.name, k.verbs); err != nil {
 			return err
 		}
+	}
+	if need := options.Named(); need != "" && !slices.ContainsFunc(used, func(k *kind) bool { return k.scheme == "" }) {
+		return verifier.Wrongf("%s is for browsers, and cannot be used with %s", need, used[0].apps)
 	}
 	for _, option := range mapper.AllOptions {
 		honours := func(k *kind) bool { return k.honours(option.Name) }

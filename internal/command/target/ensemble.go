@@ -117,7 +117,7 @@ func (e *ensemble) Perform(ctx context.Context, input mapper.Input, look mapper.
 	if input.Verb == "wait" {
 		return e.gather(func(_ int, device mapper.Device) (mapper.Observation, error) { return device.Perform(ctx, input, look) })
 	}
-	actor := max(slices.IndexFunc(e.members, func(member Member) bool { return member.Name == input.App }), 0)
+	actor := e.indexOf(input.App)
 	own, err := e.members[actor].Device.Perform(ctx, input, look)
 	if err != nil {
 		return own, e.members[actor].named(err)
@@ -148,6 +148,11 @@ func (e *ensemble) gather(ask func(index int, device mapper.Device) (mapper.Obse
 		whole.Fenced = whole.Fenced || parts[index].Fenced
 		for _, crash := range parts[index].Crashes {
 			whole.Crashes = append(whole.Crashes, member.crash(crash))
+		}
+		whole.Stubbed = append(whole.Stubbed, parts[index].Stubbed...)
+		for _, download := range parts[index].Downloads {
+			download.App = member.Name
+			whole.Downloads = append(whole.Downloads, download)
 		}
 		for _, warning := range parts[index].Warnings {
 			whole.Warnings = append(whole.Warnings, member.Name+": "+warning)
@@ -243,6 +248,26 @@ func (e *ensemble) Keep(ctx context.Context) error {
 		return errors.ErrUnsupported
 	}
 	return e.each(func(index int, _ mapper.Device) error { return keepers[index].Keep(ctx) })
+}
+
+func (e *ensemble) Forget() {
+	keepers, _ := able[mapper.Keeper](e)
+	for _, keeper := range keepers {
+		keeper.Forget()
+	}
+}
+
+func (e *ensemble) Fetch(ctx context.Context, app, reference string) (mapper.Fetched, error) {
+	member := e.members[e.indexOf(app)]
+	if fetcher, fetches := member.Device.(mapper.Fetcher); fetches {
+		return fetcher.Fetch(ctx, app, reference)
+	}
+	return mapper.Fetched{}, fmt.Errorf("%w with %s", mapper.ErrNeed, member.Device.Name())
+}
+
+// indexOf returns the place of the member with that name, or else of the first.
+func (e *ensemble) indexOf(app string) int {
+	return max(slices.IndexFunc(e.members, func(member Member) bool { return member.Name == app }), 0)
 }
 
 func (e *ensemble) Requests() (requests []mapper.Request, seen bool) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/chromium"
 	"github.com/guispec/guispec/verifier"
@@ -21,6 +22,8 @@ type Target struct {
 	Device mapper.Device
 	// Label is how reports name the app. It holds no password.
 	Label string
+	// Backend, if not nil, is closed with it.
+	Backend *backend.Backend
 
 	browser  mapper.Options
 	server   *fileServer
@@ -114,7 +117,7 @@ func (t *Target) locate(app, folder string) (err error) {
 	return err
 }
 
-// Close ends the device and the server.
+// Close ends the device and the servers.
 func (t *Target) Close() error {
 	var errs []error
 	if t.Device != nil {
@@ -127,6 +130,10 @@ func (t *Target) Close() error {
 	if t.server != nil {
 		errs = append(errs, t.server.close())
 	}
+	if t.Backend != nil {
+		errs = append(errs, t.Backend.Close())
+		t.Backend = nil
+	}
 	return errors.Join(errs...)
 }
 
@@ -135,5 +142,22 @@ func IsLocal(app string) bool {
 	return !hostPattern.MatchString(app) && !schemePattern.MatchString(app)
 }
 
+// IsWeb reports whether the app is given by a URL, or by a host.
+func IsWeb(app string) bool {
+	return hostPattern.MatchString(app) || strings.HasPrefix(strings.ToLower(app), "http") && schemePattern.MatchString(app)
+}
+
 // Address returns the URL that a web app is loaded from, and otherwise "".
 func (t *Target) Address() string { return t.browser.App }
+
+// Seat returns the target as a verifier's worker.
+func (t *Target) Seat() verifier.Seat {
+	seat := verifier.Seat{Device: t.Device, Address: t.Address(), Reset: t.Reset}
+	if t.Backend != nil {
+		seat.Backend = t.Backend
+	}
+	return seat
+}
+
+// Options returns those that it was opened with.
+func (t *Target) Options() mapper.Options { return t.browser }

@@ -1,0 +1,249 @@
+package spec
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec/internal/totp"
+)
+
+// Outside is what a model may learn of a running app that no snapshot holds.
+type Outside interface {
+	// Fetch is that of mapper.Fetcher. It returns errors.ErrUnsupported once the app is no longer running.
+	Fetch(app, reference string) (mapper.Fetched, error)
+	// Downloads returns those of the latest event that gave input.
+	Downloads() []mapper.Download
+	// CodeTime returns a moment whose one-time code, of that period, can still be entered.
+	CodeTime(period time.Duration) time.Time
+}
+
+// These are the built-ins that read the outside, as an expression's reads name them.
+const (
+	fetchFunction    = "fetch"
+	totpFunction     = "totp"
+	downloadProperty = "download"
+)
+
+var downloadType = &valueType{kind: kindRecord, fields: map[string]*valueType{"name": textType, "text": textType, "size": intType}}
+
+// download returns an app's last one as a record, whose fields are empty if there is none.
+func (v *view) download(app string) any {
+	record := map[string]any{"name": "", "text": "", "size": 0}
+	for _, file := range v.downloads {
+		if file.App == "" || file.App == app {
+			record = map[string]any{"name": file.Name, "size": file.Size}
+			if file.Text != nil {
+				record["text"] = *file.Text
+			}
+		}
+	}
+	return record
+}
+
+// answer is what a fetch gave. Its error is the app's, or an mapper.ErrNeed.
+type answer struct {
+	value    any
+	isAbsent bool
+	err      error
+}
+
+// fetch asks once for each snapshot, so that all the lines that judge it see one answer.
+func (e *evaluator) fetch(app string, arguments []any) (any, error) {
+	reference, seen := toText(arguments[0]), e.state.view
+	label := fetchFunction + "(" + quote(e.model.Conceal(reference).(string)) + ")"
+	if seen == nil || e.model.environment.Outside == nil {
+		return nil, errUnknown
+	}
+	got, isKnown := seen.answers[[2]string{app, reference}]
+	if !isKnown && seen.isPast {
+		e.fromApp = false // The spec is at fault, whatever the expression has read.
+		return nil, errors.New(label + " is about the time before the event, and was not asked then; keep it in a variable")
+	}
+	if !isKnown {
+		got = readAnswer(e.model.environment.Outside.Fetch(app, reference))
+		if seen.answers == nil {
+			seen.answers = map[[2]string]answer{}
+		}
+		seen.answers[[2]string{app, reference}] = got
+	}
+	switch {
+	case errors.Is(got.err, errors.ErrUnsupported):
+		return nil, errUnknown
+	case errors.Is(got.err, mapper.ErrNeed):
+		e.fromApp = false
+		return nil, fmt.Errorf("%s %w", label, got.err)
+	case got.isAbsent && len(arguments) > 1:
+		got = answer{value: arguments[1]}
+	}
+	e.fromApp = true
+	if got.err != nil {
+		return nil, fmt.Errorf("%s %w", label, got.err)
+	}
+	if e.readings != nil {
+		e.recordWhole(label, got.value)
+	}
+	return got.value, nil
+}
+
+func readAnswer(fetched mapper.Fetched, err error) answer {
+	if errors.Is(err, mapper.ErrNeed) {
+		return answer{err: err}
+	} else if err != nil {
+		return answer{err: fmt.Errorf("got no answer: %w", err)}
+	}
+	start := quote(fmt.Sprintf("%.100s", strings.Join(strings.Fields(string(fetched.Body[:min(len(fetched.Body), 1000)])), " ")))
+	if fetched.Status >= http.StatusMultipleChoices {
+		isAbsent := fetched.Status == http.StatusNotFound || fetched.Status == http.StatusGone
+		return answer{isAbsent: isAbsent, err: fmt.Errorf("was answered with %d %s: %s", fetched.Status, http.StatusText(fetched.Status), start)}
+	}
+	if fetched.Status == http.StatusNoContent {
+		return answer{}
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(fetched.Body))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil || decoder.More() {
+		return answer{err: errors.New("was not answered with JSON, but with " + start)}
+	}
+	return answer{value: withNumbers(value)}
+}
+
+// withNumbers keeps a whole number whole, since an id may be too long for a float.
+func withNumbers(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if whole, err := value.Int64(); err == nil {
+			return int(whole)
+		}
+		number, _ := value.Float64() // One that is out of range is infinite.
+		return number
+	case []any:
+		return mapped(value, withNumbers)
+	case map[string]any:
+		for name, field := range value {
+			value[name] = withNumbers(field)
+		}
+	}
+	return value
+}
+
+// note records one side of a comparison in place of the whole answers that it was worked out from.
+func (e *evaluator) note(arguments []any) (any, error) {
+	if e.readings != nil {
+		label := e.model.Conceal(arguments[0]).(string)
+		*e.readings = slices.DeleteFunc(*e.readings, func(reading Reading) bool { return reading.isWhole })
+		e.record(label, arguments[1], nil)
+	}
+	return arguments[1], nil
+}
+
+// noted wraps an operand that reads a part of a large value from outside, so that a failure shows that part.
+func (l lowering) noted(operand ast.Node) ast.Node {
+	lowered := l.value(operand)
+	readsOutside := func(node ast.Node) bool {
+		name, isName := node.(*ast.IdentifierNode)
+		key, isKey := node.(*ast.StringNode)
+		if isName {
+			declared, isDefine := l.spec.names[name.Value].(*define)
+			return name.Value == fetchFunction || isDefine && declared.body.reads.has(fetchFunction)
+		}
+		return isKey && (key.Value == fetchFunction || key.Value == downloadProperty)
+	}
+	if l.loops > 0 || !l.expression.reads.has(fetchFunction, downloadProperty) || ast.Find(operand, readsOutside) == nil {
+		return lowered
+	}
+	return callEvaluator("$note", constant(operand.String()), lowered)
+}
+
+// askEarly has the server asked for all that the step's later lines read of the time before it.
+func (s *Step) askEarly() {
+	for _, e := range s.Action.askedEarly {
+		_, _ = s.from.model.evaluate(e, s.from, s.from, s.arguments) // The line itself meets the same error.
+	}
+}
+
+// early returns the parts of an action that are evaluated after its input, on the state before it, and that fetch.
+func (a *Action) early() (parts []*expression) {
+	for _, check := range a.checks {
+		parts = append(parts, check.condition.olds...)
+	}
+	for _, deed := range a.deeds {
+		if deed.when != nil {
+			parts = append(parts, deed.when.olds...)
+		}
+	}
+	for _, post := range a.posts {
+		if post.readsAfter {
+			parts = append(parts, post.value)
+		}
+	}
+	for _, m := range a.moves {
+		parts = append(parts, m.when)
+	}
+	return slices.DeleteFunc(parts, func(e *expression) bool { return e == nil || !e.reads.has(fetchFunction) })
+}
+
+// old checks the argument of old(), and notes one that fetches.
+func (s scope) old(argument ast.Node) *valueType {
+	whole := s.expression
+	s.expression = whole.branch(argument)
+	s.expression.reads = reads{}
+	found := s.check(argument)
+	whole.reads.add(s.expression.reads)
+	if !s.expression.reads.has(fetchFunction) {
+		return found
+	}
+	if ast.Find(argument, func(node ast.Node) bool {
+		name, isName := node.(*ast.IdentifierNode)
+		_, isItem := node.(*ast.PointerNode)
+		return isItem && s.item != nil || isName && s.locals[name.Value] != nil && !slices.Contains(whole.parameters, name.Value)
+	}) != nil {
+		return s.fail(leftmost(argument), "this is fetched before the event, so it cannot use # or a let from outside the old()")
+	}
+	whole.olds, s.used = append(whole.olds, s.expression), append(s.used, s.expression)
+	return found
+}
+
+func (e *evaluator) totp(arguments []any) (any, error) {
+	key, err := totp.Parse(toText(arguments[0]))
+	if err != nil {
+		return nil, fmt.Errorf("totp: %w", err)
+	}
+	if e.model.environment.Outside == nil || !e.model.isGiving {
+		return nil, errUnknown
+	}
+	return key.Code(e.model.environment.Outside.CodeTime(key.Period)), nil
+}
+
+// checkOutsideUse keeps the clock out of all but a do line's text, and the outside out of what a trace must be able to judge.
+func (a *analyzer) checkOutsideUse() {
+	typed := mapped(a.spec.deeds(), func(d *deed) *expression { return d.operand })
+	for _, statement := range a.spec.statements {
+		for _, e := range statement.expressions {
+			if statement.Keyword != "define" && e.reads.has(totpFunction) && !slices.Contains(typed, e) {
+				a.report(e.source, "totp() depends on the clock, so it stands only in the text of a do line")
+			}
+			if statement.Keyword == "property" && e.reads.has(fetchFunction, downloadProperty) {
+				a.report(e.source, "a property is judged on a trace, which holds no fetch() and no download; use a check")
+			}
+		}
+	}
+}
+
+// deeds returns the do lines of the setup and of all actions.
+func (s *Spec) deeds() []*deed {
+	all := slices.Clone(s.setup)
+	for _, action := range s.Actions {
+		all = append(all, action.deeds...)
+	}
+	return all
+}
