@@ -38,6 +38,9 @@ func (d *Device) Act(ctx context.Context, f *browser.Frame, actions ...browser.A
 		if action.Kind == browser.KeyDown && action.Text == "ContextMenu" {
 			return errors.New("WebDriver has no ContextMenu key; use rightclick")
 		}
+		if action.Clicks > 1 && d.firefox && f.Tab.Holds("Control") {
+			return errors.New("with Control held, Firefox's driver makes two single clicks of a doubleclick")
+		}
 		source := d.encode(action, view)
 		if source.ID == pending.ID {
 			source.Actions = append(pending.Actions, source.Actions...)

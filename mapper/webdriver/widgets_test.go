@@ -32,3 +32,14 @@ func TestDevicesWidgets(t *testing.T) {
 		})
 	}
 }
+
+func TestDevicesFirefoxRefusesADoubleClickWithControl(t *testing.T) {
+	t.Parallel()
+	options := firefox()
+	options.App = devicetest.ServeWidgets(t) + "keys"
+	u := open(t, options)
+	u.start()
+	wantError(t, u.try(mapper.Input{Verb: "doubleclick", Text: "Control"}, usual, "pad"), "two single clicks")
+	u.click("pad")
+	u.wantText("out", "click")
+}

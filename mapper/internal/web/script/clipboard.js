@@ -15,6 +15,8 @@
  */
 function installClipboard(channel, realDate) {
   const { parse, stringify } = JSON;
+  const { apply } = Reflect;
+  const { addEventListener } = EventTarget.prototype;
   /** @type {Copied} */
   let copied = { stamp: 0, items: {} };
   /** @type {(value?: unknown) => void} */
@@ -69,7 +71,7 @@ function installClipboard(channel, realDate) {
       apply: (query, self, values) =>
         /^clipboard-(read|write)$/.test(values[0]?.name)
           ? Promise.resolve(Object.assign(new EventTarget(), { name: values[0].name, state: "granted", onchange: null }))
-          : Reflect.apply(query, self, values),
+          : apply(query, self, values),
     });
   }
 
@@ -87,7 +89,8 @@ function installClipboard(channel, realDate) {
     for (const target of event.composedPath()) {
       for (const capture of [true, false]) {
         const isLast = target === window && !capture;
-        target.addEventListener(event.type, (heard) => heard === event && (isLast || event.cancelBubble) && finish(), { capture, signal: over.signal });
+        const hear = (/** @type {Event} */ heard) => heard === event && (isLast || event.cancelBubble) && finish();
+        apply(addEventListener, target, [event.type, hear, { capture, signal: over.signal }]);
       }
     }
     event.stopImmediatePropagation = () => {
@@ -147,7 +150,12 @@ function installClipboard(channel, realDate) {
     });
   }
 
-  addEventListener("copy", copy, true);
-  addEventListener("cut", copy, true);
-  addEventListener("paste", paste, true);
+  function listen() {
+    apply(addEventListener, window, ["copy", copy, true]);
+    apply(addEventListener, window, ["cut", copy, true]);
+    apply(addEventListener, window, ["paste", paste, true]);
+  }
+  listen();
+  // An editor that writes its frame with document.open() takes the window's listeners away.
+  channel.on("end", listen);
 }
