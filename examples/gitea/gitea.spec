@@ -42,13 +42,13 @@ screen Issue  = css ".issue-title-header"
 screen Labels = css ".issue-label-list"
 
 // Issue n is issues[n - 1]. `at` is the one that alice has open.
-state issues    = []
-state at        = 0
-state listsOpen = true
+state issues = []
+state at     = 0
+state shows  = "open"
 
 define labelNames    = ["bug", "question"]
 define open          = filter(issues, .open)
-define listed        = reverse(filter(issues, .open == listsOpen))
+define listed        = reverse(filter(issues, shows == "all" || .open == (shows == "open")))
 define issue         = issues[at]
 define stored(index) = fetch("/api/v1/repos/alice/shop/issues/" + string(index + 1))
 
@@ -57,9 +57,10 @@ widget issuesTab.count = css ".label"
 
 expect issuesTab.count.text = len(open) == 0 ? "" : string(len(open))
 
+// With nothing open, the list shows what is closed too.
 action ShowList
   do   click issuesTab
-  post listsOpen = true
+  post shows = len(open) == 0 && len(issues) > 0 ? "all" : "open"
   goto List
 
 // The list
@@ -80,9 +81,9 @@ expect rows.labels.text = map(listed, join(.labels, " ")) on List
 expect rows.talk.text   = map(listed, len(.comments) == 0 ? "" : string(len(.comments))) on List
 
 action SwitchList on List
-  do   click closedTab when listsOpen
-  do   click openTab when !listsOpen
-  post listsOpen = !listsOpen
+  do   click closedTab when shows != "closed"
+  do   click openTab when shows == "closed"
+  post shows = shows == "closed" ? "open" : "closed"
 
 action Open(row in indices(listed)) on List
   do   click rows[row].title
