@@ -192,6 +192,7 @@ func (b *Backend) stopServers() {
 }
 
 // Close ends the servers, leaves what it has restored outside the scratch folder as it found that, and removes the folder.
+// It may be called more than once.
 func (b *Backend) Close() error {
 	b.stopServers()
 	var errs []error
@@ -200,5 +201,6 @@ func (b *Backend) Close() error {
 			errs = append(errs, own.restore(verifier.BeforeSetup, len(b.servers) == 0))
 		}
 	}
+	b.stores = nil
 	return errors.Join(append(errs, os.RemoveAll(b.folder))...)
 }

@@ -36,6 +36,9 @@ function watchStyles() {
    */
   function collect(rules, nested) {
     for (const rule of rules) {
+      // A large style sheet is past the limit within its first rules, and the rest would cost more than all else in a page's first read.
+      if (probes && probes.size > mostProbes) probes = null;
+      if (!probes) return;
       if (rule instanceof CSSImportRule && rule.styleSheet) collect(rule.styleSheet.cssRules, false);
       if (rule instanceof CSSMediaRule) media.push(matchMedia(rule.conditionText));
       if (rule instanceof CSSContainerRule) probes = null;
@@ -44,7 +47,7 @@ function watchStyles() {
           probes = null;
         } else {
           const selector = rule.selectorText.replace(pseudoElement, ":is(*)");
-          if (/[+~:]/.test(rule.selectorText.replace(pseudoElement, "").replace(":root", ""))) probes?.set(selector, []);
+          if (/[+~:]/.test(rule.selectorText.replace(pseudoElement, "").replace(":root", ""))) probes.set(selector, []);
         }
       }
       if ("cssRules" in rule && !(rule instanceof CSSKeyframesRule)) {
