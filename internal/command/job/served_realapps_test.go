@@ -1,0 +1,54 @@
+//go:build realapps
+
+package job_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/guispec/guispec/verifier"
+)
+
+func TestRealAppsWithAServer(t *testing.T) {
+	t.Setenv("PASSWORD", "hunter22")
+	const masks = "define unused = secret(\"PASSWORD\")\n"
+	for _, test := range []struct {
+		name, ways, lines string
+		flags             []string
+		// want describes the run, journal is a pattern of what the shop noted, and warning part of the only one.
+		want, journal, warning string
+	}{
+		{name: "one start and one login", lines: servesShop, want: "pass", journal: "^start login$"},
+		{name: "two workers", lines: servesShop, flags: []string{"--workers", "2"}, want: "pass", journal: "^start start login login$"},
+		{name: "a code that serves once", ways: "spends-codes", lines: servesShop, flags: []string{"--workers", "2"}, want: "pass", journal: "^start start login login$"},
+		{
+			name: "a request resets too", lines: servesShop + `reset url "/wipe" with {method: "put", headers: {"X-Key": "k"}, body: {all: true}}`, flags: []string{"--cases", "1"},
+			want: "pass", journal: `^start PUT k application/json {"all":true} login$`,
+		},
+		{name: "a restart keeps a stored session", lines: servesShop + "reset restart", want: "pass", journal: "^start login start start$"},
+		{name: "a restart loses the session", ways: "memory-sessions", lines: servesShop + "reset restart", want: "pass", journal: "^start login start start login start login$"},
+		{name: "what it remembers is no failure", ways: "remembers", lines: servesShop, flags: []string{"--cases", "2"}, want: "pass", warning: "did not repeat on a server that was started anew"},
+		{
+			name: "what is shown was not stored", ways: "forgets memory-sessions", lines: servesShop,
+			want: `fail [Add Add]: fetch("/api/items").total == old(fetch("/api/items").total) + 1 does not hold: fetch("/api/items").total is 1, old(fetch("/api/items").total) + 1 is 2 ["not stored"]`,
+		},
+		{name: "its death", ways: "dies", lines: servesShop + masks, want: `fail [Add Add]: server crash: the server ended with exit status 2 ["panic: the cart is full, said «PASSWORD»"]`},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			result, journal := runShop(t, test.ways, test.lines+shopRules, test.flags...)
+			if got := describeRun(result); got != test.want || !regexp.MustCompile(test.journal).MatchString(journal) {
+				t.Errorf("got %s, with the journal %q", got, journal)
+			}
+			if warnings := fmt.Sprint(result.Warnings); !strings.Contains(warnings, test.warning) || len(result.Warnings) > min(len(test.warning), 1) {
+				t.Errorf("got the warnings %s", warnings)
+			}
+			if result.Verdict == verifier.Fail && result.Elapsed < result.Seconds+result.Failures[0].ShrinkSeconds {
+				t.Errorf("the run took %f s, which leaves some out", result.Elapsed)
+			}
+		})
+	}
+}
+
+func TestRealAppsWithStubsAndDownloads(t *testing.T) { tryOutside(t) }
