@@ -4,7 +4,7 @@ FUZZTIME ?= 30s
 # Vetting for another system compiles every dependency again, only for its types.
 UNOPTIMISED = -gcflags='all=-N -l'
 
-.PHONY: build setup demo test test-drafts test-apps test-devices lint fuzz bench conformance rank traffic spin
+.PHONY: build setup demo test test-drafts test-apps test-devices lint fuzz bench conformance servers components rank traffic spin
 
 build:
 	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
@@ -31,16 +31,18 @@ test-drafts: setup
 	go test -tags drafts -run '^(TestDraftOf|TestTutorial)' ./internal/authoring/draft ./cmd/guispec
 
 # Compares trees, roles and names with Chromium's own, and an APK's counts with dexdump's, on real apps, which it fetches from npm.
+# It also drives the component libraries, served apps and exported tests.
 test-apps: setup
 	scripts/devices/dexdump
-	go test -tags realapps -run TestRealApps ./mapper/chromium ./internal/explore/apk
+	go test -tags realapps -run '^TestRealApps' ./...
 
-# The devices that need Firefox, Selenium Grid, Appium, GTK 4 or the right to capture packets. The tests start their servers on loopback.
+# The devices that need Firefox, Selenium Grid, Appium, GTK 4, PostgreSQL or the right to capture packets. The tests start their servers on loopback.
 test-devices: setup
 	scripts/devices/desktop all
 	scripts/devices/webdriver
 	scripts/devices/android
 	scripts/devices/capture
+	scripts/devices/servers postgresql
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
 
 lint: node_modules/.package-lock.json
@@ -66,10 +68,19 @@ fuzz:
 
 bench: setup build
 	scripts/devices/webdriver
+	scripts/devices/servers gitea
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go run ./scripts/bench
 
 conformance: setup build
 	go run ./scripts/conformance
+
+# Installs Gitea and PocketBase, runs their specs, finds the faults planted in them, and explores them.
+servers: setup build
+	scripts/devices/servers gitea pocketbase
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go run ./scripts/servers
+
+components: setup
+	go run ./scripts/components
 
 # Runs every strategy of explore on five real apps, which takes hours. It goes on where it was stopped.
 rank: setup

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,26 +53,32 @@ func Grid(t testing.TB) string {
 	folder := t.TempDir()
 	configuration := filepath.Join(folder, "grid.toml")
 	must(os.WriteFile(configuration, fmt.Appendf(nil, gridConfiguration, driver, LoopbackOnly), 0o666))
-	log, err := os.Create(filepath.Join(folder, "grid.log"))
-	must(err)
 
 	command := exec.Command("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar, "standalone",
 		"--host", "127.0.0.1", "--port", port, "--tracing", "false", "--config", configuration)
 	command.Env = append(os.Environ(), "SE_AVOID_STATS=true", "SE_OFFLINE=true")
-	command.Stdout, command.Stderr = log, log
-	group, err := child.Start(command)
+	log, err := runUntilCleanup(t, command)
 	must(err)
+	address := "http://127.0.0.1:" + port
+	if err := AwaitWebDriver(address); err != nil {
+		must(fmt.Errorf("%w\n%s", err, log()))
+	}
+	return address
+}
+
+// runUntilCleanup starts a server, and returns what gives the end of its output.
+func runUntilCleanup(t testing.TB, command *exec.Cmd) (func() string, error) {
+	var said child.Tail
+	command.Stdout, command.Stderr, command.WaitDelay = &said, &said, time.Second
+	group, err := child.Start(command)
+	if err != nil {
+		return nil, err
+	}
 	t.Cleanup(func() {
 		group.Kill()
 		_ = command.Wait() // It was killed.
-		_ = log.Close()
 	})
-	address := "http://127.0.0.1:" + port
-	if err := AwaitWebDriver(address); err != nil {
-		said, _ := os.ReadFile(log.Name())
-		must(fmt.Errorf("%w\n%s", err, said))
-	}
-	return address
+	return func() string { return strings.Join(said.Lines(40), "\n") }, nil
 }
 
 func gridJar() (string, error) {

@@ -3,14 +3,12 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -53,7 +51,7 @@ func run() error {
 		return err
 	}
 	defer server.Close()
-	builds, err := readTable("scripts/conformance/todomvc.tsv")
+	builds, err := lab.ReadTable("scripts/conformance/todomvc.tsv")
 	for _, part := range strings.Split(*parts, ",") {
 		switch {
 		case err != nil:
@@ -73,30 +71,11 @@ func run() error {
 	return err
 }
 
-// row is a line of a table of apps: a name, a verdict or a set, and a witness.
-type row struct {
-	name, class string
-	witness     int
-}
-
-func readTable(path string) ([]row, error) {
-	text, err := os.ReadFile(path)
-	var rows []row
-	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
-		if cells := append(strings.Split(line, "\t"), "", ""); !strings.HasPrefix(line, "#") {
-			// Each event starts with its action's capital, and no argument in these tables has one after a space.
-			witness := len(slices.DeleteFunc(strings.Fields(cells[2]), func(word string) bool { return word[0] < 'A' || word[0] > 'Z' }))
-			rows = append(rows, row{cells[0], cells[1], witness})
-		}
-	}
-	return rows[min(len(rows), 1):], err
-}
-
 // key names the runs of one strategy on one app.
 type key struct{ app, strategy string }
 
 // runAll runs every strategy and seed on each app, and returns the results in the order of the seeds.
-func (s *study) runAll(apps []row, url func(row) string, flags ...string) (map[key][]*verifier.Result, error) {
+func (s *study) runAll(apps []lab.Row, url func(lab.Row) string, flags ...string) (map[key][]*verifier.Result, error) {
 	results := map[key][]*verifier.Result{}
 	var running sync.WaitGroup
 	slots := make(chan struct{}, s.parallel)
@@ -104,14 +83,14 @@ func (s *study) runAll(apps []row, url func(row) string, flags ...string) (map[k
 	for _, strategy := range strategies {
 		for _, app := range apps {
 			bySeed := make([]*verifier.Result, s.seeds)
-			results[key{app.name, strategy}] = bySeed
-			fmt.Fprintln(os.Stderr, strategy, app.name)
+			results[key{app.Name, strategy}] = bySeed
+			fmt.Fprintln(os.Stderr, strategy, app.Name)
 			for index := range bySeed {
 				slots <- struct{}{}
 				running.Go(func() {
 					defer func() { <-slots }()
 					var err error
-					if bySeed[index], err = s.runOne(key{app.name, strategy}, index+1, url(app), flags); err != nil {
+					if bySeed[index], err = s.runOne(key{app.Name, strategy}, index+1, url(app), flags); err != nil {
 						errs <- err
 					}
 				})
@@ -125,29 +104,14 @@ func (s *study) runAll(apps []row, url func(row) string, flags ...string) (map[k
 
 func (s *study) runOne(of key, seed int, url string, flags []string) (*verifier.Result, error) {
 	out := filepath.Join(s.folder, of.app, of.strategy+"-"+strconv.Itoa(seed))
-	var result verifier.Result
-	read := func() error {
-		text, err := os.ReadFile(filepath.Join(out, "result.json"))
-		if err == nil {
-			err = json.Unmarshal(text, &result)
-		}
-		if err == nil && result.Verdict == verifier.Error {
-			err = fmt.Errorf("%s: %s", out, result.Error)
-		}
-		result.Strings = nil
-		return err
+	if result, err := lab.ReadResult(out); s.resume && err == nil {
+		return result, nil
 	}
-	if s.resume && read() == nil {
-		return &result, nil
-	}
-	if err := os.RemoveAll(out); err != nil {
-		return nil, err
-	}
-	arguments := []string{"run", specPath, "--app", url, "--strategy", of.strategy, "--seed", strconv.Itoa(seed), "--out", out, "--browser-flags=" + lab.LoopbackOnly}
+	arguments := []string{"run", specPath, "--app", url, "--strategy", of.strategy, "--seed", strconv.Itoa(seed), "--browser-flags=" + lab.LoopbackOnly}
 	started := time.Now()
-	_ = exec.Command(s.program, append(arguments, flags...)...).Run() // The verdict is in the result.
+	result, err := lab.Run(exec.Command(s.program, append(arguments, flags...)...), out)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.longest = max(s.longest, time.Since(started))
-	return &result, read()
+	return result, err
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-func only(rows []row, class string) []row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.class != class })
+func only(rows []lab.Row, class string) []lab.Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r lab.Row) bool { return r.Class != class })
 }
 
-func buildURL(base string) func(row) string {
-	return func(build row) string { return base + "/examples/" + build.name + "/" }
+func buildURL(base string) func(lab.Row) string {
+	return func(build lab.Row) string { return base + "/examples/" + build.Name + "/" }
 }
 
-func (s *study) faulty(base string, builds []row) error {
+func (s *study) faulty(base string, builds []lab.Row) error {
 	builds = only(builds, "fail")
 	results, err := s.runAll(builds, buildURL(base))
 	if err != nil {
@@ -29,7 +29,7 @@ func (s *study) faulty(base string, builds []row) error {
 		for _, strategy := range strategies {
 			var events, search, shrink []float64
 			longest, slowest := 0, 0.0
-			for _, result := range results[key{build.name, strategy}] {
+			for _, result := range results[key{build.Name, strategy}] {
 				events, search = append(events, float64(result.Steps)), append(search, result.Seconds)
 				if len(result.Failures) > 0 {
 					failure := result.Failures[0]
@@ -37,10 +37,10 @@ func (s *study) faulty(base string, builds []row) error {
 				}
 			}
 			fmt.Printf("| %s | %s | %d of %d | %.0f | %.1f | %d | %d | %.1f | %.1f |\n",
-				build.name, strategy, len(shrink), s.seeds, lab.Median(events), lab.Median(search), build.witness, longest, lab.Median(shrink), slowest)
+				build.Name, strategy, len(shrink), s.seeds, lab.Median(events), lab.Median(search), build.Witness, longest, lab.Median(shrink), slowest)
 			medians[strategy] = append(medians[strategy], lab.Median(shrink))
 			if len(shrink) < s.seeds {
-				s.falls = append(s.falls, fmt.Sprintf("%s missed the fault of %s", strategy, build.name))
+				s.falls = append(s.falls, fmt.Sprintf("%s missed the fault of %s", strategy, build.Name))
 			}
 		}
 	}
@@ -52,7 +52,7 @@ func (s *study) faulty(base string, builds []row) error {
 	return nil
 }
 
-func (s *study) passing(base string, builds []row) error {
+func (s *study) passing(base string, builds []lab.Row) error {
 	const events, length = 5000, 50
 	builds = only(builds, "pass")
 	results, err := s.runAll(builds, buildURL(base), "--cases", strconv.Itoa(events/length/len(strategies)/s.seeds))
@@ -63,13 +63,13 @@ func (s *study) passing(base string, builds []row) error {
 	for _, build := range builds {
 		steps, failures, warnings := 0, 0, 0
 		for _, strategy := range strategies {
-			for _, result := range results[key{build.name, strategy}] {
+			for _, result := range results[key{build.Name, strategy}] {
 				steps, failures, warnings = steps+result.Steps, failures+len(result.Failures), warnings+len(result.Warnings)
 			}
 		}
-		fmt.Printf("| %s | %d | %d | %d |\n", build.name, steps, failures, warnings)
+		fmt.Printf("| %s | %d | %d | %d |\n", build.Name, steps, failures, warnings)
 		if failures > 0 {
-			s.falls = append(s.falls, "there was an alarm on "+build.name)
+			s.falls = append(s.falls, "there was an alarm on "+build.Name)
 		}
 	}
 	fmt.Println()
@@ -79,11 +79,11 @@ func (s *study) passing(base string, builds []row) error {
 // deep counts only events, so it neither shrinks nor waits long, and draws little. A run that misses counts as its limit.
 func (s *study) deep() error {
 	const cases, length = 40, 50
-	faults, err := readTable("examples/todo/faults.tsv")
+	faults, err := lab.ReadTable("examples/todo/faults.tsv")
 	if err != nil {
 		return err
 	}
-	url := func(fault row) string { return "examples/todo/index.html?fault=" + fault.name }
+	url := func(fault lab.Row) string { return "examples/todo/index.html?fault=" + fault.Name }
 	results, err := s.runAll(faults, url, "--cases", strconv.Itoa(cases), "--no-shrink", "--timeout", "200ms", "--viewport", "600x400")
 	if err != nil {
 		return err
@@ -107,10 +107,10 @@ func (s *study) deep() error {
 	for _, set := range []string{"tuned", "later"} {
 		var shares []float64
 		for _, fault := range only(faults, set) {
-			random, randomText := median(results[key{fault.name, "random"}])
-			guided, guidedText := median(results[key{fault.name, "guided"}])
+			random, randomText := median(results[key{fault.Name, "random"}])
+			guided, guidedText := median(results[key{fault.Name, "guided"}])
 			shares = append(shares, guided/random)
-			fmt.Printf("| %s | %s | %d | %s | %s | %.2f |\n", fault.name, set, fault.witness, randomText, guidedText, guided/random)
+			fmt.Printf("| %s | %s | %d | %s | %s | %.2f |\n", fault.Name, set, fault.Witness, randomText, guidedText, guided/random)
 		}
 		fmt.Printf("| **Median** | %s | | | | **%.2f** |\n", set, lab.Median(shares))
 	}

@@ -24,3 +24,30 @@ need_debian() {
 	# shellcheck disable=SC2086 # Each package is one word.
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends $absent
 }
+
+# need_conda FOLDER PACKAGE... -- PROGRAM... installs packages from conda-forge into .cache/FOLDER, unless it has the programs, and links those into .cache/bin.
+need_conda() {
+	folder=$1 packages=
+	shift
+	while [ "$1" != -- ]; do
+		packages="$packages $1"
+		shift
+	done
+	shift
+	mkdir -p .cache/bin
+	for program in "$@"; do
+		if [ ! -x ".cache/$folder/bin/$program" ]; then
+			for conda in micromamba mamba conda ""; do
+				if has "$conda"; then break; fi
+			done
+			if [ -z "$conda" ]; then
+				echo "setup: the tests need $program, and micromamba, mamba or conda to install it with" >&2
+				exit 1
+			fi
+			echo "setup: installing$packages with $conda"
+			# shellcheck disable=SC2086 # Each package is one word.
+			"$conda" create -q -y -p "$PWD/.cache/$folder" --override-channels -c conda-forge $packages
+		fi
+		ln -sf "../$folder/bin/$program" ".cache/bin/$program"
+	done
+}

@@ -1,0 +1,1 @@
+-- A fault in the server has its own file in the place of this one.
