@@ -1,34 +1,14 @@
-// Gitea's issue tracker, with two users. It needs gitea, git and curl on PATH.
+// Gitea's issue tracker: issues, labels and comments, with two users.
 
-define password   = "correct-horse"
-define gitea      = "gitea --work-path {scratch} "
-define user(name) = gitea + "admin user create --must-change-password=false --password " + password +
-  " --username " + name + " --email " + name + "@example.com"
+use "server.spec"
 
-prepare copy "seed"
-prepare command gitea + "migrate"
-prepare command user("alice")
-prepare command user("bob")
-serve gitea + "web --port {port}"
-prepare command "curl --fail --silent --show-error --user alice:" + password +
-  " --data name=shop --data issue_labels=Default http://127.0.0.1:{port}/api/v1/user/repos"
-reset restore "data/gitea.db"
+app bob = "/alice/shop/issues"
 
-app alice = "/alice/shop/issues"
-app bob   = "/alice/shop/issues"
-
-widget signIn       = link "Sign In"
-widget userName     = id "user_name"
-widget userPassword = id "password"
-widget bobSignIn    = link "Sign In" in bob
-widget bobName      = id "user_name" in bob
-widget bobPassword  = id "password"  in bob
+widget bobSignIn   = link "Sign In" in bob
+widget bobName     = id "user_name" in bob
+widget bobPassword = id "password"  in bob
 
 setup once
-  do click signIn
-  do fill userName, "alice"
-  do fill userPassword, password
-  do press "Enter"
   do click bobSignIn
   do fill bobName, "bob"
   do fill bobPassword, password
@@ -65,7 +45,6 @@ action ShowList
 
 // The list
 
-widget newIssue    = link "New Issue"
 widget labelsLink  = link "Labels"
 widget openTab     = link /^\d+ Open$/
 widget closedTab   = link /^\d+ Closed$/

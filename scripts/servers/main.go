@@ -64,6 +64,14 @@ func main() {
 
 func specOf(app string) string { return filepath.Join("examples", app, app+".spec") }
 
+// specOr returns a path if there is such a file, and otherwise the app's example.
+func specOr(path, app string) string {
+	if _, err := os.Stat(path); err != nil {
+		return specOf(app)
+	}
+	return path
+}
+
 // run gives the program a fault, which may be empty, and returns what it found.
 func run(name, fault string, arguments ...string) (*verifier.Result, error) {
 	folder := filepath.Join(*out, name)
@@ -97,9 +105,9 @@ func faults(app string) (missed error) {
 		return err
 	}
 	// An app that the lab does not build gets its faults from a spec around the example's.
-	specs, _ := filepath.Glob(filepath.Join(folder, "faulty.spec"))
+	faulty := specOr(filepath.Join(folder, "faulty.spec"), app)
 	for _, fault := range planted {
-		result, err := run(app+"/"+fault.Name, fault.Name, "run", append(specs, specOf(app))[0])
+		result, err := run(app+"/"+fault.Name, fault.Name, "run", faulty)
 		if err != nil {
 			return err
 		}
@@ -118,7 +126,7 @@ func faults(app string) (missed error) {
 // explore prints every failure too, since only a reader can tell a true one from a false alarm.
 func explore(app string) error {
 	for _, strategy := range []string{"guided", "random"} {
-		result, err := run(app+"/"+strategy, "", "explore", "--spec", specOf(app), "--strategy", strategy, "--time", explored.String())
+		result, err := run(app+"/"+strategy, "", "explore", "--spec", specOr(filepath.Join("examples", app, "server.spec"), app), "--strategy", strategy, "--time", explored.String())
 		if err != nil {
 			return err
 		}

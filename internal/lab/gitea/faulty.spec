@@ -3,4 +3,4 @@
 prepare copy "fault.sql"
 prepare copy "faults/" + env("LAB_FAULT")
 use "../../../examples/gitea/gitea.spec"
-prepare command ["sqlite3", "-cmd", ".timeout 5000", "{scratch}/data/gitea.db", ".read '{scratch}/fault.sql'"]
+prepare command["sqlite3", "-cmd", ".timeout 5000", "{scratch}/data/gitea.db", ".read '{scratch}/fault.sql'"]
