@@ -77,6 +77,15 @@ linters:
             - github.com/guispec/guispec/gen$
             - github.com/guispec/guispec/spec$
             - github.com/guispec/guispec/snapshot
+        export:
+          list-mode: lax
+          files: ["${base-path}/internal/export/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/guispec/guispec/gen$
+            - github.com/guispec/guispec/spec$
+            - github.com/guispec/guispec/mapper$
+            - github.com/guispec/guispec/snapshot
         exploring:
           list-mode: lax
           files: ["${base-path}/internal/explore/**", "!$test"]
@@ -112,6 +121,7 @@ linters:
             - github.com/guispec/guispec/internal/command
             - github.com/guispec/guispec/internal/authoring/draft
             - github.com/guispec/guispec/internal/explore
+            - github.com/guispec/guispec/internal/export
             - github.com/guispec/guispec/features/phrases
             - github.com/guispec/guispec/reports
             - github.com/guispec/guispec/verifier

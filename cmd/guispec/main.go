@@ -45,7 +45,7 @@ file is wrong; 3 the run could not be finished.`,
 	}
 	root.SetArgs(arguments)
 	root.AddCommand(offerRanIn(runCommand(), replayCommand(), featuresCommand(), exploreCommand())...)
-	root.AddCommand(initCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand(), loginCommand())
+	root.AddCommand(initCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand(), loginCommand(), exportCommand())
 	refuseUnknownTopics(root)
 	root.SetFlagErrorFunc(suggestFlag)
 	if err := begin(root, arguments); err != nil {

@@ -1,0 +1,227 @@
+// The spec's verbs. Each gives real input, and waits for what that sets off.
+import fs from "node:fs";
+import path from "node:path";
+import { appNamed, eventually, fromHere, session, settle, sleep, tabOf, unlessDialog } from "./session.mjs";
+import { inspect, through } from "./inpage.mjs";
+import { collapsed, fail, map, same, string } from "./values.mjs";
+import { getByRole, getByText, resolve, search } from "./widgets.mjs";
+
+/** Says yes to a question before leaving the page, which the spec does not answer itself. */
+export async function leaveIfAsked(app) {
+  if (app.dialog?.type() === "beforeunload") await answer(app.name, (dialog) => dialog.accept());
+}
+
+/** Carries out a gesture on an app, which is given by its name or by one of its widgets. */
+async function give(where, gesture, lasting = 0) {
+  const app = appNamed(where?.isWidget ? where.app : where);
+  await leaveIfAsked(app);
+  if (app.dialog) fail(`a dialog is open: ${JSON.stringify(app.dialog.message())}`);
+  // A download counts until the next event's first input.
+  if (session.isJudged) for (const each of session.apps) each.download = { name: "", text: "", size: 0 };
+  session.isJudged = false;
+  app.requests.clear();
+  app.tabsBefore = app.tabs.length;
+  const tab = tabOf(app);
+  const work = () => gesture(tab, app).catch((error) => (tab.isClosed() ? null : Promise.reject(error)));
+  await unlessDialog(app, work, lasting + 3 * session.settings.startup + session.settings.timeout);
+  await settle(app);
+}
+
+async function locate(subject) {
+  return eventually(async () => (await resolve(subject ?? fail("the expression gives no widget")))[0] ?? fail(`${subject.label} matches nothing that is visible`));
+}
+
+const aim = async (subject) => through(await locate(subject), "aim");
+
+const modifiersOf = (held) => (held ? keyNames(held).split("+") : []);
+
+/** Spells keys as Playwright does. In "Control+A" the capital names the key, and only Shift makes it one. */
+function keyNames(chord) {
+  const others = { ctrl: "Control", cmd: "Meta", command: "Meta", option: "Alt", esc: "Escape", return: "Enter", del: "Delete", up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight" };
+  const names = string(chord).split(/(?<!^|\+)\+/).map((name) => (name.length === 1 ? name : (others[name.trim().toLowerCase()] ??
+    name.trim().toLowerCase().replace(/^.|(?<=^page|^arrow|^context)./g, (letter) => letter.toUpperCase()))));
+  const key = names.pop();
+  return [...names, key.length > 1 || names.length === 0 ? key : names.includes("Shift") ? key.toUpperCase() : key.toLowerCase()].join("+");
+}
+
+export const click = (subject, held) => give(subject, async () => (await aim(subject)).click({ modifiers: modifiersOf(held), noWaitAfter: true }));
+
+export const doubleclick = (subject, held) => give(subject, async () => (await aim(subject)).dblclick({ modifiers: modifiersOf(held) }));
+
+export const rightclick = (subject, held) => give(subject, async () => (await aim(subject)).click({ button: "right", modifiers: modifiersOf(held) }));
+
+export const hover = (subject) => give(subject, async () => (await aim(subject)).hover());
+
+export const longpress = (subject) => give(subject, async (tab) => {
+  const target = await aim(subject);
+  await target.hover({ trial: true });
+  await (session.settings.context.hasTouch ? touch(tab, [await middleOf(target)], 800) : target.click({ delay: 800 }));
+});
+
+async function middleOf(target) {
+  const { x, y, width, height } = (await target.boundingBox()) ?? fail("it has left the page");
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+export const drag = (source, goal, held) => give(source, async (tab, app) => {
+  const [from, to] = [await aim(source), await aim(goal)];
+  await to.scrollIntoViewIfNeeded();
+  await from.hover();
+  const start = await middleOf(from);
+  await map(modifiersOf(held), (key) => tab.keyboard.down(key));
+  await tab.mouse.down();
+  // A page that picks a thing up only after a hold has set a timer for it.
+  await settle(app);
+  await tab.mouse.move(start.x + 6, start.y + 6);
+  await to.evaluate((element) => element.scrollIntoView({ block: "nearest", inline: "nearest" }));
+  const end = await middleOf(to);
+  await tab.mouse.move(end.x, end.y, { steps: 5 });
+  await sleep(100);
+  await tab.mouse.up();
+  await map(modifiersOf(held), (key) => tab.keyboard.up(key));
+});
+
+const enter = (subject, value, replaces) => give(subject, async (tab, app) => {
+  const [field, text] = [await locate(subject), string(value).replaceAll("\r\n", "\n")];
+  const { kind, wasEmpty, hasFocus } = await field.evaluate((element) => ({ kind: element.type, wasEmpty: element.value === "", hasFocus: element.matches(":focus") }));
+  if (["date", "time", "datetime-local", "month", "week", "color", "range"].includes(kind)) return field.fill(text);
+  // The field may give way to another at the click, or change its name.
+  const frame = await (await field.elementHandle()).ownerFrame();
+  if (!hasFocus) {
+    await field.click();
+    await settle(app);
+  }
+  const chords = await inspect((await field.count()) === 1 ? field : frame.locator(":root"), "readyKeys", replaces, wasEmpty);
+  await map(chords ?? fail(`${subject.label} is not a text field that can be changed`), (chord) => tab.keyboard.press(chord));
+  if (replaces && text === "" && !wasEmpty) await tab.keyboard.press("Backspace");
+  // A long text is pasted but for its end.
+  const letters = [...text];
+  if (letters.length > 64) await tab.keyboard.insertText(letters.slice(0, -64).join(""));
+  await map(letters.slice(-64), (letter) => (/[^\P{Cc}\n]/u.test(letter) ? tab.keyboard.insertText(letter) : tab.keyboard.type(letter)));
+});
+
+export const type = (subject, text) => enter(subject, text, false);
+
+export const fill = (subject, text) => enter(subject, text, true);
+
+export const press = (chord, app) => give(app, (tab) => (/^[^ -~]$/u.test(chord) ? tab.keyboard.type(chord) : tab.keyboard.press(keyNames(chord))));
+
+/** Chooses in a native list, or opens one that the page draws, scrolls to the option and clicks it. */
+export const select = (subject, value) => give(subject, async (tab, app) => {
+  const [box, name] = [await locate(subject), string(value)];
+  const { options, isOpen } = await box.evaluate((element) => ({
+    options: element.matches("select") && [...element.options].map(({ label, value }) => ({ label, value })), isOpen: element.matches("[role=listbox], [aria-expanded=true]"),
+  }));
+  if (options) {
+    const byLabel = options.findIndex(({ label }) => same(collapsed(label), collapsed(name)));
+    await box.focus();
+    return box.selectOption(byLabel >= 0 ? { index: byLabel } : { value: name });
+  }
+  const byRole = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"].map((role) => getByRole(role, name));
+  const root = tab.locator(":root");
+  if (!isOpen && (await search(box, byRole)).length === 0) {
+    await inspect(root, "noteShown");
+    await box.click();
+    await settle(app);
+  }
+  const shown = async () => {
+    const drawn = [...(await search(box, byRole)), ...(await search(tab.mainFrame(), byRole))];
+    // An option with a role may be there only for screen readers, in a box with no area.
+    const isReal = (option) => option.evaluate((element) => element.parentElement.offsetHeight > 0 || getComputedStyle(element.parentElement).overflow === "visible");
+    return (drawn.length > 0 && (await isReal(drawn[0])) && drawn[0]) || (await search(tab.mainFrame(), [getByText(name)], (found) => through(found, "fresh"))).at(-1);
+  };
+  let option = await shown();
+  for (let toTop = true; !option && ((await inspect(root, "scrollLists", toTop)) || toTop); toTop = false) {
+    await settle(app);
+    option = await shown();
+  }
+  await (option ?? (await eventually(async () => (await shown()) ?? fail(`${subject.label} has no option ${JSON.stringify(name)}`)))).click();
+});
+
+export const upload = (subject, ...place) => give(subject, async (tab) => {
+  const [target, file] = [await aim(subject), fromHere(...place)];
+  // Playwright does not see showOpenFilePicker, so the page gets one that answers at once.
+  const picked = target.evaluate((_, [name, content]) => new Promise((resolve) => {
+    const getFile = async () => new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name);
+    window.showOpenFilePicker = async () => (resolve(), [{ kind: "file", name, getFile }]);
+  }), [path.basename(file), fs.readFileSync(file, "base64")]).catch(() => new Promise(() => {}));
+  const chosen = tab.waitForEvent("filechooser").then((chooser) => chooser.setFiles(file));
+  await Promise.all([Promise.race([chosen, picked]), target.click()]);
+});
+
+/** Returns the middle of what shows of a widget, and how far one scroll of it goes. */
+async function reachOf(tab, subject, direction) {
+  const size = tab.viewportSize();
+  let box = { x: 0, y: 0, ...size };
+  if (!subject.isPage) {
+    await (await locate(subject)).scrollIntoViewIfNeeded();
+    box = await (await locate(subject)).boundingBox();
+  }
+  const [left, top, right, bottom] = [Math.max(box.x, 0), Math.max(box.y, 0), Math.min(box.x + box.width, size.width), Math.min(box.y + box.height, size.height)];
+  const [across, down] = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }[direction];
+  return { x: (left + right) / 2, y: (top + bottom) / 2, dx: across * (right - left) * 0.8, dy: down * (bottom - top) * 0.8 };
+}
+
+export const scroll = (subject, direction) => give(subject, async (tab) => {
+  const { x, y, dx, dy } = await reachOf(tab, subject, direction);
+  await tab.mouse.move(x, y);
+  await tab.mouse.wheel(dx, dy);
+  await sleep(200);
+});
+
+/** Moves a finger over some points. It needs Chromium. */
+async function touch(tab, points, rest = 0) {
+  const devTools = await tab.context().newCDPSession(tab);
+  await map(points, (point, index) => devTools.send("Input.dispatchTouchEvent", { type: index === 0 ? "touchStart" : "touchMove", touchPoints: [point] }));
+  await sleep(rest);
+  await devTools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
+export const swipe = (subject, direction) => give(subject, async (tab) => {
+  const { x, y, dx, dy } = await reachOf(tab, subject, direction);
+  const stretch = Math.max(120 / Math.abs(dx + dy), 1);
+  await touch(tab, [0, 0.2, 0.4, 0.6, 0.8, 1].map((part) => ({ x: x - dx / 2 + dx * stretch * part, y: y - dy / 2 + dy * stretch * part })));
+});
+
+export const tap = (x, y) => give(undefined, (tab) => tab.mouse.click(x, y));
+
+export const stroke = (x, y, toX, toY) => give(undefined, async (tab) => {
+  await tab.mouse.move(x, y);
+  await tab.mouse.down();
+  await tab.mouse.move(toX, toY, { steps: 2 });
+  await tab.mouse.up();
+});
+
+/** A page that cannot be loaded shows as the browser's error page, and the assertions judge that. */
+const travel = (going) => going.catch((error) => (/net::|NS_|Download is starting/.test(error.message) ? null : Promise.reject(error)));
+
+export const visit = (address, app) => give(app, (tab, { url }) => travel(tab.goto(new URL(address, url).href, { waitUntil: "commit" })));
+
+export const reload = (app) => give(app, (tab) => travel(tab.reload({ waitUntil: "commit" })));
+
+/** Does nothing on the first page. It needs Chromium to tell. */
+export const back = (app) => give(app, async (tab) => {
+  const { currentIndex, entries } = await (await tab.context().newCDPSession(tab)).send("Page.getNavigationHistory");
+  if (currentIndex > 1 || (currentIndex === 1 && entries[0].url !== "about:blank")) await travel(tab.goBack({ waitUntil: "commit" }));
+});
+
+export const rotate = (app) => give(app, (tab) => tab.setViewportSize({ width: tab.viewportSize().height, height: tab.viewportSize().width }));
+
+export const closetab = (app) => give(app, async (tab, { tabs }) => (tabs.length > 1 ? tab.close() : fail("this is the only tab")));
+
+async function answer(name, reply) {
+  const app = appNamed(name);
+  const dialog = await eventually(() => app.dialog ?? fail("no dialog is open"));
+  app.dialog = null;
+  await reply(dialog);
+  await settle(app);
+}
+
+export const accept = (text, app) => answer(app, (dialog) => dialog.accept(text === undefined ? dialog.defaultValue() : string(text)));
+
+export const dismiss = (app) => answer(app, (dialog) => dialog.dismiss());
+
+export async function wait(milliseconds) {
+  await (session.settings.skipsTime ? map(session.apps, (app) => unlessDialog(app, () => app.context.clock.runFor(milliseconds), 60_000)) : sleep(milliseconds));
+  await map(session.apps, (app) => settle(app));
+}

@@ -1,0 +1,247 @@
+package export
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec"
+)
+
+// first returns the model before the app has started.
+func (w *writer) first() moment {
+	now := moment{variables: map[string]term{}}
+	for _, variable := range w.outline.Initial {
+		if s := (scope{writer: w, now: now}); !variable.NeedsApp {
+			now.variables[variable.Name] = s.certain(s.translate(variable.Value))
+		}
+	}
+	return now
+}
+
+// begin writes the lines that start a string, and returns the model's first state.
+func (w *writer) begin() (lines []string, now moment) {
+	s := scope{writer: w, now: w.first()}
+	s.other = s.now
+	lines = slices.Concat([]string{"await start(settings);"}, s.apps(), s.resets(), []string{"await map(session.apps, load);"}, s.inputs(w.outline.Setup, false))
+	if ready := s.ready(); ready != nil {
+		lines = append(lines, block("await holds(async () => {", ready, "}, session.settings.startup);"))
+	}
+	if len(w.outline.Screens) > 0 {
+		s.now.entered = w.keep(&lines, "screens", term{code: "await eventually(() => firstScreen(screens))"})
+		s.now.screen = term{code: s.now.entered.code + ".at(-1)"}
+	}
+	for _, variable := range w.outline.Initial {
+		if variable.NeedsApp && !w.outline.IsBare {
+			s.now.variables[variable.Name] = w.keep(&lines, variable.Name, s.translate(variable.Value))
+		}
+	}
+	held := each(w.outline.Predicted, func(p spec.PropertyOutline) string { return propertyCall("posted", w.subjectOf(p.Widget), p) + ";" })
+	return append(lines, verification(append(held, w.standing(s.now)...), nil)), s.now
+}
+
+// ready returns the assertions that every app has started.
+func (s scope) ready() (lines []string) {
+	if s.outline.Ready != nil {
+		return s.assertion("ready "+s.outline.Ready.Text, s.outline.Ready)
+	}
+	for _, app := range s.Apps {
+		var signs []string
+		isWhole := true
+		for _, declared := range slices.Concat(s.outline.Screens, s.outline.Awaited) {
+			switch {
+			case declared.App != app.Name && len(s.Apps) > 1:
+			case declared.Parameters != nil || obstacle(declared.Selector) != "":
+				isWhole = false
+			case slices.Contains(s.outline.Screens, declared):
+				signs = append(signs, field("screens", declared.Name))
+			default:
+				signs = append(signs, s.use(declared))
+			}
+		}
+		// Where a widget with parameters may be the one that shows, the first input waits for its own.
+		if signs == nil || !isWhole {
+			signs = []string{call("list", `"content"`, `[locator("body *"), getByText(/./)]`, "{}", quote(app.Name))}
+		}
+		lines = append(lines, truth("the app shows one of its widgets", term{code: call("await any", array(signs), "shows")})...)
+	}
+	return lines
+}
+
+var notInVariable = regexp.MustCompile(`[^A-Z0-9]+`)
+
+// variable returns the name of an environment variable for some words.
+func variable(words ...string) string {
+	return strings.Trim(notInVariable.ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "_"), "_")
+}
+
+const addressVariable = "APP_URL"
+
+// apps writes the lines that start the servers, and open a context for each app.
+func (s scope) apps() (lines []string) {
+	var servers []string
+	for _, line := range s.outline.Preparations {
+		fields := []string{line.Kind + ": " + s.translate(line.Value).code, "folder: " + quote(s.path(line.Value.Folder))}
+		if line.Name != "" {
+			fields = append(fields, "name: "+quote(line.Name))
+		}
+		servers = append(servers, object(fields)+",")
+	}
+	if s.IsServedElsewhere {
+		servers = nil
+	}
+	for index, app := range s.Apps {
+		address := known(withoutPassword(app.Address))
+		if !app.IsGiven && index < len(s.outline.Apps) {
+			if written := s.translate(s.outline.Apps[index]); !written.isKnown {
+				address = written
+			}
+		}
+		if index == 0 && servers != nil {
+			start := block("await startServers([", servers, "], "+address.code+")")
+			if s.Spec.Serves() {
+				start = "process.env." + addressVariable + " || " + start
+			}
+			lines = append(lines, "const server = "+start+";")
+		}
+		switch {
+		case app.IsServed && s.Spec.Serves():
+			address.code = call("onServer", "server", address.code)
+		case app.IsServed:
+			address.code = call("await addressOf", quote(s.path(app.Folder)), call("filled", address.code))
+		case app.Address == "":
+			address.code = call("env", quote(addressVariable))
+		case !address.isKnown || !strings.HasPrefix(app.Address, "http://") && !strings.HasPrefix(app.Address, "https://"):
+			address.code = call("await addressOf", quote(s.path(app.Folder)), address.code)
+		}
+		var overrides string
+		if len(s.Apps) > 1 {
+			s.variables = append(s.variables, variable(addressVariable, app.Name))
+			overrides = "process.env." + variable(addressVariable, app.Name) + " || "
+		}
+		if app.Address == s.Apps[0].Address {
+			overrides += "process.env." + addressVariable + " || "
+		}
+		lines = append(lines, call("await openApp", "browser", quote(app.Name), overrides+address.code)+";")
+	}
+	if len(s.outline.Stubs)+len(s.Options.Origins)+len(s.Options.Headers) > 0 {
+		lines = append(lines, "await map(session.apps, routeRequests);")
+	}
+	return lines
+}
+
+func withoutPassword(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		parsed.User = nil
+		return parsed.String()
+	}
+	return address
+}
+
+// spread writes a line's record with some more fields.
+func (s scope) spread(line spec.LineOutline, fields ...string) string {
+	if line.Record != nil {
+		fields = append(fields, "..."+s.translate(line.Record).code)
+	}
+	return object(fields)
+}
+
+func (s scope) resets() (lines []string) {
+	for _, line := range s.outline.Resets {
+		if line.Kind == "restart" {
+			continue // Each test starts its own servers.
+		}
+		value := s.translate(line.Value)
+		switch path := fmt.Sprint(value.constant); {
+		case line.Kind == "command":
+			lines = append(lines, call("await run", value.code, quote(s.path(line.Value.Folder)))+";")
+		case line.Kind == "url":
+			lines = append(lines, call("await sendReset", "session.apps[0]", s.spread(line, "url: "+value.code))+";")
+		case !value.isKnown || filepath.IsAbs(path) || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../"):
+			s.refuse(line.Value.Place, "the test starts each string in a new scratch folder, and puts no file outside that back; keep the data in {scratch}, or use reset command")
+		}
+	}
+	return lines
+}
+
+// settings writes the fields of the record that the helpers read.
+func (w *writer) settings() []string {
+	s, options := scope{writer: w, now: w.first()}, w.Options
+	screen, _ := options.Screen() // The settings have checked it.
+	context := []string{fmt.Sprintf("viewport: { width: %d, height: %d }", screen.Width, screen.Height)}
+	if options.Device != "" {
+		context = append(context, "userAgent: "+quote(screen.UserAgent), fmt.Sprint("deviceScaleFactor: ", screen.Scale), fmt.Sprint("isMobile: ", screen.Mobile), fmt.Sprint("hasTouch: ", screen.Touch))
+	}
+	if options.Locale != "" {
+		context = append(context, "locale: "+s.option("locale", quote(options.Locale)))
+	}
+	if options.Timezone != "" {
+		context = append(context, "timezoneId: "+s.option("timezone", quote(options.Timezone)))
+	}
+	if options.Insecure {
+		context = append(context, "ignoreHTTPSErrors: true")
+	}
+	if address, err := url.Parse(w.Apps[0].Address); err == nil && address.User != nil {
+		context = append(context, "httpCredentials: "+object([]string{"username: " + quote(address.User.Username()), `password: secret("APP_PASSWORD")`}))
+	}
+	if len(w.outline.Stubs)+len(options.Origins) > 0 {
+		// A service worker's requests would get past the routes.
+		context = append(context, `serviceWorkers: "block"`)
+	}
+	fields := []string{"context: " + object(context), fmt.Sprint("timeout: ", w.Timeout.Milliseconds()), fmt.Sprint("startup: ", options.Startup.Milliseconds())}
+	add := func(name string, isNeeded bool, code func() string) {
+		if isNeeded {
+			fields = append(fields, name+": "+code())
+		}
+	}
+	headers, cookies := map[string]string{}, map[string]string{}
+	for name, values := range options.Headers {
+		headers[name] = strings.Join(values, ", ")
+	}
+	for _, cookie := range options.Cookies {
+		cookies[cookie.Name] = cookie.Value
+	}
+	add("headers", len(headers) > 0, func() string { return s.option("headers", w.credentials("headers", "HEADER", headers)) })
+	add("cookies", len(cookies) > 0, func() string { return s.option("cookies", w.credentials("cookies", "COOKIE", cookies)) })
+	add("origins", len(options.Origins) > 0, func() string { return s.option("origins", array(each(options.Origins, quote))) })
+	add("storageState", options.StorageState != "", func() string {
+		w.variables = append(w.variables, "STORAGE_STATE")
+		return "(url) => " + call("storageStateFor", "url", "process.env.STORAGE_STATE || "+quote(w.path(options.StorageState)))
+	})
+	add("ignore", len(w.outline.Ignored) > 0, func() string {
+		return array(each(w.outline.Ignored, func(ignored *regexp.Regexp) string { return w.regexp(spec.Place{}, ignored.String()) }))
+	})
+	add("stubs", len(w.outline.Stubs) > 0, func() string {
+		return block("[", each(w.outline.Stubs, func(line spec.LineOutline) string {
+			return s.spread(line, "pattern: "+s.translate(line.Value).code, "folder: "+quote(w.path(line.Record.Folder))) + ","
+		}), "]")
+	})
+	add("skipsTime", w.skipsTime, func() string { return "true" })
+	add("isRaw", w.outline.IsBare, func() string { return "true" })
+	return each(fields, func(field string) string { return field + "," })
+}
+
+// option returns the spec's own expression for an option that reads the environment, and otherwise the code for its value.
+func (s scope) option(name, value string) string {
+	if written := s.outline.Options[name]; written != nil && !s.IsFlag(name) {
+		if made := s.translate(written); !made.isKnown {
+			return made.code
+		}
+	}
+	return value
+}
+
+// credentials writes headers or cookies, with an environment variable for each value that may be a secret.
+func (w *writer) credentials(option, prefix string, values map[string]string) string {
+	return object(each(slices.Sorted(maps.Keys(values)), func(name string) string {
+		if w.mask(values[name]) != values[name] && (w.IsFlag(option) || mapper.IsCredential(name)) {
+			return key(name) + ": " + call("secret", quote(variable(prefix, name)))
+		}
+		return key(name) + ": " + quote(values[name])
+	}))
+}
