@@ -169,9 +169,15 @@ func (s *Spec) Outline() *Outline {
 	o.Expects, o.Invariants, o.Setup = mapped(s.expects, o.rule), mapped(s.invariants, assertionOutline), deedOutlines(s.setup)
 	o.Ignored = mapped(s.ignore, func(line ignoring) *regexp.Regexp { return line.pattern })
 	o.Apps = mapped(s.apps, func(line *app) *Expression { return outlineOf(line.value) })
-	o.Preparations = mapped(s.preparations, func(line *preparation) LineOutline { return LineOutline{line.kind, line.name, outlineOf(line.value), nil} })
-	o.Resets = mapped(s.resets, func(line *reset) LineOutline { return LineOutline{line.kind, "", outlineOf(line.value), outlineOf(line.request)} })
-	o.Stubs = mapped(s.stubs, func(line *stub) LineOutline { return LineOutline{"stub", "", outlineOf(line.pattern), outlineOf(line.reply)} })
+	o.Preparations = mapped(s.preparations, func(line *preparation) LineOutline {
+		return LineOutline{line.kind, line.name, outlineOf(line.value), nil}
+	})
+	o.Resets = mapped(s.resets, func(line *reset) LineOutline {
+		return LineOutline{line.kind, "", outlineOf(line.value), outlineOf(line.request)}
+	})
+	o.Stubs = mapped(s.stubs, func(line *stub) LineOutline {
+		return LineOutline{"stub", "", outlineOf(line.pattern), outlineOf(line.reply)}
+	})
 	return o
 }
 

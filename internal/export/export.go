@@ -56,7 +56,7 @@ type writer struct {
 	skipsTime bool
 	// lasts is how long the current string may wait on purpose, and kept counts the values that it has stored.
 	lasts time.Duration
-	kept int
+	kept  int
 
 	// early are the current step's lines before its input, numbers counts their constants by name, and nodes what was visited for it.
 	early   []string
@@ -147,7 +147,9 @@ func Write(test Test) (string, error) {
 	}
 	parts := append(tests, block("async function begin(browser, model) {", begin, "}"), block("const settings = async () => ({", w.settings(), "});"))
 	if screens := w.outline.Screens; len(screens) > 0 {
-		lines := each(screens, func(screen *spec.WidgetOutline) string { return key(screen.Name) + ": " + w.widget(screen, screen.Place) + "," })
+		lines := each(screens, func(screen *spec.WidgetOutline) string {
+			return key(screen.Name) + ": " + w.widget(screen, screen.Place) + ","
+		})
 		parts = slices.Insert(parts, 0, block("const screens = {", lines, "};"))
 	}
 	if lines := w.declarations(w.outline.Widgets); lines != nil {

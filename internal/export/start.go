@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -51,26 +52,35 @@ func (s scope) ready() (lines []string) {
 		return s.assertion("ready "+s.outline.Ready.Text, s.outline.Ready)
 	}
 	for _, app := range s.Apps {
-		var signs []string
-		isWhole := true
-		for _, declared := range slices.Concat(s.outline.Screens, s.outline.Awaited) {
-			switch {
-			case declared.App != app.Name && len(s.Apps) > 1:
-			case declared.Parameters != nil || obstacle(declared.Selector) != "":
-				isWhole = false
-			case slices.Contains(s.outline.Screens, declared):
-				signs = append(signs, field("screens", declared.Name))
-			default:
-				signs = append(signs, s.use(declared))
-			}
+		elsewhere := func(declared *spec.WidgetOutline) bool { return declared.App != app.Name && len(s.Apps) > 1 }
+		signs := each(slices.DeleteFunc(slices.Clone(s.outline.Screens), elsewhere), func(screen *spec.WidgetOutline) string { return field("screens", screen.Name) })
+		if signs == nil {
+			signs = each(slices.DeleteFunc(slices.Clone(s.outline.Awaited), elsewhere), s.sign)
 		}
-		// Where a widget with parameters may be the one that shows, the first input waits for its own.
-		if signs == nil || !isWhole {
-			signs = []string{call("list", `"content"`, `[locator("body *"), getByText(/./)]`, "{}", quote(app.Name))}
+		if signs == nil {
+			signs = []string{anyOf(anyContent, app.Name)}
 		}
-		lines = append(lines, truth("the app shows one of its widgets", term{code: call("await any", array(signs), "shows")})...)
+		lines = append(lines, truth("the app shows one of its widgets", term{code: call("await any", array(slices.Compact(signs)), "shows")})...)
 	}
 	return lines
+}
+
+const anyContent = `locator("body *"), getByText(/./)`
+
+func anyOf(selectors, app string) string {
+	return call("list", `"anything"`, "["+selectors+"]", "{}", quote(app))
+}
+
+// sign returns a widget whose showing says that its app has started. For one with parameters, any of its role does.
+func (w *writer) sign(declared *spec.WidgetOutline) string {
+	word := declared.Selector.Alternatives()[0].Word
+	switch _, isRole := snapshot.Role(word); {
+	case obstacle(declared.Selector) != "" || declared.Parameters != nil && !isRole:
+		return anyOf(anyContent, declared.App)
+	case declared.Parameters != nil:
+		return anyOf(call("getByRole", quote(word)), declared.App)
+	}
+	return w.use(declared)
 }
 
 var notInVariable = regexp.MustCompile(`[^A-Z0-9]+`)

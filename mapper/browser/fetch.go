@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/mapper/storagestate"
 )
 
 // Sent notes what the page's scripts sign a request with, such as a token from their storage, for Fetch to send too.
@@ -123,12 +123,9 @@ func (s Scripted) sessionFor(ctx context.Context, address *url.URL) ([]Header, e
 	return headers, err
 }
 
-// goesTo reports whether a browser would send a cookie to an address. It takes this machine to be secure.
+// goesTo reports whether a browser would send a cookie to an address.
 func goesTo(cookie Fields, address *url.URL) bool {
 	domain, _ := cookie["domain"].(string)
 	path, _ := cookie["path"].(string)
-	host := strings.ToLower(address.Hostname())
-	isSecure := address.Scheme == "https" || strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback()
-	return (host == strings.Trim(domain, ".[]") || strings.HasPrefix(domain, ".") && strings.HasSuffix(host, domain)) &&
-		strings.HasPrefix(address.EscapedPath()+"/", strings.TrimSuffix(path, "/")+"/") && (isSecure || cookie["secure"] != true)
+	return storagestate.Cookie{Domain: domain, Path: path, Secure: cookie["secure"] == true}.GoesTo(address)
 }

@@ -24,6 +24,12 @@ func (c Cookie) IsFor(host string) bool {
 	return strings.Trim(c.Domain, ".[]") == host || strings.HasPrefix(c.Domain, ".") && strings.HasSuffix(host, c.Domain)
 }
 
+// GoesTo reports whether a browser would send the cookie to an address. It takes this machine to be secure.
+func (c Cookie) GoesTo(address *url.URL) bool {
+	isSecure := address.Scheme == "https" || isLoopback(strings.ToLower(address.Hostname()))
+	return c.IsFor(address.Hostname()) && strings.HasPrefix(address.EscapedPath()+"/", strings.TrimSuffix(c.Path, "/")+"/") && (isSecure || !c.Secure)
+}
+
 var forgeryGuard = regexp.MustCompile(`(?i)[cx]srf`)
 
 func (c Cookie) mayBeLogin() bool {

@@ -39,25 +39,36 @@ func run() (err error) {
 		}
 		defer os.RemoveAll(*folder)
 	}
-	tests := filepath.Join(*folder, "tests")
+	return check(*program, *folder, flag.Args())
+}
+
+func build(folder string) (string, error) {
+	program := filepath.Join(folder, "guispec")
+	if said, err := exec.Command("go", "build", "-o", program, "github.com/guispec/guispec/cmd/guispec").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, said)
+	}
+	return program, nil
+}
+
+func check(program, folder string, arguments []string) error {
+	tests := filepath.Join(folder, "tests")
 	if err := cmp.Or(os.RemoveAll(tests), os.MkdirAll(tests, 0o777)); err != nil {
 		return err
 	}
-	pages, err := unpack(flag.Args(), *folder)
+	pages, err := unpack(arguments, folder)
 	if err != nil {
 		return err
 	}
-	if *program == "" {
-		*program = filepath.Join(*folder, "guispec")
-		if said, err := exec.Command("go", "build", "-o", *program, "github.com/guispec/guispec/cmd/guispec").CombinedOutput(); err != nil {
-			return fmt.Errorf("%w: %s", err, said)
+	if program == "" {
+		if program, err = build(folder); err != nil {
+			return err
 		}
 	}
-	server := httptest.NewServer(pagesIn(*folder))
+	server := httptest.NewServer(pagesIn(folder))
 	defer server.Close()
 	wrong := map[string]string{}
 	for _, page := range pages {
-		if err := export(*program, *folder, server.URL, page); err != nil {
+		if err := export(program, folder, server.URL, page); err != nil {
 			wrong[page] = err.Error()
 		}
 	}

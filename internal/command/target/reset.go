@@ -51,6 +51,9 @@ func (t *Target) request(ctx context.Context, reset spec.Reset) error {
 		for _, cookie := range t.browser.Cookies {
 			request.AddCookie(cookie)
 		}
+		if err := addSavedCookies(request, t.browser.StorageState); err != nil {
+			return err
+		}
 	}
 	for name, value := range reset.Headers {
 		request.Header.Set(name, value)

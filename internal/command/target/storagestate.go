@@ -2,7 +2,9 @@ package target
 
 import (
 	"context"
+	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
@@ -25,6 +27,23 @@ func OpenWindow(ctx context.Context, app string, options mapper.Options) (*chrom
 	}
 	options.App = app
 	return chromium.OpenWindow(ctx, options)
+}
+
+// addSavedCookies signs a request in with those cookies of a storage state that it does not have yet.
+func addSavedCookies(request *http.Request, path string) error {
+	if path == "" {
+		return nil
+	}
+	state, err := storagestate.Read(path)
+	if err != nil {
+		return err
+	}
+	for _, cookie := range state.Cookies {
+		if len(request.CookiesNamed(cookie.Name)) == 0 && cookie.GoesTo(request.URL) && !cookie.HasExpired(time.Now()) {
+			request.Header.Set("Cookie", strings.TrimPrefix(request.Header.Get("Cookie")+"; "+cookie.Name+"="+cookie.Value, "; "))
+		}
+	}
+	return nil
 }
 
 // checkStorageState refuses a file that is wrong, or that can sign in to none of the apps.

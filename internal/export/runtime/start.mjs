@@ -15,7 +15,10 @@ function watch(app) {
   const { crashes, settings } = session;
   const home = new URL(app.url).hostname;
   const isOwn = (address) => [siteOf(home), ...(isLoopback(home) ? ["localhost", "127.0.0.1"] : [])].includes(siteOf(new URL(address).hostname));
-  const note = (kind, message) => (settings.ignore ?? []).some((pattern) => pattern.test(message) || pattern.test(`${kind}: ${message}`)) || crashes.push(`${kind}: ${message}`);
+  const note = (kinds, message) => {
+    const spellings = [message, ...kinds.map((kind) => `${kind}: ${message}`)];
+    if (!settings.ignore?.some((pattern) => spellings.some((text) => pattern.test(text)))) crashes.push(`${kinds.join(" or ")}: ${message}`);
+  };
   app.context.on("page", (tab) => {
     app.tabs.push(tab);
     tab.on("close", () => app.tabs.splice(app.tabs.indexOf(tab), 1));
@@ -36,7 +39,7 @@ function watch(app) {
     const { name, message, stack } = event.error();
     const places = stack?.match(/(?<=^\s+at .*)https?:\/\/[^\s/()]+/gm) ?? [];
     const isElsewhere = settings.isRaw || (event.page()?.url().startsWith("http") && !isOwn(event.page().url()));
-    if (!(isElsewhere && places.length > 0 && !places.some(isOwn))) note("uncaught exception", name ? `${name}: ${message}` : message);
+    if (!(isElsewhere && places.length > 0 && !places.some(isOwn))) note(["uncaught exception", "unhandled rejection"], name ? `${name}: ${message}` : message);
   });
   app.context.on("request", (request) => {
     if (request.resourceType() !== "eventsource") app.requests.add(request);
@@ -46,7 +49,7 @@ function watch(app) {
   for (const end of ["requestfinished", "requestfailed"]) app.context.on(end, (request) => app.requests.delete(request));
   app.context.on("response", (response) => {
     if (response.status() < 500 || !isOwn(response.url()) || app.stubbed.has(response.request())) return;
-    note("server error", `${response.request().method()} ${new URL(response.url()).pathname} was answered with ${response.status()}`);
+    note(["server error"], `${response.request().method()} ${new URL(response.url()).pathname} was answered with ${response.status()}`);
   });
 }
 

@@ -20,8 +20,8 @@ const configuration = `module.exports = { workers: 1, reporter: "json", use: { l
 
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-// Run runs the tests in and under a scratch folder, on the installed Chromium, with some more variables such as NAME=value.
-func Run(folder string, variables ...string) (outcomes []Outcome, err error) {
+// Run runs the tests in and under a scratch folder, on the installed Chromium.
+func Run(folder string) (outcomes []Outcome, err error) {
 	installed, err := lab.Install("@playwright/test@1.66.1")
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func Run(folder string, variables ...string) (outcomes []Outcome, err error) {
 	}
 	command := exec.Command("node", filepath.Join(installed, "cli.js"), "test")
 	command.Dir, command.Stderr = folder, os.Stderr
-	command.Env = append(append(os.Environ(), variables...), "NODE_PATH="+filepath.Dir(filepath.Dir(installed)))
+	command.Env = append(os.Environ(), "NODE_PATH="+filepath.Dir(filepath.Dir(installed)))
 	// It exits with 1 when a test fails, which the report tells.
 	said, ended := command.Output()
 	var report struct {
