@@ -42,7 +42,7 @@ func (j *Job) Export(recordings []Recording, folder string, withoutProperties bo
 	written, _ := model.Apps() // An app line that fails was replaced by a flag.
 	test.IsServedElsewhere = j.isServedElsewhere(apps)
 	for _, app := range apps {
-		if !target.IsWeb(app.Address) {
+		if !target.IsInBrowser(app.Address) {
 			return "", verifier.Wrongf("Playwright drives only web pages, and the app is %s", j.Spec.Masker().Text(app.Address))
 		}
 		isServed := len(j.Spec.Outline().Preparations) > 0 && backend.IsFor(app.Address)

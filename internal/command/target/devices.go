@@ -86,6 +86,9 @@ func kindOf(app string, options mapper.Options) *kind {
 	return onChromium
 }
 
+// IsInBrowser reports whether an app is a page, whether at a URL or in a file.
+func IsInBrowser(app string) bool { return kindOf(app, mapper.Options{}).scheme == "" }
+
 func (k *kind) honours(option string) bool { return slices.Contains(k.options, option) }
 
 // Note returns the end of an option's help, which names the devices that honour it unless all do.
