@@ -108,8 +108,8 @@ func (d *depthFirst) choose(s *scene) (move, bool) {
 // retreat heads for the newest place with an unused control: by known ways, by Back, or from the start.
 func (d *depthFirst) retreat(here *place, moves []move) (move, bool) {
 	for _, goal := range slices.Backward(d.stack) {
-		first, found := route(here, goal)
-		if index := slices.IndexFunc(moves, func(m move) bool { return m.name() == first }); found && index >= 0 {
+		first, length := route(here, func(there *place) bool { return there == goal })
+		if index := slices.IndexFunc(moves, func(m move) bool { return m.name() == first }); length > 0 && index >= 0 {
 			return moves[index], true
 		}
 	}
@@ -121,22 +121,22 @@ func (d *depthFirst) retreat(here *place, moves []move) (move, bool) {
 	return move{}, false
 }
 
-// route returns the first move of a shortest known way.
-func route(from, goal *place) (string, bool) {
-	firsts := map[*place]string{from: ""}
+// route returns the first move of a shortest known way to another place that is a goal, and the way's length, which is 0 if there is none.
+func route(from *place, isGoal func(*place) bool) (first string, length int) {
+	firsts, lengths := map[*place]string{from: ""}, map[*place]int{}
 	for queue := []*place{from}; len(queue) > 0; queue = queue[1:] {
 		for _, next := range queue[0].ways {
 			if _, met := firsts[next.to]; met {
 				continue
 			}
-			firsts[next.to] = cmp.Or(firsts[queue[0]], next.move)
+			firsts[next.to], lengths[next.to] = cmp.Or(firsts[queue[0]], next.move), lengths[queue[0]]+1
 			queue = append(queue, next.to)
-			if next.to == goal {
-				return firsts[goal], true
+			if isGoal(next.to) {
+				return firsts[next.to], lengths[next.to]
 			}
 		}
 	}
-	return "", false
+	return "", 0
 }
 
 func (d *depthFirst) learn(made outcome) {

@@ -72,7 +72,7 @@ func New(options Options) (*Exploration, error) {
 	if _, hasSurface := e.Device.(mapper.Surface); !hasSurface && e.isBlind() {
 		return nil, &verifier.InputError{Err: fmt.Errorf("%s takes no blind taps, which monkey needs", e.Device.Name())}
 	}
-	e.strategy, e.seen = strategies[e.Record.Strategy](e), map[string]bool{}
+	e.strategy, e.seen, e.seenKinds = strategies[e.Record.Strategy](e), map[string]bool{}, map[string]bool{}
 	e.web = webcode.NewMeter(webcode.Options{
 		Record: e.Record, Graph: e.Graph, Libraries: e.Libraries, Warn: e.Verifier.Warn, Mask: e.namer.mask,
 		Owns: func(address string) bool { return e.session.Owns(address) },
@@ -263,6 +263,10 @@ func (e *Exploration) look(ctx context.Context, before *scene, made move) (*scen
 		if !e.seen[own.key] {
 			e.seen[own.key], e.seenOrder = true, append(e.seenOrder, own.key)
 			result.controls++
+		}
+		if !e.seenKinds[own.kind] {
+			e.seenKinds[own.kind] = true
+			result.kinds++
 		}
 		e.vertexOf(after, own)
 	}

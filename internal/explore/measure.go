@@ -23,8 +23,8 @@ type meters struct {
 	logger    mapper.Logger
 	linesRead int
 
-	// seen holds the controls that were on screen, and shown those of the last scene.
-	seen             map[string]bool
+	// seen holds the controls that were on screen, seenKinds their kinds, and shown those of the last scene.
+	seen, seenKinds  map[string]bool
 	seenOrder, shown []string
 	// refusals counts the controls that the last scene has refused.
 	refusals int

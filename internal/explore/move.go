@@ -3,6 +3,7 @@ package explore
 import (
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
@@ -14,7 +15,9 @@ type move struct {
 	verb string
 	// variant is a kind of value for fill, and the operand of any other verb that has one.
 	variant string
-	points  []image.Point
+	// text, if not empty, is what fill types.
+	text   string
+	points []image.Point
 	// isHit says that it goes to one of the scene's controls.
 	isHit bool
 }
@@ -25,6 +28,7 @@ const (
 	submitted = "fitting, with Enter"
 	odd       = "odd"
 	empty     = "empty"
+	erased    = "empty, without Enter"
 )
 
 // deviceMove is a verb that needs no widget.
@@ -92,7 +96,10 @@ func (e *Exploration) raw(s *scene, m move) (spec.Raw, bool) {
 	switch m.verb {
 	case "fill":
 		raw.Text = e.valueFor(s, m)
-		e.namer.remember(raw.Text)
+		// A word of the screen is no data, and the control that has it for a name stays the same.
+		if !strings.Contains(s.tree.Root.Text(), strings.TrimSpace(raw.Text)) {
+			e.namer.remember(raw.Text)
+		}
 	case "drag":
 		raw.Widgets = append(raw.Widgets, e.namer.selectorOf(e.dropFor(s, m), s.tree))
 	}
@@ -100,20 +107,24 @@ func (e *Exploration) raw(s *scene, m move) (spec.Raw, bool) {
 }
 
 func (e *Exploration) valueFor(s *scene, m move) string {
+	if m.text != "" {
+		return m.text
+	}
 	enter := ""
 	if m.Tag != "textarea" && !s.shunned.TakeEnter(m.Widget) {
 		enter = "\n"
 	}
-	shown := func() string { return e.namer.mask(s.tree.Root.Text()) }
 	switch m.variant {
 	case odd:
 		return pick(e.numbers, oddValues) + enter
 	case empty:
 		return enter
+	case erased:
+		return ""
 	case submitted:
-		return fittingValue(e.numbers, m.Widget, shown) + enter
+		return e.fittingValue(s, m.Widget, need{}) + enter
 	}
-	return fittingValue(e.numbers, m.Widget, shown)
+	return e.fittingValue(s, m.Widget, need{})
 }
 
 // dropFor is where a widget is dragged to: one like it, or else any control.

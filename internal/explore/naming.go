@@ -128,13 +128,24 @@ func (n *namer) control(widget snapshot.Widget, tree *snapshot.Tree) *control {
 	if within != "" {
 		made.key += " in " + within
 	}
-	// A link is the same on every page, and anything else may not be.
+	made.identity, made.isShared = made.key, isInFrame(widget)
 	if address := attribute(widget.Node, "href"); widget.Tag == "a" && strings.Trim(address, "#") != "" {
 		made.key += " to " + n.route(address, true)
-	} else if route := n.route(tree.URL, false); route != "/" && route != "" {
+		made.identity, made.isShared = made.key, true
+	} else if route := n.route(tree.URL, false); route != "/" && route != "" && !made.isShared {
 		made.key += " on " + route
 	}
 	return made
+}
+
+// isInFrame reports whether a widget lies in what a site puts around each of its pages.
+func isInFrame(widget snapshot.Widget) bool {
+	for found := true; found; widget, found = widget.Parent() {
+		if widget.Role == "navigation" || widget.Role == "banner" || widget.Role == "contentinfo" {
+			return true
+		}
+	}
+	return false
 }
 
 // WithoutSecrets deletes the selectors that are made of what the mask hides.

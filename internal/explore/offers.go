@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -19,10 +17,16 @@ type offer struct {
 	id, family string
 	// guess names the hunch behind a move that no role or listener calls for. An app that proves a hunch wrong is spared more of it.
 	guess string
+	// form is set where the offer is to complete that form, and spoils to the field that then gets an odd value, if one does.
+	form   *form
+	spoils string
 }
 
 // closerPattern finds the controls that take others away, which are best left until those were used.
 var closerPattern = regexp.MustCompile(`(?i)^(×|✖|x)$|\b(cancel|close|discard|dismiss|back|previous|collapse|hide|delete|remove|clear|reset|undo|(log|sign) ?out|quit|exit|overlay|backdrop)\b`)
+
+// leaverPattern finds those of them that only lead back.
+var leaverPattern = regexp.MustCompile(`(?i)^(×|✖|x)$|^\W*(cancel|close|dismiss|back|previous)\b`)
 
 // openerPattern finds the controls that tend to bring more.
 var openerPattern = regexp.MustCompile(`(?i)[▾▼☰⋮]|\b(menu|more|new|add|create|edit|open|next|continue|settings|options)\b`)
@@ -54,6 +58,9 @@ func (e *Exploration) offers(s *scene) []offer {
 			guessAt(s, own, add)
 		}
 	}
+	if slices.Contains(e.verbs, "fill") {
+		all = append(all, formOffers(s)...)
+	}
 	if s.tree.Dialog == "" {
 		e.guessAtText(s, add)
 		guessAtPage(s, add)
@@ -68,13 +75,22 @@ func priorOf(s *scene, m move) float64 {
 	case m.Node == nil:
 		return map[string]float64{"accept": 1, "dismiss": 0.5}[m.verb]
 	case m.verb == "fill":
-		// Enter would send a form off before its other fields are filled.
-		if isAlone := len(fieldsBeside(s, m.control)) < 2; isAlone == (m.variant == submitted) || m.Tag == "textarea" || isPicked(m.Node) {
+		// A form's fields are filled together, and Enter would send it off before that.
+		if s.formOf(m.control) != nil {
+			return 0.25
+		}
+		if m.variant == submitted || m.Tag == "textarea" || isPicked(m.Node) || s.shunned.TakeEnter(m.Widget) {
 			return 1.1
 		}
 		return 0.2
+	case slices.ContainsFunc(s.forms, func(own *form) bool { return own.submit == m.control }):
+		return 0.5
+	case isDocumentLink(m.Node):
+		return 0.2
 	case closerPattern.MatchString(m.label):
 		return 0.45
+	case m.verb == "click" && slices.Contains([]string{"tabpanel", "region", "list"}, m.Role):
+		return 0.15 // It takes the focus only for the keyboard's sake.
 	case m.Role == "textbox" || m.Role == "spinbutton":
 		return 0.1 // It is read-only.
 	case m.States.Has(snapshot.Selected) || attribute(m.Node, "aria-current") != "" || currentPattern.MatchString(attribute(m.Node, "class")):
@@ -87,16 +103,22 @@ func priorOf(s *scene, m move) float64 {
 	return cmp.Or(rolePriors[m.Role], 1)
 }
 
-// fieldsBeside returns the fields of the form that a control is in.
-func fieldsBeside(s *scene, own *control) (fields []*control) {
-	if form, inForm := gen.FormOf(own.Widget); inForm {
-		for _, other := range s.controls {
-			if other.Node != nil && isField(other.Node) && form.Contains(other.Widget) {
-				fields = append(fields, other)
+// formOffers are to complete each form, and to do so with an odd value in one of its fields.
+func formOffers(s *scene) (all []offer) {
+	const mostSpoilt = 6
+	for _, own := range s.forms {
+		whole := offer{move: move{control: own.fields[0], verb: "complete"}, prior: 1.4, form: own, id: "complete " + own.key, family: "complete " + own.key}
+		all = append(all, whole)
+		for _, field := range own.fields[:min(len(own.fields), mostSpoilt)] {
+			if isField(field.Node) && !isPicked(field.Node) {
+				spoilt := whole
+				spoilt.prior, spoilt.guess, spoilt.spoils, spoilt.id = 0.2, "odd value in a form", fieldName(field), whole.id+" with an odd "+fieldName(field)
+				spoilt.family = spoilt.id
+				all = append(all, spoilt)
 			}
 		}
 	}
-	return fields
+	return all
 }
 
 // heard says how sure it is that an event at a widget is handled around it: 0 for not at all, and less the further away.
@@ -135,6 +157,9 @@ func guessAt(s *scene, own *control, add adder) {
 	if isField(own.Node) && !isPicked(own.Node) {
 		try("fill", odd, 0.25)
 		try("fill", empty, 0.2)
+		if own.Value != "" {
+			try("fill", erased, 0.05)
+		}
 	}
 	if handlePattern.MatchString(own.label + " " + attribute(own.Node, "class")) {
 		try("drag", "", 0.8)
@@ -163,9 +188,7 @@ func (e *Exploration) guessAtText(s *scene, add adder) {
 			next++
 		}
 		hides := slices.ContainsFunc(widget.Children, func(child *snapshot.Node) bool { return child.IsControl() && !child.States.Has(snapshot.Visible) })
-		isLeaf := widget.Role == "img" || widget.Tag == "canvas" || slices.ContainsFunc(widget.Children, func(child *snapshot.Node) bool {
-			return child.Role == snapshot.RoleText && strings.TrimSpace(child.Value) != ""
-		})
+		isLeaf := widget.Role == "img" || widget.Tag == "canvas" || hasOwnText(widget.Node)
 		if !hides && !isLeaf || len(kinds) >= mostKinds || next < len(s.controls) && s.controls[next].Contains(widget) && !isScrollable(s.controls[next].Node) {
 			continue
 		}

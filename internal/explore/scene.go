@@ -26,6 +26,7 @@ type scene struct {
 	// listeners holds the page's by the handle of their widget, with those of the whole page under 0. It is nil where the device cannot tell.
 	listeners map[int64][]mapper.Listener
 	isOutside bool
+	forms     []*form
 }
 
 // control is something that a user can operate. One with no widget is the device's own, such as Back.
@@ -34,6 +35,10 @@ type control struct {
 	// key is the same for the same control in any run, and for the like controls of a list's rows.
 	// kind is the same for controls that are built alike, whatever they are called.
 	key, kind, label string
+	// identity is the key without the page, and so is the same for a control that many pages have.
+	identity string
+	// isShared says that it does the same on any page, as a link or a part of the navigation does.
+	isShared bool
 	// verb is set for a control with no widget.
 	verb string
 	// isFresh says that the last event that changed the controls brought it.
@@ -59,6 +64,7 @@ func (e *Exploration) read(tree *snapshot.Tree, listeners []mapper.Listener) *sc
 		}
 	} else if !s.isOutside {
 		e.findControls(s, widgets)
+		s.forms = findForms(s, widgets)
 	}
 	hash := fnv.New64a()
 	for _, key := range append(s.keys(), s.screen) {
@@ -158,4 +164,12 @@ func (s *scene) controlAround(widget snapshot.Widget) (around *control) {
 		}
 	}
 	return around
+}
+
+// language is the one that the page says it is in, or "".
+func (s *scene) language() string {
+	if s.tree.Root == nil {
+		return ""
+	}
+	return attribute(s.tree.Root, "lang")
 }

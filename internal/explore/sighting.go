@@ -1,6 +1,11 @@
 package explore
 
-import "github.com/guispec/guispec/snapshot"
+import (
+	"slices"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/snapshot"
+)
 
 // Sighting is what the app showed at its launch, or after an event.
 type Sighting struct {
@@ -37,8 +42,15 @@ func (e *Exploration) tell(s *scene, made move, text string) {
 	}
 	for _, own := range s.controls {
 		if own.Node != nil && !isScrollable(own.Node) {
-			seen.Controls = append(seen.Controls, Control{own.Widget, own.key, own.kind, isField(own.Node) && len(fieldsBeside(s, own)) < 2})
+			seen.Controls = append(seen.Controls, Control{own.Widget, own.key, own.kind, isField(own.Node) && !hasFieldBeside(s, own)})
 		}
 	}
 	e.Watch(seen)
+}
+
+func hasFieldBeside(s *scene, own *control) bool {
+	around, inForm := gen.FormOf(own.Widget)
+	return inForm && slices.ContainsFunc(s.controls, func(other *control) bool {
+		return other != own && other.Node != nil && isField(other.Node) && around.Contains(other.Widget)
+	})
 }

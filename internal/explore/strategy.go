@@ -22,8 +22,10 @@ type strategy interface {
 type outcome struct {
 	move
 	before, after *scene
-	// code counts the app's statements that ran for the first time, libraries those of its libraries, and controls those never seen before.
-	code, libraries, controls int
+	// code counts the app's statements that ran for the first time, and libraries those of its libraries.
+	code, libraries int
+	// controls counts those never seen before, and kinds the ways of building one that are new among them.
+	controls, kinds int
 }
 
 // finite is a strategy that ends by itself.
@@ -34,7 +36,7 @@ var strategies = map[string]func(*Exploration) strategy{
 	"random":    func(e *Exploration) strategy { return ranked{e, func(*scene, *control) float64 { return 0 }} },
 	"frequency": func(e *Exploration) strategy { return ranked{e, e.rarity} },
 	"dfs":       newDepthFirst,
-	"gain":      func(e *Exploration) strategy { return &gain{Exploration: e, barren: map[string]bool{}} },
+	"gain":      newGain,
 	"guided":    newGuided,
 }
 
@@ -87,37 +89,6 @@ func (e *Exploration) withBack(s *scene) []*control {
 
 // rarity is higher for a control that was used less, and lies between 0 and 1.
 func (e *Exploration) rarity(_ *scene, own *control) float64 { return 1 / float64(2+e.uses[own.key]) }
-
-// gain uses the control from which the most unvisited vertices can be reached. One whose use visited nothing is passed over
-// until another's does, since code that can never run would otherwise hold the strategy for ever.
-type gain struct {
-	*Exploration
-	barren map[string]bool
-}
-
-func (g *gain) choose(s *scene) (move, bool) {
-	// Controls with the same listeners reach the same code.
-	gains := map[string]int{}
-	return ranked{g.Exploration, func(s *scene, own *control) float64 {
-		if g.barren[own.key] {
-			return g.rarity(s, own)
-		}
-		vertex := g.vertexOf(s, own)
-		alike := fmt.Sprint(g.Graph.Visited(vertex), g.Graph.Successors(vertex))
-		if _, known := gains[alike]; !known {
-			gains[alike] = g.Graph.Gain(vertex)
-		}
-		return float64(gains[alike]) + g.rarity(s, own)
-	}}.choose(s)
-}
-
-func (g *gain) learn(made outcome) {
-	if made.code > 0 {
-		clear(g.barren)
-	} else {
-		g.barren[made.key] = true
-	}
-}
 
 // vertexOf returns a control's vertex, linked to the listeners that the page gives it.
 func (e *Exploration) vertexOf(s *scene, own *control) flow.ID {

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"cmp"
-	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -35,30 +34,45 @@ func isPicked(node *snapshot.Node) bool {
 	return found
 }
 
-// hintedValues go by the words in a field's type, name, id and placeholder. The first that matches counts.
+// hintedValues go by the words that describe a field. The first that matches counts. A * stands for letters that make the value unique where it must be.
 var hintedValues = []struct {
 	hint   *regexp.Regexp
 	values []string
 }{
 	{regexp.MustCompile(`password|passwd|passphrase`), []string{"Tr1cky-Pass!"}},
-	{regexp.MustCompile(`e-?mail`), []string{"ada@example.com", "grace@example.org"}},
-	{regexp.MustCompile(`\burl\b|website|homepage|\blink\b`), []string{"https://example.com/"}},
+	{regexp.MustCompile(`user ?name`), []string{"ada*", "grace*"}},
+	{regexp.MustCompile(`e ?mail`), []string{"ada*@example.com", "grace*@example.org"}},
+	// A server may call an address that it is given, and this one is nobody's.
+	{regexp.MustCompile(`\bur[li]s?\b|website|homepage|\blink\b|endpoint|https?://`), []string{"https://example.invalid/*"}},
+	{regexp.MustCompile(`\bhost|domain`), []string{"example.invalid"}},
 	{regexp.MustCompile(`\btel\b|phone|mobile`), []string{"2025550143"}},
 	{regexp.MustCompile(`\bzip|postal|postcode`), []string{"10115", "94110"}},
 	{regexp.MustCompile(`card ?number|cc number|credit`), []string{"4242424242424242"}},
-	{regexp.MustCompile(`\bcv[cv]\b|\bpin\b|\bcode\b`), []string{"123", "1234", "123456"}},
+	{regexp.MustCompile(`\bcc exp$|expiry`), []string{"12/39"}},
+	{regexp.MustCompile(`\biban\b`), []string{"DE89370400440532013000"}},
+	{regexp.MustCompile(`\bcv[cv]\b|\bcsc\b`), []string{"123"}},
+	{regexp.MustCompile(`one time code|\botp\b`), []string{"123456"}},
+	{regexp.MustCompile(`\bpin\b|\bcode\b`), []string{"123", "1234", "123456"}},
 	{regexp.MustCompile(`\byear\b`), []string{"2024", "1999"}},
-	{regexp.MustCompile(`\bdate\b|birthday|yyyy`), []string{"2024-02-29", "02/29/2024"}},
-	{regexp.MustCompile(`\bid\b|\bage\b|count\b|quantity|\bqty\b|amount|price|number|numeric|decimal|limit|\bpage\b|size`), []string{"1", "2", "3", "25"}},
+	{regexp.MustCompile(`birth|\bbday\b`), []string{"1990-04-12", "04/12/1990"}},
+	{regexp.MustCompile(`\bdate\b`), []string{"2024-02-29", "02/29/2024"}},
+	{regexp.MustCompile(`colou?r\b`), []string{"#3366cc", "#ff0000"}},
+	{regexp.MustCompile(`\bage\b`), []string{"25", "40"}},
+	{regexp.MustCompile(`\bid\b|\bcount\b|quantity|\bqty\b|amount|price|number|numeric|integer|decimal|digits|limit|\bpage\b|size|\bmonth\b`), []string{"1", "2", "3", "12"}},
 	{regexp.MustCompile(`\bjson\b`), []string{`{"name": "Ada", "count": 2}`}},
-	{regexp.MustCompile(`user|login|nick`), []string{"adalovelace", "gracehopper"}},
-	{regexp.MustCompile(`city|town`), []string{"Springfield", "Lisbon"}},
+	{regexp.MustCompile(`user|login|nick|slug|handle`), []string{"ada*", "grace*"}},
+	{regexp.MustCompile(`city|town|address level`), []string{"Springfield", "Lisbon"}},
+	{regexp.MustCompile(`country`), []string{"Portugal", "PT"}},
 	{regexp.MustCompile(`address|street`), []string{"12 Harbour Road"}},
-	{regexp.MustCompile(`\bname\b|surname`), []string{"Ada Lovelace", "Grace Hopper"}},
+	{regexp.MustCompile(`(first|given|last|family|sur) ?name`), []string{"Ada", "Grace"}},
+	{regexp.MustCompile(`(full|your|real|display|cc) name`), []string{"Ada Lovelace", "Grace Hopper"}},
+	{regexp.MustCompile(`\bname\b`), []string{"Ada*", "Grace*"}},
 }
 
 var (
 	plainValues = []string{"buy milk", "walk the dog", "pears", "call Zoe", "quince"}
+	// otherValues are tried in turn on a field that has refused what seemed to fit.
+	otherValues = []string{"quince*", "25", "Ada Lovelace", "123456", "ada*@example.com", "https://example.invalid/*", "ABC", "2031-07-04"}
 	// oddValues are what apps tend to mishandle.
 	oddValues = []string{" ", "0", "-1", "1e309", "3.14", "Zoë 東京 🙂", `<b>"it's"</b> & \ %`, "__proto__", "(", "  padded  ", "{", strings.Repeat("long text ", 30)}
 
@@ -69,82 +83,123 @@ var (
 func pick[T any](numbers *rand.Rand, values []T) T { return values[numbers.IntN(len(values))] }
 
 // fittingValue returns what a user might enter in a field. It differs from the field's value if it can.
-func fittingValue(numbers *rand.Rand, field snapshot.Widget, shown func() string) string {
-	values := fittingValues(field, shown)
-	if pattern, err := regexp.Compile("^(?:" + attribute(field.Node, "pattern") + ")$"); err == nil && attribute(field.Node, "pattern") != "" {
-		all := append(slices.Clone(values), attribute(field.Node, "placeholder"), "ada", "ABC", "A1", "12", "1234", "12345")
-		for _, hinted := range hintedValues {
-			all = append(all, hinted.values...)
+func (e *Exploration) fittingValue(s *scene, field snapshot.Widget, wanted need) string {
+	limits := limitsOf(field.Node, wanted.complaint)
+	values := fittingValues(field, wanted, limits, func() string { return e.namer.mask(s.tree.Root.Text()) })
+	if isPicked(field.Node) || isNumeric(field.Node) {
+		return pick(e.numbers, preferring(values, func(value string) bool { return value != field.Value }))
+	}
+	mark := ""
+	for wanted.isUnique && len(mark) < 3 {
+		mark += string(rune('a' + e.numbers.IntN(26)))
+	}
+	shaped := func(values []string) (all []string) {
+		for _, value := range values {
+			all = append(all, limits.fit(strings.Replace(value, "*", mark, 1)))
 		}
-		if all = slices.DeleteFunc(all, func(value string) bool { return value == "" || !pattern.MatchString(value) }); len(all) > 0 {
-			values = all
-		}
+		return all
 	}
-	if others := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == field.Value }); len(others) > 0 {
-		values = others
+	values = shaped(values)
+	if limits.pattern != nil && !slices.ContainsFunc(values, limits.allow) {
+		values = slices.Concat(shaped(otherValues), limits.samples())
 	}
-	value := pick(numbers, values)
-	const longest = 1000
-	if least, _ := strconv.Atoi(attribute(field.Node, "minlength")); len(value) < least {
-		value += strings.Repeat("x", min(least, longest)-min(len(value), longest))
-	}
-	return value
+	values = preferring(values, limits.allow)
+	return pick(e.numbers, preferring(values, func(value string) bool { return value != field.Value }))
 }
 
-func fittingValues(field snapshot.Widget, shown func() string) []string {
-	kind := inputType(field.Node)
-	if kind == "number" || kind == "range" || field.Role == "spinbutton" {
-		return numbersFor(field.Node)
+// preferring returns the values that pass a test, or all if none does.
+func preferring(values []string, passes func(string) bool) []string {
+	if passed := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !passes(value) }); len(passed) > 0 {
+		return passed
 	}
-	if values := pickedValues[kind]; values != nil {
-		if limit := cmp.Or(attribute(field.Node, "min"), attribute(field.Node, "max")); limit != "" {
-			return []string{limit}
-		}
-		return values
+	return values
+}
+
+func isNumeric(node *snapshot.Node) bool {
+	return inputType(node) == "number" || inputType(node) == "range" || node.Role == "spinbutton"
+}
+
+// wordsOf returns a text in lower case, with the words of its names set apart.
+func wordsOf(text string) string { return strings.ToLower(wordBreak.ReplaceAllString(text, "$1 $2")) }
+
+// description is what a field is called, by the page's author and on screen.
+func description(field *snapshot.Node) string {
+	words := []string{field.Name}
+	for _, name := range []string{"name", "id", "placeholder", "hint"} {
+		words = append(words, attribute(field, name))
 	}
-	words := []string{kind, field.Role, field.Name}
-	for _, name := range []string{"name", "id", "placeholder", "autocomplete", "inputmode", "hint"} {
-		words = append(words, attribute(field.Node, name))
+	return wordsOf(strings.Join(words, " "))
+}
+
+func isPassword(node *snapshot.Node) bool {
+	return inputType(node) == "password" || attribute(node, "password") == "true"
+}
+
+func isSearch(field *snapshot.Node) bool {
+	return field.Role == "searchbox" || searchPattern.MatchString(description(field))
+}
+
+func fittingValues(field snapshot.Widget, wanted need, limits limits, shown func() string) []string {
+	kind, described := inputType(field.Node), description(field.Node)
+	switch {
+	case isNumeric(field.Node) || limits.hasRange && kind != "password" && !isPicked(field.Node):
+		return limits.numbers(hinted(described))
+	case isPicked(field.Node):
+		return momentsFor(field.Node, described)
+	case isPassword(field.Node):
+		return hinted("password")
 	}
-	if attribute(field.Node, "password") == "true" {
-		words = append(words, "password")
+	if example := exampleIn(wanted.complaint); example != "" {
+		return []string{example}
 	}
-	hints := strings.ToLower(wordBreak.ReplaceAllString(strings.Join(words, " "), "$1 $2"))
-	if searchPattern.MatchString(hints) {
+	// What the browser itself goes by comes first, unless the app has said otherwise.
+	sources := []string{kind, wordsOf(attribute(field.Node, "autocomplete")), attribute(field.Node, "inputmode"), described}
+	if strings.IndexAny(strings.TrimSpace(field.Value), "{[") == 0 {
+		sources = []string{"json"}
+	} else if _, err := strconv.ParseFloat(field.Value, 64); err == nil {
+		sources = append(sources, "number")
+	}
+	if told := sortPattern.FindString(strings.ToLower(wanted.complaint)); told != "" && wanted.refusals < 3 {
+		sources = slices.Insert(sources, 0, wordsOf(told))
+	} else if example := exampleIn(attribute(field.Node, "placeholder") + " " + field.Name); example != "" && wanted.refusals == 0 && kind != "email" && kind != "url" {
+		return []string{example}
+	} else if wanted.refusals > 0 && !wanted.isMendable() && kind != "email" && kind != "url" {
+		return otherValues[(wanted.refusals-1)%len(otherValues):][:1]
+	}
+	if isSearch(field.Node) && wanted.refusals == 0 {
 		if found := wordsIn(shown()); found != nil {
 			return found
 		}
 	}
-	if _, err := strconv.ParseFloat(field.Value, 64); err == nil {
-		hints += " number"
-	} else if strings.IndexAny(strings.TrimSpace(field.Value), "{[") == 0 {
-		hints = "json"
-	}
-	for _, hinted := range hintedValues {
-		if hinted.hint.MatchString(hints) {
-			return hinted.values
+	for _, source := range sources {
+		if values := hinted(source); values != nil {
+			return values
 		}
+	}
+	if wanted.isUnique && field.Tag != "textarea" {
+		return otherValues[:1]
 	}
 	return plainValues
 }
 
-// numbersFor keeps within a field's min, max and step.
-func numbersFor(node *snapshot.Node) (values []string) {
-	read := func(name string, otherwise float64) float64 {
-		if value, err := strconv.ParseFloat(attribute(node, name), 64); err == nil {
-			return value
-		}
-		return otherwise
-	}
-	high := read("max", math.Inf(1))
-	low, step := read("min", min(0, high-10)), read("step", 1)
-	for _, steps := range []float64{1, 2, 7, math.Floor(min(high-low, 100*step) / step)} {
-		if value := low + steps*step; value <= high {
-			values = append(values, strconv.FormatFloat(value, 'g', 12, 64))
+func hinted(words string) []string {
+	for _, known := range hintedValues {
+		if known.hint.MatchString(words) {
+			return known.values
 		}
 	}
-	if values == nil {
-		return []string{strconv.FormatFloat(low, 'g', 12, 64)}
+	return nil
+}
+
+// momentsFor keeps a date or a time within its field's min and max, which are in the order of their texts.
+func momentsFor(node *snapshot.Node, described string) []string {
+	low, high := attribute(node, "min"), attribute(node, "max")
+	values := slices.DeleteFunc(slices.Clone(pickedValues[inputType(node)]), func(value string) bool { return value < low || high != "" && value > high })
+	if len(values) == 0 || low != "" && attribute(node, "step") != "" {
+		return []string{cmp.Or(low, high)}
+	}
+	if inputType(node) == "date" && strings.Contains(described, "birth") {
+		return preferring(values, func(value string) bool { return value < "2000" })
 	}
 	return values
 }
