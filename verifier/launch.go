@@ -20,11 +20,15 @@ func (d *driver) start(ctx context.Context, model *spec.Model, t *turn) error {
 	if errors.Is(err, errNotHome) {
 		err = d.recoverHome(ctx, model, t)
 	}
+	isUnwritten := d.plan.purpose.isRaw() || d.plan.purpose == rehearsing
+	if isUnwritten {
+		err = d.startSignedIn(ctx, model, t, err)
+	}
 	if err != nil {
 		return d.withLog(err)
 	}
 	d.site.began = d.tree
-	if d.plan.purpose.isRaw() || d.plan.purpose == rehearsing {
+	if isUnwritten {
 		return d.confine(ctx)
 	}
 	return nil

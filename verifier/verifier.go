@@ -37,6 +37,7 @@ type Options struct {
 	Lists   func(address string) bool
 	// Locale is the one that the device was asked for, if any.
 	Locale string
+	Given  Given
 
 	Measuring
 	// Looking says that the verifier serves only for Snapshot, so that the properties need no supply.
@@ -119,6 +120,8 @@ type Verifier struct {
 	restarts, losesSessions bool
 	// signIns counts the calls of SignInAgain.
 	signIns int
+	// first is how the first string of raw events began, or nil.
+	first *firstStart
 	// lastCode is when the latest one-time code runs out. spendsCodes says that the app takes each only once.
 	lastCode    int64
 	spendsCodes bool

@@ -52,6 +52,7 @@ type Exploration struct {
 	namer    namer
 	verbs    []string
 	meters
+	signOuts
 
 	session *verifier.Session
 	// stringLength counts the events of the string under way.
@@ -68,6 +69,7 @@ func New(options Options) (*Exploration, error) {
 	e := &Exploration{
 		Options: options, numbers: rand.New(rand.NewPCG(options.Record.Seed, 0)), namer: namer{mask: options.Spec.Masker().Text, shapes: map[string]string{}},
 		verbs: options.Device.Verbs(), uses: map[string]int{}, banned: map[string]bool{}, refused: map[string]bool{},
+		signOuts: signOuts{exits: map[string]bool{}, spared: map[string]bool{}},
 	}
 	if _, hasSurface := e.Device.(mapper.Surface); !hasSurface && e.isBlind() {
 		return nil, &verifier.InputError{Err: fmt.Errorf("%s takes no blind taps, which monkey needs", e.Device.Name())}
@@ -114,7 +116,7 @@ func (e *Exploration) Run(ctx context.Context) error {
 		if errors.Is(err, verifier.ErrCrashedAtLaunch) {
 			return nil
 		} else if err != nil {
-			return err
+			return e.explained(err)
 		}
 		idle++
 		if e.Record.Events > before {
@@ -135,7 +137,7 @@ func (e *Exploration) Run(ctx context.Context) error {
 
 func (e *Exploration) runString(ctx context.Context, number int) (failure *verifier.Failure, err error) {
 	e.session, err = e.Verifier.Explore(ctx, verifier.Title(e.Record.Seed, number), e.isBlind())
-	e.stringLength, e.linesRead = 0, 0
+	e.stringLength, e.linesRead, e.suspects = 0, 0, nil
 	if err == nil {
 		err = e.drive(ctx)
 	}
@@ -152,9 +154,10 @@ func (e *Exploration) runString(ctx context.Context, number int) (failure *verif
 // drive runs one string, up to the next planned reset.
 func (e *Exploration) drive(ctx context.Context) error {
 	current, _, err := e.look(ctx, nil, move{})
-	e.tell(current, move{}, "")
+	e.tell(current, move{}, "", nil)
+	e.requestsRead = len(e.requests())
 	var escapes []move
-	for err == nil && !e.session.Failed() && !e.isOver() && (e.stringLength == 0 || e.Record.Events%e.Record.Length != 0) {
+	for err == nil && !current.isSignedOut && !e.session.Failed() && !e.isOver() && (e.stringLength == 0 || e.Record.Events%e.Record.Length != 0) {
 		chosen, found := move{}, false
 		isDeadEnd := current.isOutside || current.tree.Root == nil && current.tree.Dialog == "" || len(current.controls) == 0 && !e.isBlind()
 		if !isDeadEnd {
@@ -209,7 +212,7 @@ func (e *Exploration) try(ctx context.Context, before *scene, chosen move, teach
 		e.banned[chosen.name()] = true
 	}
 	after, made, err := e.look(ctx, before, chosen)
-	e.tell(after, chosen, raw.Text)
+	e.tell(after, chosen, raw.Text, e.noteLogin(chosen, before, after))
 	if teaches && err == nil {
 		e.strategy.learn(made)
 	}
@@ -270,7 +273,7 @@ func (e *Exploration) look(ctx context.Context, before *scene, made move) (*scen
 		}
 		e.vertexOf(after, own)
 	}
-	if !after.isOutside && after.tree.Root != nil && e.Package == "" {
+	if !after.isOutside && !after.isSignedOut && after.tree.Root != nil && e.Package == "" {
 		e.Record.Group(reach.Screens, "", false).Reach(e.now(), after.screen)
 	}
 	clear(e.refused)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/verifier/login"
 )
 
 // filling is a form on its way: each field is filled, it is sent, and what the app refuses is mended and sent again.
@@ -142,7 +143,7 @@ func originalOf(own *form, index int) *control {
 	described := description(field.Node)
 	for _, earlier := range slices.Backward(own.fields[:index]) {
 		isAlike := isField(earlier.Node) && inputType(earlier.Node) == inputType(field.Node)
-		if isAlike && (isPassword(field.Node) || againPattern.MatchString(described) && slices.Equal(hinted(described), hinted(description(earlier.Node)))) {
+		if isAlike && (login.IsPassword(field.Node) || againPattern.MatchString(described) && slices.Equal(hinted(described), hinted(description(earlier.Node)))) {
 			return earlier
 		}
 	}

@@ -3,6 +3,7 @@ package explore
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // gain uses the control from which the most unvisited vertices can be reached. The graph promises too much: most of a large app
@@ -12,11 +13,18 @@ type gain struct {
 	*Exploration
 	// spent is what the uses of each kind of control have taken from the others of that kind.
 	spent map[string]float64
+	// filter is the key of the field whose text has just hidden controls that were never used.
+	filter string
 }
 
 func newGain(e *Exploration) strategy { return &gain{Exploration: e, spent: map[string]float64{}} }
 
 func (g *gain) choose(s *scene) (move, bool) {
+	filter := slices.IndexFunc(s.controls, func(own *control) bool { return own.key == g.filter && own.Node != nil && own.Value != "" })
+	g.filter = ""
+	if filter >= 0 {
+		return move{control: s.controls[filter], verb: "fill", variant: erased, isHit: true}, true
+	}
 	// Controls with the same listeners reach the same code.
 	gains := map[string]int{}
 	return ranked{g.Exploration, func(s *scene, own *control) float64 {
@@ -42,4 +50,8 @@ func (g *gain) choose(s *scene) (move, bool) {
 func (g *gain) learn(made outcome) {
 	const plenty = 30
 	g.spent[made.kind] += 1 - min(float64(made.code)/plenty, 0.9)
+	shown := made.after.keys()
+	if made.verb == "fill" && isSearch(made.Node) && slices.ContainsFunc(made.before.keys(), func(key string) bool { return g.uses[key] == 0 && !slices.Contains(shown, key) }) {
+		g.filter = made.key
+	}
 }

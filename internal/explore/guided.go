@@ -58,7 +58,7 @@ func (g *guided) choose(s *scene) (move, bool) {
 	if g.scene == s {
 		g.noteRefusal(s)
 	} else if g.stringLength == 0 {
-		g.errand, g.trail, g.depth, g.isRenamed = nil, nil, 0, false
+		g.errand, g.trail, g.vainBacks, g.depth, g.isRenamed = nil, nil, g.vainBacks/2, 0, false
 		g.arrive(s, g.prospectsOf(s, g.uncovered(s)))
 	}
 	if g.isRenamed {

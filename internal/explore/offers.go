@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/verifier/login"
 )
 
 // offer is a move with what can be said of it before it is tried.
@@ -64,7 +65,7 @@ func (e *Exploration) offers(s *scene) []offer {
 	if s.tree.Dialog == "" {
 		e.guessAtText(s, add)
 		guessAtPage(s, add)
-	} else {
+	} else if len(s.controls) > 0 && s.controls[0].verb == "accept" {
 		add(move{control: s.controls[0], verb: "accept", variant: plainValues[0], isHit: true}, 0.2, "prompt")
 	}
 	return slices.DeleteFunc(all, func(made offer) bool { return e.refused[made.name()] })
@@ -85,8 +86,10 @@ func priorOf(s *scene, m move) float64 {
 		return 0.2
 	case slices.ContainsFunc(s.forms, func(own *form) bool { return own.submit == m.control }):
 		return 0.5
-	case isDocumentLink(m.Node):
+	case isDocumentLink(m.Node) || login.SignsOut(m.Widget):
 		return 0.2
+	case m.verb == "drag" && hasControlRole(m.Node) || m.verb == "click" && m.States.Has(snapshot.Expanded):
+		return 0.35
 	case closerPattern.MatchString(m.label):
 		return 0.45
 	case m.verb == "click" && slices.Contains([]string{"tabpanel", "region", "list"}, m.Role):
@@ -193,7 +196,7 @@ func (e *Exploration) guessAtText(s *scene, add adder) {
 			continue
 		}
 		kind := e.namer.kindOf(widget)
-		if kinds[kind] || s.shuns(widget) {
+		if kinds[kind] || s.shuns(widget) || e.exits["text "+kind] || e.Verifier.Login() != nil && login.SignsOut(widget) {
 			continue
 		}
 		kinds[kind] = true

@@ -25,8 +25,9 @@ type scene struct {
 	shunned gen.Shunned
 	// listeners holds the page's by the handle of their widget, with those of the whole page under 0. It is nil where the device cannot tell.
 	listeners map[int64][]mapper.Listener
-	isOutside bool
-	forms     []*form
+	// isSignedOut says that the login is lost. Nothing of such a scene is used.
+	isOutside, isSignedOut bool
+	forms                  []*form
 }
 
 // control is something that a user can operate. One with no widget is the device's own, such as Back.
@@ -57,12 +58,15 @@ func (e *Exploration) read(tree *snapshot.Tree, listeners []mapper.Listener) *sc
 	}
 	widgets := tree.Widgets()
 	s.screen, s.shunned = e.namer.screen(tree, widgets), e.Spec.Avoided(tree)
+	s.isSignedOut = e.Verifier.Login().IsLost(tree)
 	if tree.Dialog != "" {
 		label := e.namer.steady(tree.Dialog)
 		for _, verb := range []string{"accept", "dismiss"} {
-			s.controls = append(s.controls, &control{key: verb + " " + label, kind: verb, label: verb, verb: verb})
+			if key := verb + " " + label; !e.exits[key] {
+				s.controls = append(s.controls, &control{key: key, kind: verb, label: verb, verb: verb})
+			}
 		}
-	} else if !s.isOutside {
+	} else if !s.isOutside && !s.isSignedOut {
 		e.findControls(s, widgets)
 		s.forms = findForms(s, widgets)
 	}
@@ -86,9 +90,13 @@ func (s *scene) keys() []string {
 func (e *Exploration) findControls(s *scene, widgets []snapshot.Widget) {
 	var found []snapshot.Widget
 	for _, widget := range widgets {
-		if e.leadsOut(widget, s.tree.URL) {
+		switch {
+		case e.leadsOut(widget, s.tree.URL):
 			s.shunned = append(s.shunned, widget)
-		} else if s.isControl(widget) && !widget.States.Has(snapshot.Disabled) {
+		case !s.isControl(widget) || widget.States.Has(snapshot.Disabled):
+		case e.spares(widget, widgets) || len(e.exits) > 0 && e.exits[e.namer.control(widget, s.tree).name()]:
+			s.shunned = append(s.shunned, widget)
+		default:
 			found = append(found, widget)
 		}
 	}

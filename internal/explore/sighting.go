@@ -14,8 +14,10 @@ type Sighting struct {
 	// Used is the key of the control that the event used in its usual way, or empty. Text is what it typed, and Fits says that this suits the field.
 	Used, Text string
 	Fits       bool
-	// Strays says that the event left the app, tried to, or ended it.
+	// Strays says that the event left the app, tried to, or ended it or its login.
 	Strays bool
+	// Exits are the keys of the controls that have turned out to sign out.
+	Exits []string
 }
 
 // Control is a usable widget.
@@ -32,11 +34,14 @@ func IsGone(tree *snapshot.Tree) bool {
 	return tree.Dialog == "" && (tree.Root == nil || len(tree.Root.Children) == 0)
 }
 
-func (e *Exploration) tell(s *scene, made move, text string) {
+func (e *Exploration) tell(s *scene, made move, text string, exits []string) {
 	if e.Watch == nil {
 		return
 	}
-	seen := Sighting{Tree: s.tree, Text: text, Fits: made.variant == fitting || made.variant == submitted, Strays: s.isOutside || IsGone(s.tree) || e.session.HasEnded() || e.session.WasFenced()}
+	seen := Sighting{
+		Tree: s.tree, Text: text, Fits: made.variant == fitting || made.variant == submitted, Exits: exits,
+		Strays: s.isOutside || s.isSignedOut || IsGone(s.tree) || e.session.HasEnded() || e.session.WasFenced(),
+	}
 	if made.isHit && (made.verb == "click" || made.verb == "fill" || made.verb == "select") {
 		seen.Used = made.key
 	}

@@ -21,7 +21,8 @@ type simulated struct {
 	start func()
 	// draw returns the page's path and its widgets.
 	draw func(page *simulated) (string, []*snapshot.Node)
-	keep func()
+	// keep, which may be nil, is told whether later starts are to begin with the present cookies.
+	keep func(bool)
 
 	clicks map[*snapshot.Node]func()
 	// values holds what is in each field, by its name.
@@ -41,9 +42,11 @@ func (*simulated) Screenshot(context.Context, *snapshot.Node) (mapper.Screenshot
 }
 
 func (p *simulated) Keep(context.Context) error {
-	p.keep()
+	p.keep(true)
 	return nil
 }
+
+func (p *simulated) Forget() { p.keep(false) }
 
 func (p *simulated) Start(context.Context) error {
 	p.values = map[string]string{}
@@ -123,26 +126,32 @@ type exploring struct {
 	spec, strategy string
 	seed           uint64
 	strings        int
-	hasLogin       bool
+	given          verifier.Given
 	until          func() bool
 }
 
-func (x exploring) on(t *testing.T, page *simulated) (*verifier.Result, error) {
+func (x exploring) options(t *testing.T, page *simulated) explore.Options {
 	t.Helper()
 	loaded, err := spec.Parse("app.spec", x.spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	v, err := verifier.New(loaded.Bare(), page, verifier.Options{Timeout: time.Nanosecond, Startup: 20 * time.Millisecond})
+	v, err := verifier.New(loaded.Bare(), page, verifier.Options{Timeout: time.Nanosecond, Startup: 20 * time.Millisecond, Given: x.given})
 	if err != nil {
 		t.Fatal(err)
 	}
-	exploration, err := explore.New(explore.Options{
+	return explore.Options{
 		Verifier: v, Device: page, Spec: loaded.Bare(), Graph: &flow.Graph{}, Limits: verifier.Limits{Cases: x.strings}, Until: x.until,
 		Record: &reach.Record{Strategy: x.strategy, Seed: x.seed, Length: 50},
-	})
+	}
+}
+
+func (x exploring) on(t *testing.T, page *simulated) (*verifier.Result, error) {
+	t.Helper()
+	options := x.options(t, page)
+	exploration, err := explore.New(options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return v.Finish(exploration.Run(t.Context()))
+	return options.Verifier.Finish(exploration.Run(t.Context()))
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/verifier/login"
 )
 
 // isField reports whether a widget takes a value that is typed.
@@ -131,10 +132,6 @@ func description(field *snapshot.Node) string {
 	return wordsOf(strings.Join(words, " "))
 }
 
-func isPassword(node *snapshot.Node) bool {
-	return inputType(node) == "password" || attribute(node, "password") == "true"
-}
-
 func isSearch(field *snapshot.Node) bool {
 	return field.Role == "searchbox" || searchPattern.MatchString(description(field))
 }
@@ -146,7 +143,7 @@ func fittingValues(field snapshot.Widget, wanted need, limits limits, shown func
 		return limits.numbers(hinted(described))
 	case isPicked(field.Node):
 		return momentsFor(field.Node, described)
-	case isPassword(field.Node):
+	case login.IsPassword(field.Node):
 		return hinted("password")
 	}
 	if example := exampleIn(wanted.complaint); example != "" {

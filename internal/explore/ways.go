@@ -15,6 +15,8 @@ type ways struct {
 	pages map[string][]*prospect
 	// trail holds the pages that Back leads to, the nearest last.
 	trail []leftPage
+	// vainBacks counts the times in a row that Back brought nothing back.
+	vainBacks int
 	// trodden counts how often each move was made on the way to others since one was made for its own sake.
 	trodden map[*prospect]int
 }
@@ -101,19 +103,30 @@ func (g *guided) follow(made outcome, after []offer) {
 	}
 	if made.verb != "back" {
 		g.trail = append(g.trail, leftPage{made.before.tree.URL, g.prospectsOf(made.before, g.current)})
-	} else if len(g.trail) > 0 && g.trail[len(g.trail)-1].address != made.after.tree.URL {
+		return
+	}
+	if len(g.trail) == 0 {
+		return
+	}
+	// An app may keep its address in step with what it shows, and yet not follow the address back.
+	left, shown := g.trail[len(g.trail)-1], g.prospectsOf(made.before, g.current)
+	if left.address == made.after.tree.URL && slices.ContainsFunc(g.prospectsOf(made.after, after), func(p *prospect) bool { return !p.isGuess && !slices.Contains(shown, p) }) {
+		g.vainBacks = 0
+	} else {
 		g.trail = nil
+		g.vainBacks++
 	}
 }
 
 // foresee tells what Back, and links that were never used, will bring.
 func (g *guided) foresee(s *scene) {
+	const mostVain = 2
 	if last := len(g.trail) - 1; last >= 0 && g.trail[last].address == s.tree.URL {
 		g.trail = g.trail[:last]
 	}
 	for _, made := range g.current {
 		switch p := g.known[made.id]; {
-		case made.verb == "back" && len(g.trail) > 0:
+		case made.verb == "back" && len(g.trail) > 0 && g.vainBacks < mostVain:
 			g.open(p, g.trail[len(g.trail)-1].moves)
 		case made.verb == "back" && s.listeners != nil:
 			p.opens = nil
@@ -143,7 +156,7 @@ func (g *guided) expectUndoing(made outcome, after []offer) {
 func (g *guided) undoes(other offer, made outcome) bool {
 	switch {
 	case made.verb == "fill":
-		return other.key == made.key && other.variant == map[bool]string{true: empty, false: erased}[made.variant == submitted]
+		return other.key == made.key && other.variant == erased
 	case other.verb != "click":
 		return false
 	case other.key == made.key:

@@ -59,9 +59,9 @@ func isMenuEntry(own *control) bool {
 	return has && own.opener != nil && item.Role == "listitem" && item.Text() == own.Text()
 }
 
-// strays reports whether a control has led out of the app or ended it.
+// strays reports whether a control has led out of the app, or ended it or its login.
 func (s *survey) strays(own *control) bool {
-	return slices.ContainsFunc(own.uses, func(index int) bool { return s.sightings[index].Strays })
+	return own.signsOut || slices.ContainsFunc(own.uses, func(index int) bool { return s.sightings[index].Strays })
 }
 
 // worthOf is highest for a control that changes what the draft could predict.

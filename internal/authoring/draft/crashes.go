@@ -72,9 +72,20 @@ func (r *rehearsal) crashes() (lines []string) {
 	return slices.Compact(lines)
 }
 
+// closingLines end every summary.
+const closingLines = 3
+
+var loginWarningPattern = regexp.MustCompile(`signed (the|its) user out|was left alone|the login that was given`)
+
+// MentionLogin adds a warning to the summary if it is about staying signed in.
+func (d *Draft) MentionLogin(warning string) {
+	if loginWarningPattern.MatchString(warning) {
+		d.Summary = slices.Insert(d.Summary, len(d.Summary)-closingLines, "warning    "+warning)
+	}
+}
+
 // Mention adds a crash that exploration met to the summary, unless that tells of it already.
 func (d *Draft) Mention(message string) {
-	const closingLines = 3
 	message, _, _ = strings.Cut(message, "\n")
 	plain := func(text string) string { return numberPattern.ReplaceAllString(text, "") }
 	if !strings.Contains(plain(strings.Join(d.Summary, "\n")), plain(message)) {

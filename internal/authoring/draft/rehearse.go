@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -165,6 +166,9 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 	began := r.events
 	return func(at *spec.State) (spec.Event, error) {
 		last, earlier, before := r.pending, r.previous, r.current
+		if r.noteSignOut(at.Tree()) {
+			return spec.Event{}, gen.ErrEnd
+		}
 		r.take(at.Tree())
 		if last != nil {
 			r.passed++
@@ -188,6 +192,25 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 		}
 		return event, err
 	}
+}
+
+// noteSignOut reports whether the app has signed its user out. It then drops the action that did it, and has the next string sign in.
+func (r *rehearsal) noteSignOut(tree *snapshot.Tree) bool {
+	if !r.Exploration.Verifier.Login().IsLost(tree) {
+		return false
+	}
+	blamed := cmp.Or(r.pending, r.previous)
+	// A session that a server has ended may show only at the next page.
+	if r.pending != nil && r.previous != nil && r.pending.parameter == "" && (len(r.pending.steps) > 0 || r.pending.verb == "reload") {
+		blamed = r.previous
+	}
+	if blamed != nil {
+		blamed.isDropped, r.isStale = true, true
+		r.Exploration.Verifier.Warn("the action " + blamed.name + " signed the user out, and is left out of the draft")
+	}
+	r.pending = nil
+	r.Exploration.Verifier.SignInAgain()
+	return true
 }
 
 // shouldPause has the first steps of each action followed by a wait, and a few later ones. Real waits are too dear for that.
@@ -289,6 +312,8 @@ func (r *rehearsal) noteIdleChanges(idle *step) {
 func (r *rehearsal) mend(outcome verifier.Rehearsal) error {
 	failing := r.pending
 	switch {
+	case outcome.Crashes == nil && r.noteSignOut(outcome.Tree):
+		return nil
 	case outcome.Crashes != nil:
 		r.mendCrash(outcome.Crashes[0], failing)
 	case outcome.IsUnusable && failing != nil:

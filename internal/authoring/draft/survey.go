@@ -38,6 +38,7 @@ type control struct {
 	uses []int
 	// isRepeated says that a tree had it more than once, and hasAction that the draft uses it.
 	isRepeated, hasAction bool
+	signsOut              bool
 }
 
 func (s *survey) add(seen explore.Sighting) {
@@ -46,6 +47,11 @@ func (s *survey) add(seen explore.Sighting) {
 		used.uses = append(used.uses, len(s.sightings))
 	}
 	s.sightings = append(s.sightings, seen)
+	for _, key := range seen.Exits {
+		if exit := s.byKey[key]; exit != nil {
+			exit.signsOut = true
+		}
+	}
 	for _, shown := range seen.Controls {
 		if s.byKey[shown.Key] == nil {
 			s.byKey[shown.Key] = &control{Control: shown, opener: used}

@@ -100,6 +100,9 @@ func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []stri
 	for _, failure := range explored.Failures {
 		made.Mention(fmt.Sprint(failure.Checks[0].Actual))
 	}
+	for _, warning := range explored.Warnings {
+		made.MentionLogin(warning.Message)
+	}
 	return made, nil
 }
 

@@ -3,9 +3,11 @@ package job
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,4 +118,18 @@ func (j *Job) address() spec.App {
 		return spec.App{}
 	}
 	return apps[0]
+}
+
+var sessionCookiePattern = regexp.MustCompile(`(?i)sess|auth|token|login|jwt|sid$`)
+
+// given says whether the device's options may sign the app in.
+func (j *Job) given() verifier.Given {
+	device := j.Settings.Device
+	switch {
+	case device.StorageState != "" || slices.ContainsFunc(device.Cookies, func(cookie *http.Cookie) bool { return sessionCookiePattern.MatchString(cookie.Name) }):
+		return verifier.GivenLogin
+	case len(device.Cookies) > 0:
+		return verifier.GivenCookies
+	}
+	return verifier.GivenNothing
 }

@@ -108,7 +108,7 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 	j.run.App, j.run.Device = j.Spec.Masker().Text(first.Label), first.Device.Name()
 	options.Startup, options.Reset, options.Progress, options.Announce = j.Settings.Device.Startup, first.Reset, j.Progress, j.Announce
 	options.Address, options.Backend = first.Address(), first.Seat().Backend
-	options.Lists, options.Locale = j.Settings.Device.Lists(), j.Settings.Device.Locale
+	options.Lists, options.Locale, options.Given = j.Settings.Device.Lists(), j.Settings.Device.Locale, j.given()
 	if folder != nil {
 		telling := output.Telling{Repeat: j.repeatFile, Portable: j.repeatEvents, Mask: j.Spec.EventsMask(), App: j.appFor, Feature: j.feature}
 		options.Store, options.Trace = folder.Store(j.run.Spec, telling), folder.Trace()
