@@ -190,9 +190,9 @@ func (e *Exploration) escapes(s *scene) []move {
 
 // try makes a move if the app allows it, and returns the scene after it.
 func (e *Exploration) try(ctx context.Context, before *scene, chosen move, teaches bool) (*scene, error) {
-	obstacle, err := "it has no selector", error(nil)
+	obstacle, err := "it has no selector, or signs out", error(nil)
 	raw, isNamed := e.raw(before, chosen)
-	if isNamed {
+	if isNamed && !e.exits[chosen.identity] {
 		obstacle, err = e.session.Try(ctx, raw.Event())
 	}
 	if err != nil {

@@ -34,7 +34,7 @@ const (
 // deviceMove is a verb that needs no widget.
 func deviceMove(verb, operand string) move {
 	key := verb + " " + operand
-	return move{control: &control{key: key, kind: key, label: key, verb: verb}, verb: verb, variant: operand}
+	return move{control: &control{key: key, identity: strings.TrimSpace(key), kind: key, label: key, verb: verb}, verb: verb, variant: operand}
 }
 
 func (m move) name() string { return m.verb + " " + m.variant + " " + m.key }

@@ -65,7 +65,7 @@ func (e *Exploration) offers(s *scene) []offer {
 	if s.tree.Dialog == "" {
 		e.guessAtText(s, add)
 		guessAtPage(s, add)
-	} else if len(s.controls) > 0 && s.controls[0].verb == "accept" {
+	} else {
 		add(move{control: s.controls[0], verb: "accept", variant: plainValues[0], isHit: true}, 0.2, "prompt")
 	}
 	return slices.DeleteFunc(all, func(made offer) bool { return e.refused[made.name()] })
@@ -196,11 +196,11 @@ func (e *Exploration) guessAtText(s *scene, add adder) {
 			continue
 		}
 		kind := e.namer.kindOf(widget)
-		if kinds[kind] || s.shuns(widget) || e.exits["text "+kind] || e.Verifier.Login() != nil && login.SignsOut(widget) {
+		if kinds[kind] || s.shuns(widget) || e.Verifier.Login() != nil && login.SignsOut(widget) {
 			continue
 		}
 		kinds[kind] = true
-		lead := &control{Widget: widget, key: "text " + kind, kind: kind}
+		lead := &control{Widget: widget, key: "text " + kind, identity: "text " + kind, kind: kind}
 		for _, guess := range []struct {
 			verb  string
 			prior float64

@@ -62,9 +62,8 @@ func (e *Exploration) read(tree *snapshot.Tree, listeners []mapper.Listener) *sc
 	if tree.Dialog != "" {
 		label := e.namer.steady(tree.Dialog)
 		for _, verb := range []string{"accept", "dismiss"} {
-			if key := verb + " " + label; !e.exits[key] {
-				s.controls = append(s.controls, &control{key: key, kind: verb, label: verb, verb: verb})
-			}
+			key := verb + " " + label
+			s.controls = append(s.controls, &control{key: key, identity: key, kind: verb, label: verb, verb: verb})
 		}
 	} else if !s.isOutside && !s.isSignedOut {
 		e.findControls(s, widgets)
@@ -94,7 +93,7 @@ func (e *Exploration) findControls(s *scene, widgets []snapshot.Widget) {
 		case e.leadsOut(widget, s.tree.URL):
 			s.shunned = append(s.shunned, widget)
 		case !s.isControl(widget) || widget.States.Has(snapshot.Disabled):
-		case e.spares(widget, widgets) || len(e.exits) > 0 && e.exits[e.namer.control(widget, s.tree).name()]:
+		case e.spares(widget, widgets) || len(e.exits) > 0 && e.exits[e.namer.control(widget, s.tree).identity]:
 			s.shunned = append(s.shunned, widget)
 		default:
 			found = append(found, widget)

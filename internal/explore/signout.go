@@ -68,7 +68,7 @@ func (e *Exploration) noteLogin(made move, before, after *scene) (exits []string
 	if !after.isSignedOut && after.tree.URL != before.tree.URL && !used.isPlain {
 		e.suspects = nil
 	}
-	if made.isHit || made.Node != nil {
+	if made.isHit || made.Node != nil || after.isSignedOut && made.points == nil {
 		e.suspects = append(e.suspects, used)
 	}
 	if !after.isSignedOut {
@@ -76,8 +76,8 @@ func (e *Exploration) noteLogin(made move, before, after *scene) (exits []string
 	}
 	var names []string
 	for _, exit := range blame(e.suspects, made.control) {
-		e.exits[exit.name()] = true
-		names, exits = append(names, exit.name()), append(exits, exit.key)
+		e.exits[exit.identity] = true
+		names, exits = append(names, exit.identity), append(exits, exit.key)
 	}
 	e.lastExit = strings.Join(names, " or ")
 	if names == nil {
@@ -95,14 +95,6 @@ func (e *Exploration) requests() (requests []mapper.Request) {
 		requests, _ = recorder.Requests()
 	}
 	return requests
-}
-
-// name is the same for a control on each page that has it.
-func (c *control) name() string {
-	if c.identity == "" {
-		return c.key
-	}
-	return c.identity
 }
 
 // blame returns the controls that may have signed out. A session that a server has ended may show only at the next page, so the last need not be the one.

@@ -170,3 +170,13 @@ func TestADraftHasNoActionThatSignsOut(t *testing.T) {
 		}
 	}
 }
+
+func TestALoginThatAReloadForgetsIsNotReloadedAgain(t *testing.T) {
+	t.Parallel()
+	app := newOffice("Sign out")
+	result, err := exploring{spec: strings.Replace(officeSetup, " once", "", 1), strategy: "guided", seed: 1, strings: 2}.on(t, app.simulated)
+	reloads := slices.DeleteFunc(events(result), func(event string) bool { return event != "do reload" })
+	if err != nil || len(reloads) != 1 || !warned(result, "reload signed the user out") {
+		t.Errorf("%v after %d reloads: %v", err, len(reloads), result.Warnings)
+	}
+}

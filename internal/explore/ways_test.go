@@ -50,7 +50,6 @@ func TestGuidedTriesEachControlByTheShortestKnownWay(t *testing.T) {
 			}
 			needed = append(needed, result.Steps)
 		}
-		t.Log(name, needed)
 		if slices.Max(needed) >= 60 {
 			t.Errorf("with %s, the seeds needed %v events", name, needed)
 		}

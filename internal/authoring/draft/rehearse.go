@@ -201,7 +201,7 @@ func (r *rehearsal) noteSignOut(tree *snapshot.Tree) bool {
 	}
 	blamed := cmp.Or(r.pending, r.previous)
 	// A session that a server has ended may show only at the next page.
-	if r.pending != nil && r.previous != nil && r.pending.parameter == "" && (len(r.pending.steps) > 0 || r.pending.verb == "reload") {
+	if r.pending != nil && r.previous != nil && r.pending.parameter == "" && len(r.pending.steps) > 0 {
 		blamed = r.previous
 	}
 	if blamed != nil {
