@@ -19,7 +19,10 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-const playwrightPackage = "playwright-core@1.66.1"
+const (
+	playwrightPackage = "playwright-core@1.66.1"
+	playwrightTests   = "@playwright/test@1.66.1"
+)
 
 // driver measures a time on a keypad.
 type driver struct {
@@ -86,13 +89,7 @@ func (b bench) peer(name string) func(string) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		command := exec.Command("node", "scripts/bench/peers.mjs", name, playwright, b.browser, url, strconv.Itoa(clicked), fmt.Sprint(b.time.Seconds()))
-		command.Stderr = os.Stderr
-		said, err := command.Output()
-		if err != nil {
-			return 0, err
-		}
-		return strconv.ParseFloat(strings.TrimSpace(string(said)), 64)
+		return meanOf(exec.Command("node", "scripts/bench/peers.mjs", name, playwright, b.browser, url, strconv.Itoa(clicked), fmt.Sprint(b.time.Seconds())))
 	}
 }
 

@@ -31,7 +31,7 @@ func run() (err error) {
 	flag.DurationVar(&b.time, "time", 2*time.Second, "how long each driver runs on each page in each round")
 	flag.IntVar(&b.rounds, "rounds", 3, "how many rounds to take the median of")
 	flag.BoolVar(&b.alone, "alone", false, "time only guispec and the floor")
-	parts := flag.String("parts", "runs,steps,todomvc,model", "what to measure")
+	parts := flag.String("parts", "runs,steps,todomvc,gitea,model", "what to measure")
 	flag.Parse()
 	b.flags = flag.Args()
 	if b.browser, err = exec.LookPath(b.browser); err != nil {
@@ -42,7 +42,7 @@ func run() (err error) {
 	for _, part := range []struct {
 		name string
 		run  func() error
-	}{{"runs", func() error { return b.wholeRuns(server.URL) }}, {"steps", func() error { return b.steps(server.URL) }}, {"todomvc", b.todoMVC}, {"model", model}} {
+	}{{"runs", func() error { return b.wholeRuns(server.URL) }}, {"steps", func() error { return b.steps(server.URL) }}, {"todomvc", b.todoMVC}, {"gitea", b.gitea}, {"model", model}} {
 		if err == nil && slices.Contains(strings.Split(*parts, ","), part.name) {
 			err = part.run()
 		}
