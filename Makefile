@@ -51,7 +51,9 @@ lint: node_modules/.package-lock.json
 	GOOS=darwin go vet $(UNOPTIMISED) ./...
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
-	sed -n '/^```yaml/,/^```$$/{/^```/!p;}' docs/ci.md | go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 -
+	for page in ci your-app; do \
+		sed -n '/^```yaml/,/^```$$/{/^```/!p;}' docs/$$page.md | go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 - || exit; \
+	done
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

@@ -67,12 +67,17 @@ func (s Scripted) keep(ctx context.Context) error {
 	case err != nil:
 		return fmt.Errorf("cannot keep the storage: %w", err)
 	}
+	var kept struct{ Local, Session, Databases []json.RawMessage }
+	isEmpty := json.Unmarshal(stored, &kept) == nil && len(kept.Local)+len(kept.Session)+len(kept.Databases) == 0
 	d.restore = func(ctx context.Context, page *Tab) error {
 		if err := s.storage.SetCookies(ctx, cookies); err != nil {
 			return fmt.Errorf("cannot set the cookies: %w", err)
 		}
 		if err := s.giveOrigins(ctx, page, origin); err != nil {
 			return err
+		}
+		if isEmpty {
+			return nil
 		}
 		return s.restoreAt(ctx, page, origin, stored)
 	}

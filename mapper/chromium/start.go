@@ -77,7 +77,7 @@ func (d *Device) reuseTab(ctx context.Context) bool {
 		return false
 	}
 	page, origin := tabOf(d.Page()), mapper.OriginOf(d.Options.App)
-	if !d.leaveApp(ctx, page) || d.unclean {
+	if !d.leaveApp(ctx, page) || !d.outliveSharedWorkers(ctx) || d.unclean {
 		return false
 	}
 	const stores = "local_storage,indexeddb,cache_storage,service_workers,file_systems,storage_buckets"

@@ -106,8 +106,8 @@ func (d *Device) attached(parentSession string, made endpoint, info *target.Info
 	case d.spare != nil && d.spare.context != "" && info.BrowserContextID == d.spare.context:
 		d.spare.at, d.spare.info = made, info
 	case info.Type != "page" && d.ownsWorker(info):
-		// It belongs to no tab, and outlives the page that started it.
-		d.unclean = true
+		// It belongs to no tab. A shared one ends with the last page that uses it, and a service worker outlives them.
+		d.unclean = d.unclean || info.Type != sharedWorker
 		d.openWorker(&tab{Tab: &browser.Tab{}, scripts: map[string]bool{}}, made, info.Type)
 	case info.Type == "page" && (d.ownsContext(info) || string(info.TargetID) == d.ownPage || d.Tab(string(info.OpenerID)) != nil):
 		d.openTab(made, info)

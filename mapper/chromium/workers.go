@@ -1,6 +1,11 @@
 package chromium
 
 import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -46,4 +51,11 @@ func (d *Device) workerRestarted(e *event) {
 		d.guardWorker(e.from)
 		send(e.from, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	}
+}
+
+// outliveSharedWorkers reports whether those of a page that has gone have ended too, and so can store nothing more.
+func (d *Device) outliveSharedWorkers(ctx context.Context) bool {
+	const patience = 200 * time.Millisecond
+	ended, _ := d.root.Until(ctx, patience, func() bool { return !slices.Contains(slices.Collect(maps.Values(d.workers)), sharedWorker) }) // A new context meets the same error.
+	return ended
 }

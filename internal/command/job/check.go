@@ -26,6 +26,9 @@ func Check(specPath, snapshotPath string) (Checked, error) {
 	}
 	checked := Checked{Summary: fmt.Sprintf("no errors in %s and %s", reports.Count(len(loaded.WidgetNames()), "widget"), reports.Count(len(loaded.Actions), "action"))}
 	j, err := New(loaded, settings.New())
+	if err == nil {
+		_, err = j.seat(0)
+	}
 	if errors.Is(err, spec.ErrUnset) {
 		// The variable may well be set where the spec is run.
 		j, err = &Job{Spec: loaded}, nil

@@ -92,14 +92,12 @@ func (m Member) crash(crash *mapper.Crash) *mapper.Crash {
 
 // Prepare implements mapper.Preparer.
 func (e *ensemble) Prepare(ctx context.Context) error {
-	for _, member := range e.members {
-		if preparer, prepares := member.Device.(mapper.Preparer); prepares {
-			if err := preparer.Prepare(ctx); err != nil {
-				return member.named(err)
-			}
+	return e.each(func(_ int, device mapper.Device) error {
+		if preparer, prepares := device.(mapper.Preparer); prepares {
+			return preparer.Prepare(ctx)
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // Start goes in the spec's order, since an app may depend on who was there first.
