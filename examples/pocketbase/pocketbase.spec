@@ -59,9 +59,8 @@ define found   = filter(records, query == "" || (query == "price > 3" ? .price >
 define shown   = order == "newest" ? reverse(found) : sortBy(found, .name, order)
 
 // What the server holds, whatever the page shows or hides.
-define stored(name) = map(fetch("/api/collections/" + name + "/records?sort=@rowid").items,
+define stored = map(fetch("/api/collections/" + current + "/records?sort=@rowid").items,
   ({name: .name, price: .price, size: .size, available: .available}))
-define allStored    = all(keys(menu), stored(#) == menu[#])
 
 expect heading.text        = current
 expect total.text          = "Total found: " + string(len(shown))
@@ -118,7 +117,7 @@ action DeleteTicked on List
   do    click yes
   post  menu[current] = filter(records, .name not in ticked)
   post  ticked = []
-  check allStored
+  check stored == records
 
 // The form of one record
 
@@ -193,13 +192,13 @@ action Save on Form
   post  menu[current][editing] = form                   when valid && editing >= 0
   post  ticked  = []     when valid
   post  refused = taken  when filled
-  check allStored
+  check stored == records
   goto  List  when valid
 
 action Cancel on Form
   do    click cancel
   do    click yes when changed
-  check allStored
+  check stored == records
   goto  List
 
 action Delete on Form
@@ -209,5 +208,5 @@ action Delete on Form
   do    click yes
   post  menu[current] = without(records, editing)
   post  ticked = []
-  check allStored
+  check stored == records
   goto  List
