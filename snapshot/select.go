@@ -36,9 +36,11 @@ func (t *Tree) search(selector *Selector, scope, end int32) []Widget {
 }
 
 func (m *term) searchBare(tree *Tree, scope, end int32) []Widget {
-	return slices.DeleteFunc(tree.widgetsIn(scope+1, end), func(widget Widget) bool {
-		return widget.BareName == "" || widget.Role != m.role || !m.accepts(widget.BareName)
-	})
+	return slices.DeleteFunc(tree.widgetsIn(scope+1, end), func(widget Widget) bool { return !m.matchesBare(widget.Node) })
+}
+
+func (m *term) matchesBare(node *Node) bool {
+	return m.kind == byRole && m.hasSource && node.BareName != "" && node.Role == m.role && m.accepts(node.BareName)
 }
 
 // widened stands in for a term whose parameters may have any value. CSS and

@@ -26,7 +26,7 @@ func (m *term) everywhere(tree *Tree) []*Node {
 	}
 	for position, entry := range tree.index() {
 		node := entry.node
-		if node.Role != RoleText && (m.matches(tree, node, int32(position)) || m.kind == byText && m.accepts(node.ownRuns())) {
+		if node.Role != RoleText && (m.matches(tree, node, int32(position)) || m.matchesBare(node) || m.kind == byText && m.accepts(node.ownRuns())) {
 			nodes = append(nodes, node)
 		}
 	}

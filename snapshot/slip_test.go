@@ -21,3 +21,11 @@ func TestMendedPutsOneSlipRight(t *testing.T) {
 		}
 	}
 }
+
+func TestABareNameIsAMatchAndSoNoSlip(t *testing.T) {
+	button := &Node{Role: "button", Name: "CANCEL", BareName: "Cancel"}
+	selector, _ := ParseSelector(`button "Cancel"`)
+	if found := (&Tree{Root: button}).Matches(selector); len(found) != 1 {
+		t.Errorf("%s matches %v", selector, found)
+	}
+}

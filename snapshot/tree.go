@@ -56,7 +56,7 @@ type Attribute struct{ Name, Value string }
 type Node struct {
 	Role string
 	Name string
-	// BareName is the name without what a style sheet adds to it, or empty if that is nothing.
+	// BareName is the name without what a style sheet adds to it or does to its case, or empty if that is nothing.
 	BareName string
 	// Value is a control's exact value, or the characters of a run.
 	Value string

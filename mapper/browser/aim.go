@@ -31,6 +31,8 @@ type Target struct {
 	Inner Point
 	// shown is how much of it is in view.
 	shown Point
+	// onNotice says that the pointer rests on the toast that covers it.
+	onNotice bool
 }
 
 // aiming are the options of the agent's aim.
@@ -60,8 +62,8 @@ func (s *State) Receiver(f *Frame) *Frame {
 	return f.Tab.Main()
 }
 
-// aim scrolls the widget into view and hit-tests it, through every frame around it.
-func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Target, error) {
+// aimNow scrolls the widget into view and hit-tests it, through every frame around it.
+func (g *gesture) aimNow(ctx context.Context, node *snapshot.Node, how aiming) (Target, error) {
 	inner, id := g.locate(node)
 	if inner == nil {
 		return Target{}, mapper.Obstaclef("it left the page")
@@ -73,6 +75,7 @@ func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Tar
 			Point
 			Width, Height float64
 			Obstacle      string
+			Notice        *struct{ Hovered bool }
 		}
 		err := g.protocol.Ask(ctx, inner, "aim", Fields{"id": id, "guard": how.guard, "anywhere": how.anywhere, "scroll": scroll}, &aimed)
 		found.Point, found.Inner, found.shown = aimed.Point, aimed.Point, Point{aimed.Width, aimed.Height}
@@ -85,6 +88,9 @@ func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Tar
 		switch {
 		case err != nil || aimed.Obstacle == "":
 			return found, err
+		case (scroll || inner.Parent == nil) && aimed.Notice != nil:
+			found.onNotice = aimed.Notice.Hovered
+			return found, underNotice{mapper.Obstaclef("%s", aimed.Obstacle)}
 		case scroll || inner.Parent == nil:
 			return found, mapper.Obstaclef("%s", aimed.Obstacle)
 		}

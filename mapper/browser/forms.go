@@ -9,9 +9,20 @@ import (
 	"github.com/guispec/guispec/snapshot"
 )
 
+// fill replaces the value of whatever takes one from the keyboard.
+func (g *gesture) fill(ctx context.Context) error {
+	node := g.Targets[0]
+	if node.Role == "slider" && node.Tag != "input" {
+		return g.slide(ctx, node)
+	}
+	if parts := segments(g.tab.tree(), node); parts != nil {
+		return g.fillSegments(ctx, parts)
+	}
+	return g.enterText(ctx, node, g.Text, true)
+}
+
 // enterText clicks into a field that lacks the focus, selects its text or goes to its end, and types.
-func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, replace bool) error {
-	text := g.Text
+func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text string, replace bool) error {
 	if _, err := g.aimUsable(ctx, node, aiming{}); err != nil {
 		return err
 	}
@@ -19,6 +30,7 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, replace bo
 		Obstacle                string
 		NeedsClick, Done, Empty bool
 		Chord                   []string
+		IsCode                  bool
 	}
 	request := Fields{"text": text, "replace": replace, "clicked": false}
 	err := g.ask(ctx, node, "typing", request, &field)
@@ -40,6 +52,9 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, replace bo
 		return mapper.Obstaclef("%s", field.Obstacle)
 	}
 	actions := strokes(field.Chord...)
+	if replace && text != "" && field.IsCode {
+		return g.fillCode(ctx, node, actions, text)
+	}
 	if replace && text == "" && !field.Empty {
 		actions = append(actions, strokes("Backspace")...)
 	}
@@ -47,6 +62,19 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, replace bo
 		return nil
 	}
 	return g.keys(ctx, node, actions)
+}
+
+// fillCode pastes over what the keys select, since a code editor would close the brackets and indent the lines that are typed.
+// One that does not take up the paste gets keys.
+func (g *gesture) fillCode(ctx context.Context, node *snapshot.Node, selectAll []Action, text string) error {
+	if err := g.keys(ctx, node, selectAll); err != nil {
+		return err
+	}
+	var pasted struct{ Done bool }
+	if err := g.ask(ctx, node, "paste", Fields{"text": text}, &pasted); err != nil || pasted.Done {
+		return err
+	}
+	return g.keys(ctx, node, typing(text, g.state.Skips))
 }
 
 // choose picks an option: in a native drop-down by keyboard, and elsewhere by clicking it.

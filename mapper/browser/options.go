@@ -65,7 +65,7 @@ func (s *optionSearch) scrollOrFilter(ctx context.Context) error {
 	if err := s.leaf(ctx, fewPages); err != nil || s.chosen || s.filter() == nil {
 		return err
 	}
-	if err := s.enterText(ctx, s.filter(), true); err != nil {
+	if err := s.enterText(ctx, s.filter(), s.Text, true); err != nil {
 		return err
 	}
 	if err := s.lookAndPick(ctx, Look{}); err != nil || s.chosen {

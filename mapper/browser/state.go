@@ -55,6 +55,8 @@ type Visit struct {
 	pointer *place
 	clicked bool
 	skipped time.Duration
+	// outwaited is the handle of the last widget from which a toast would not go away.
+	outwaited int64
 	// clipboard is nil until something is copied.
 	clipboard *Copied
 	// firstBlocked is the warning for the first request that was stopped, and fetchBlocked says that the app may have seen one fail.

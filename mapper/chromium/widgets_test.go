@@ -28,11 +28,12 @@ func TestAppsInOneBrowserHaveAClipboardEach(t *testing.T) {
 
 func TestANameMatchesWithoutWhatAStyleSheetAdds(t *testing.T) {
 	t.Parallel()
-	s := start(t, mapper.Options{App: serve(t, pageHandler(`<style>.must::after { content: " *" } .icon::before { content: "+ " }</style>
-		<label class="must" for="user">Username</label><input id="user"><button class="icon" id="fancy">Add</button><button id="plain">Add</button>`))})
+	s := start(t, mapper.Options{App: serve(t, pageHandler(`<style>.must::after { content: " *" } .icon::before { content: "+ " } #loud { text-transform: uppercase }</style>
+		<label class="must" for="user">Username</label><input id="user"><button class="icon" id="fancy">Add</button><button id="plain">Add</button><button id="loud">Save</button>`))})
 	for selector, want := range map[string]string{
 		`textbox "Username"`: "user", `textbox "Username *"`: "user", `textbox /^Username$/`: "user",
 		`button "Add"`: "plain", `button "+ Add"`: "fancy", `textbox "Username" or button "Add"`: "plain",
+		`button "Save"`: "loud", `button "SAVE"`: "loud",
 	} {
 		if id, _ := s.one(selector).Attribute("id"); id != want {
 			t.Errorf("%s matches %s, want %s", selector, id, want)

@@ -61,12 +61,12 @@ type namer struct {
 	path []*element
 	// withHidden is set inside a hidden element that was asked for by name.
 	withHidden, inReference bool
-	// bare leaves out generated content, and decorated is set once some was met.
+	// bare leaves out generated content and changes of case, and decorated is set once some was met.
 	bare      bool
 	decorated *bool
 }
 
-// names returns the accessible name, and that without generated content if it is another.
+// names returns the accessible name, and that without what a style sheet does to it if it is another.
 func (d *Document) names(e *element, role string) (name, bare string) {
 	if role == "none" || len(e.attributes) == 0 && !e.isNamedByContent(role) && !isLabelable(e) && !tagged("fieldset", "table", "svg")(e) {
 		return "", ""
@@ -185,12 +185,12 @@ func (n namer) native(e *element) string {
 
 func (n namer) content(e *element) string {
 	var text strings.Builder
-	text.WriteString(n.generated(e.before))
+	text.WriteString(n.styled(e.before, ""))
 	for _, child := range e.children {
 		shown := child.flags&showsText != 0 || n.withHidden
 		switch {
 		case child.tag == "" && shown:
-			text.WriteString(child.shownText())
+			text.WriteString(n.styled(child.shownText(), child.value))
 		case child.tag == "" || slices.Contains(n.path, child) || child.attribute("aria-hidden") == "true" && !n.withHidden:
 		case !shown:
 			// What is inside an element with visibility: hidden may be visible again.
@@ -201,14 +201,15 @@ func (n namer) content(e *element) string {
 			text.WriteString(n.name(child, child.role()))
 		}
 	}
-	text.WriteString(n.generated(e.after))
+	text.WriteString(n.styled(e.after, ""))
 	return text.String()
 }
 
-func (n namer) generated(content string) string {
-	*n.decorated = *n.decorated || content != ""
+// styled chooses between a text as the style sheet draws it and as the markup has it.
+func (n namer) styled(drawn, written string) string {
+	*n.decorated = *n.decorated || drawn != written
 	if n.bare {
-		return ""
+		return written
 	}
-	return content
+	return drawn
 }

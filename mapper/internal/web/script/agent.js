@@ -43,6 +43,7 @@ function createAgent(limits, report) {
   let onLingered = null;
   /** @type {Copied | undefined} */
   let copied;
+  let pasted = false;
   /** Where the page last put a caret. @type {{ field: Element | null, at?: number | null }} */
   let caret = { field: null };
 
@@ -52,6 +53,7 @@ function createAgent(limits, report) {
   };
 
   channel.on("caret", () => (caret = caretNow()));
+  channel.on("pasted", () => (pasted = true));
   channel.on("lingered", () => onLingered?.());
   channel.on("copied", (text) => {
     copied = JSON.parse(text);
@@ -229,6 +231,19 @@ function createAgent(limits, report) {
       const { field, at } = caretNow();
       return prepareTyping(element, text, replace, { clicked, wasEmpty, placed: field === caret.field && at === caret.at });
     },
+
+    /** @param {{ text: string }} options */
+    async paste({ text }) {
+      await linger();
+      pasted = false;
+      channel.send("paste", text);
+      return { done: pasted };
+    },
+
+    focus: onElement((element) => {
+      element.focus();
+      return {};
+    }),
 
     async betweenKeys() {
       await nextFrame();

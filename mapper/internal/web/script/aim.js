@@ -1,9 +1,9 @@
-/* global unshadowed, isKeyCatcher */
+/* global unshadowed, isKeyCatcher, isConcealed */
 /* exported createAim */
 
 /**
  * @typedef {{ x: number, y: number }} Point
- * @typedef {{ x?: number, y?: number, width?: number, height?: number, obstacle?: string }} Aimed
+ * @typedef {{ x?: number, y?: number, width?: number, height?: number, obstacle?: string, notice?: { hovered: boolean } }} Aimed
  */
 
 /** Finds where a pointer reaches an element, and makes sure that a click goes there or nowhere. */
@@ -124,15 +124,16 @@ function createAim() {
   }
 
   /**
-   * The box that is drawn as the control, where the element is a combobox's or an editor's input under what that shows.
+   * The box that is drawn as the control, where the element is an input that is concealed, or a combobox's or an editor's under what that shows.
    * @param {HTMLElement} element
    * @returns {Element[]}
    */
   function casingOf(element) {
     if (isKeyCatcher(element)) return element.parentElement && element.parentElement !== document.body ? [element.parentElement] : [];
-    const [deepest, tallest] = [3, 80];
+    const deepest = element.matches("input[role=combobox]") ? 3 : isConcealed(element) ? 1 : 0;
+    const tallest = 80;
     const casings = [];
-    for (let outer = element.matches("input[role=combobox]") ? element.parentElement : null; outer && casings.length < deepest; outer = outer.parentElement) {
+    for (let outer = element.parentElement; outer && casings.length < deepest; outer = outer.parentElement) {
       if (outer.matches("body, form") || outer.offsetHeight > tallest || outer.querySelectorAll("input:not([type=hidden]), select, textarea").length > 1) break;
       casings.push(outer);
     }
@@ -151,11 +152,40 @@ function createAim() {
   }
 
   /**
+   * The toast that an element is part of: a box that floats, and announces itself or is named as one.
+   * @param {Element} hit
+   * @param {Element} covered
+   */
+  function noticeAround(hit, covered) {
+    const announced = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [class*=snackbar i], [class*=notification i]";
+    let [floats, announces] = [false, false];
+    /** @type {Element | null} */
+    let outer = hit;
+    for (; outer && !reach(covered, [outer]); outer = flatParent(outer)) {
+      if (unshadowed(outer).matches("dialog, [role=dialog], [role=alertdialog]")) return null;
+      announces ||= unshadowed(outer).matches(announced) || (!floats && unshadowed(outer).querySelector(announced) !== null);
+      floats ||= ["fixed", "absolute"].includes(getComputedStyle(outer).position);
+      if (floats && announces) return outer;
+    }
+    return null;
+  }
+
+  /**
    * @param {Element} element
    * @param {Point | undefined} point
+   * @returns {Aimed}
    */
-  function obstacleAt(element, point) {
+  function blockedAt(element, point) {
     const hit = point && elementAt(point);
+    const notice = hit && noticeAround(hit, element);
+    return { obstacle: obstacleOf(element, hit), notice: notice ? { hovered: notice.matches(":hover") } : undefined };
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Element | null | undefined} hit what the pointer would reach in its place
+   */
+  function obstacleOf(element, hit) {
     if (!hit) return "it is outside the viewport, and cannot be scrolled into it";
     if (getComputedStyle(element).pointerEvents === "none") return "it takes no pointer events";
     if (!reach(element, [hit])) return "covered by " + describe(hit);
@@ -194,7 +224,7 @@ function createAim() {
       }
       if (!point) {
         shown().scrollIntoView({ block: "center", behavior: "instant" });
-        return { obstacle: obstacleAt(element, [...pointsOf(shown())][0]) };
+        return blockedAt(element, [...pointsOf(shown())][0]);
       }
       if (options.guard) {
         listen();
@@ -218,7 +248,7 @@ function createAim() {
         x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * (box.width / frame.offsetWidth),
         y: box.y + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * (box.height / frame.offsetHeight),
       };
-      return anywhere || elementAt(point) === frame ? point : { obstacle: obstacleAt(frame, point) };
+      return anywhere || elementAt(point) === frame ? point : blockedAt(frame, point);
     },
 
     /** Ends the guard, and reports whether it had to stop the gesture. */

@@ -158,4 +158,12 @@ function installClipboard(channel, realDate) {
   listen();
   // An editor that writes its frame with document.open() takes the window's listeners away.
   channel.on("end", listen);
+
+  // A text that is offered to an editor does not pass through the clipboard.
+  channel.on("paste", (text) => {
+    const value = new DataTransfer();
+    value.setData("text/plain", text);
+    const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true });
+    if (deepestFocus()?.dispatchEvent(Object.defineProperty(event, "clipboardData", { value })) === false) channel.send("pasted");
+  });
 }

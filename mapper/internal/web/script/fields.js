@@ -1,5 +1,5 @@
 /* global deepestFocus, editContextOf */
-/* exported isKeyCatcher, prepareTyping, prepareChoice, announceChange */
+/* exported isKeyCatcher, isConcealed, prepareTyping, prepareChoice, announceChange */
 
 /**
  * Tells the page's listeners of a value that no keystroke could set.
@@ -16,6 +16,26 @@ function announceChange(element) {
  */
 function isKeyCatcher(element) {
   return Boolean(editContextOf(element)) || (element instanceof HTMLTextAreaElement && Math.min(element.offsetWidth, element.offsetHeight) < 12);
+}
+
+/**
+ * Reports whether an input is kept out of sight for the keyboard and for screen readers, while the page draws its looks.
+ * One that is hidden from those too only carries a value, or is a trap for robots.
+ * @param {Element} element
+ */
+function isConcealed(element) {
+  if (!(element instanceof HTMLInputElement) || element.tabIndex < 0 || element.ariaHidden === "true") return false;
+  const { clip, clipPath, opacity, pointerEvents } = getComputedStyle(element);
+  const isClipped = /^rect\(([01]px,? ?){4}\)$/.test(clip) || /^inset\((50|100)%\)$/.test(clipPath);
+  return isClipped || Math.max(element.offsetWidth, element.offsetHeight) <= 2 || (opacity === "0" && pointerEvents === "none");
+}
+
+/**
+ * Reports whether an element is an editor of code that lets the browser edit its lines.
+ * @param {Element | null} element
+ */
+function isCodeEditor(element) {
+  return element instanceof HTMLElement && element.isContentEditable && !element.spellcheck && element.ariaMultiLine === "true";
 }
 
 /**
@@ -47,7 +67,7 @@ function isAtGap({ value, selectionStart, selectionEnd }, replace, { wasEmpty, p
  * @param {string} text
  * @param {boolean} replace
  * @param {Caret} caret
- * @returns {{ obstacle?: string, needsClick?: boolean, done?: boolean, empty?: boolean, chord?: string[] }}
+ * @returns {{ obstacle?: string, needsClick?: boolean, done?: boolean, empty?: boolean, chord?: string[], isCode?: boolean }}
  */
 function prepareTyping(target, text, replace, caret) {
   /** @type {(element: Element | null | undefined) => element is HTMLInputElement} */
@@ -72,9 +92,10 @@ function prepareTyping(target, text, replace, caret) {
   if (!caret.clicked && (active !== target || !document.hasFocus())) return { needsClick: true, empty: isField(target) && target.value === "" };
 
   // An editor keeps a selection of its own, and a text area inside one holds at most a part of its text.
-  if (isKeyCatcher(active) || (active instanceof HTMLTextAreaElement && active !== target && target?.contains(active))) {
+  const isCode = isKeyCatcher(active) || (isCodeEditor(active) && !(target !== active && active?.contains(target ?? null)));
+  if (isCode || (active instanceof HTMLTextAreaElement && active !== target && target?.contains(active))) {
     const [modifier, end] = navigator.platform.startsWith("Mac") ? ["Meta", "ArrowDown"] : ["Control", "End"];
-    return { chord: [modifier, replace ? "a" : end] };
+    return { chord: [modifier, replace ? "a" : end], isCode };
   }
 
   const takesText = isField(active) || (active instanceof HTMLElement && active.isContentEditable);
@@ -95,7 +116,7 @@ function prepareTyping(target, text, replace, caret) {
     if (!replace) getSelection()?.collapseToEnd();
     return { empty: edited.textContent === "" };
   }
-  return replace ? { obstacle: "it is not a text field" } : {};
+  return replace && active?.role !== "spinbutton" ? { obstacle: "it is not a text field" } : {};
 }
 
 /**

@@ -1,4 +1,4 @@
-/* global watchStyles, deepestFocus */
+/* global isKeyCatcher, isConcealed, watchStyles, deepestFocus */
 /* exported createReader, unshadowed */
 
 /**
@@ -234,6 +234,16 @@ function createReader(limits) {
   }
 
   /**
+   * An editor or a switch may take its keys through an element with no area, which bears the role and the name of the box around it.
+   * @param {Entry} entry
+   */
+  function standsForParent({ node, parent }) {
+    const element = /** @type {Element} */ (node);
+    if (!parent || !(parent.flags & hasBox)) return false;
+    return element.role === "textbox" ? isKeyCatcher(element) : element.role === "switch" && isConcealed(element);
+  }
+
+  /**
    * @param {Entry} entry
    * @returns {number} its hasBox and showsText flags
    */
@@ -245,7 +255,7 @@ function createReader(limits) {
     if (element.checkVisibility(visibility)) {
       ({ width: entry.width, height: entry.height } = element.getBoundingClientRect());
       entry.rendered = true;
-      return entry.width > 0 && entry.height > 0 ? hasBox | showsText : showsText;
+      return (entry.width > 0 && entry.height > 0) || standsForParent(entry) ? hasBox | showsText : showsText;
     }
     const style = getComputedStyle(/** @type {Element} */ (entry.node));
     entry.passesThrough = style.display === "contents" && !(entry.parent && entry.parent.flags & hidesText && entry.parent.tag !== "details");

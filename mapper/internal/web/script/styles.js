@@ -47,7 +47,7 @@ function watchStyles() {
           probes = null;
         } else {
           const selector = rule.selectorText.replace(pseudoElement, ":is(*)");
-          if (/[+~:]/.test(rule.selectorText.replace(pseudoElement, "").replace(":root", ""))) probes.set(selector, []);
+          if (/[+~:]/.test(rule.selectorText.replace(pseudoElement, "").replace(":root", ""))) probes?.set(selector, []);
         }
       }
       if ("cssRules" in rule && !(rule instanceof CSSKeyframesRule)) {
