@@ -15,11 +15,8 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/internal/command/job"
-	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/internal/lab/components"
-	"github.com/guispec/guispec/reports"
-	"github.com/guispec/guispec/verifier"
 )
 
 const length = 50
@@ -71,11 +68,8 @@ func study(ctx context.Context) error {
 			}
 			result := outcome.Result
 			fmt.Printf("| %s | %s | %d | %.0f | %s |\n", page, part, result.Steps, 1000*result.Seconds/float64(max(result.Steps, 1)), result.Verdict)
-			// A warning counts too: it is all that is left of a failure that the real clock did not repeat.
-			if result.Verdict != verifier.Pass || len(result.Warnings) > 0 {
-				var summary strings.Builder
-				_ = reports.Terminal{Report: outcome.Report}.Write(&summary, result) // A builder takes all that it is given.
-				alarms = append(alarms, fmt.Errorf("\n%s, %s:\n%s", page, part, &summary))
+			if alarm := components.Alarm(outcome); alarm != "" {
+				alarms = append(alarms, fmt.Errorf("\n%s, %s:\n%s", page, part, alarm))
 			}
 		}
 	}
@@ -83,37 +77,16 @@ func study(ctx context.Context) error {
 }
 
 func run(ctx context.Context, site *components.Site, page, part string) (job.Outcome, error) {
-	flags := []string{"--app", site.Address(page), "--seed", strconv.Itoa(*seed), "--length", strconv.Itoa(length), "--out", filepath.Join(*out, page, part)}
+	flags := []string{"--seed", strconv.Itoa(*seed), "--length", strconv.Itoa(length), "--out", filepath.Join(*out, page, part)}
 	if *browser != "" {
 		flags = append(flags, "--browser", *browser)
 	}
 	cases := func(events int) string { return "--cases=" + strconv.Itoa((events+length-1)/length) }
-	var (
-		given  = settings.New()
-		loaded *job.Job
-		work   func(context.Context) error
-		err    error
-	)
 	switch part {
 	case "spec":
-		if err = given.Parse(append(flags, cases(*events), "--strict")); err == nil {
-			loaded, err = job.Load(site.Spec(page), given)
-		}
-		if err == nil {
-			work, err = loaded.PrepareRun()
-		}
+		return site.Run(ctx, page, append(flags, cases(*events), "--strict")...)
 	case "explore":
-		if err = given.Parse(append(flags, cases(*explored), "--strategy", "guided")); err == nil {
-			loaded, err = job.Bare("", given)
-		}
-		if err == nil {
-			work, err = loaded.PrepareExplore(job.Exploring{Name: page})
-		}
-	default:
-		err = errors.New("there is no such part; there are spec and explore")
+		return site.Explore(ctx, page, append(flags, cases(*explored))...)
 	}
-	if err != nil {
-		return job.Outcome{}, err
-	}
-	return loaded.Do(ctx, work)
+	return job.Outcome{}, errors.New("there is no such part; there are spec and explore")
 }

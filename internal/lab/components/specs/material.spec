@@ -20,11 +20,11 @@ expect city.value = order.city
 expect day.value  = written(order.day)
 
 action FillDay(iso in ["2023-12-31", "2024-02-29", "2025-01-05"])
-  pre  !editing
+  pre  idle
   do   fill day, written(iso)
   post order.day = iso
 
 action FillSections(iso in ["2023-12-31", "2024-02-29", "2025-01-05"])
-  pre  !editing
+  pre  idle
   do   fill sections, written(iso)
   post order.day = iso

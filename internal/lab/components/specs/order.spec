@@ -19,17 +19,18 @@ widget notify         = button "Notify"
 widget notice(number) = text "Notice {number} sent"
 widget previous       = button /(?i)previous/
 widget next           = button /(?i)next/
-list   options        = option
 
 state order   = {
   country: "France", extras: [], city: "", day: "2024-03-15", title: "Books", priority: "Normal",
   command: "", panel: "Details", tip: 30, couriers: [], notices: 0,
 }
-state editing = false
+state open    = ""                         // or "dialog", "list" or "menu"
 state draft   = {title: "", priority: ""}
-state sorting = 0  // not at all, by rising age, by falling age
+state sorting = 0                          // not at all, by rising age, by falling age
 state leaf    = 0
 
+define idle                 = open == ""
+define editing              = open == "dialog"
 define panels               = {Details: "Two parcels", Billing: "Paid by card", History: "Sent twice"}
 define couriers             = [
   {name: "Mia", age: 41}, {name: "Ada", age: 36}, {name: "Tom", age: 58}, {name: "Eve", age: 23},
@@ -52,6 +53,10 @@ expect stored("couriers").text = join(order.couriers, ", ")
 expect stored("notices").text  = string(order.notices)
 
 expect shownCountry.text         = order.country
+expect country.expanded          = open == "list"
+expect extras.expanded           = false
+expect city.expanded             = false
+expect menu.visible              = open == "menu"
 expect tip.value                 = string(order.tip)
 expect editor.visible            = editing
 expect title.value               = draft.title  when editing
@@ -62,53 +67,62 @@ expect rows.tick.checked         = map(shown, # in order.couriers)
 expect previous.enabled          = leaf == 1
 expect next.enabled              = leaf == 0
 
-invariant "no list or menu stays open": len(options) == 0 && !menu.visible
-
 action Country(name in ["Argentina", "Côte d'Ivoire", "France", "Guinea", "Niger", "Zambia"])
-  pre  !editing
+  pre  idle || open == "list"
   do   select country, name
   post order.country = name
+  post open = ""
+
+action OpenList
+  pre  idle
+  do   click country
+  post open = "list"
+
+action CloseList
+  pre  open == "list"
+  do   press "Escape"
+  post open = ""
 
 action Extras(one in ["Gift wrap", "Insurance"], other in ["Insurance", "Tracking"])
-  pre  !editing
+  pre  idle
   do   select extras, one
   do   select extras, other
   do   press "Escape"
   post order.extras = toggled(toggled(order.extras, one), other)
 
 action City(name in ["Bern", "New York", "São Paulo", "York"])
-  pre  !editing
+  pre  idle
   do   select city, name
   post order.city = name
 
 // No calendar shows these days for a neighbouring month too.
 action PickDay(number in 15..22)
-  pre  !editing
+  pre  idle
   do   click calendar
   do   click date(number)
   post order.day = order.day[:8] + string(number)
 
 action DragTip(percent in [0, 50, 100])
-  pre  !editing
+  pre  idle
   do   drag tip, mark(percent)
   post order.tip = percent
 
 action NudgeTip(key in ["ArrowLeft", "ArrowRight"])
-  pre  !editing
+  pre  idle
   do   click tip
   do   press key
   post order.tip = key == "ArrowLeft" ? max(order.tip - 10, 0) : min(order.tip + 10, 100)
 
 action FillTip(percent in [0, 20, 70, 100])
-  pre  !editing
+  pre  idle
   do   fill tip, percent
   post order.tip = percent
 
 action Edit
-  pre  !editing
+  pre  idle
   do   click edit
-  post editing = true
-  post draft   = {title: order.title, priority: order.priority}
+  post open  = "dialog"
+  post draft = {title: order.title, priority: order.priority}
 
 action Title(text in ["Lamps", "Tea & <cups>", ""])
   pre  editing
@@ -123,54 +137,59 @@ action Priority(name in ["Low", "Normal", "High"])
 action Save
   pre  editing
   do   click save
-  post order   = with(order, draft)
-  post editing = false
+  post order = with(order, draft)
+  post open  = ""
 
 action Cancel
   pre  editing
   do   click cancel
-  post editing = false
+  post open = ""
 
 action Escape
   pre  editing
   do   click title
   do   press "Escape"
-  post editing = false
+  post open = ""
+
+action OpenMenu
+  pre  idle
+  do   click actions
+  post open = "menu"
 
 action ClickCommand(name in ["Duplicate", "Print"])
-  pre  !editing
-  do   click actions
+  pre  open == "menu"
   do   click command(name)
+  post open = ""
   post order.command = name
 
 action SelectCommand(name in ["Archive", "Print"])
-  pre  !editing
+  pre  idle
   do   select actions, name
   post order.command = name
 
 action Show(name in keys(panels))
-  pre  !editing
+  pre  idle
   do   click tab(name)
   post order.panel = name
 
 action Sort
-  pre  !editing
+  pre  idle
   do   click byAge
   post sorting = (sorting + 1) % 3
   post leaf    = 0  when sortingTurnsBack
 
 action Turn
-  pre  !editing
+  pre  idle
   do   click leaf == 0 ? next : previous
   post leaf = 1 - leaf
 
 action Tick(row in indices(shown))
-  pre  !editing
+  pre  idle
   do   click rows[row].tick
   post order.couriers = toggled(order.couriers, shown[row])
 
 action Notify
-  pre   !editing
+  pre   idle
   do    click notify
   post  order.notices = order.notices + 1
   check notice(order.notices).visible

@@ -3,7 +3,7 @@
 expect calendar.value = order.day
 
 action FillDay(iso in ["2023-12-31", "2024-02-29", "2025-01-05"])
-  pre  !editing
+  pre  idle
   do   fill calendar, iso
   do   press "Enter"
   post order.day = iso
