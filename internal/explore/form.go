@@ -29,6 +29,11 @@ func isTickable(node *snapshot.Node) bool { return node.Role == "checkbox" || no
 
 func isChoice(node *snapshot.Node) bool { return node.Tag == "select" || node.Role == "combobox" }
 
+// isDecoy reports whether a field is kept from people, as one is that catches robots or misleads a password manager.
+func isDecoy(node *snapshot.Node) bool {
+	return isField(node) && (attribute(node, "aria-hidden") == "true" || attribute(node, "tabindex") == "-1")
+}
+
 // fieldName tells a form's fields apart, whatever is in them and whatever is said of them.
 func fieldName(field *control) string {
 	return field.Role + " " + cmp.Or(attribute(field.Node, "name"), locate.ID(field.Node), field.label)
@@ -43,7 +48,7 @@ func findForms(s *scene, widgets []snapshot.Widget) (forms []*form) {
 	}
 	named := slices.DeleteFunc(slices.Clone(buttons), func(button snapshot.Widget) bool { return !submitPattern.MatchString(button.Name) })
 	for _, own := range s.controls {
-		if !isField(own.Node) && !isChoice(own.Node) && !isTickable(own.Node) {
+		if !isField(own.Node) && !isChoice(own.Node) && !isTickable(own.Node) || isDecoy(own.Node) {
 			continue
 		}
 		around, found := gen.FormOf(own.Widget)

@@ -65,11 +65,17 @@ func (g *guided) choose(s *scene) (move, bool) {
 		return move{}, false
 	}
 	g.scene, g.current = s, g.uncovered(s)
+	return g.pursue(s)
+}
+
+// pursue goes on with the errand, or else with what is worth most.
+func (g *guided) pursue(s *scene) (move, bool) {
 	if g.errand != nil {
 		if made, found := g.errand.next(s); found {
 			return g.take(made), true
 		}
 		g.endErrand(s, g.current)
+		g.current = g.uncovered(s)
 	}
 	best, highest := g.best(s)
 	if made, worth := g.sweep.next(s); worth > highest {
@@ -91,11 +97,7 @@ func (g *guided) choose(s *scene) (move, bool) {
 		g.lessons[best.form.key] = map[string]need{}
 	}
 	g.errand = &errand{filling: g.beginFilling(s, best.form, best.spoils, g.lessons[best.form.key]), prospect: g.known[best.id], scene: s, offers: g.current}
-	if made, found := g.errand.next(s); found {
-		return g.take(made), true
-	}
-	g.errand = nil
-	return g.choose(s) // It counts as refused.
+	return g.pursue(s)
 }
 
 // best returns the offer with the highest score, and that score.
@@ -136,9 +138,6 @@ func (g *guided) noteRefusal(s *scene) {
 	}
 	// Another row's may be free.
 	p.coveredIn[s.signature] = !g.chosen.isHit || !slices.ContainsFunc(s.controls, func(own *control) bool { return own.key == g.chosen.key })
-	if g.errand != nil && g.errand.scene == s {
-		g.errand.prospect.coveredIn[s.signature], g.errand = true, nil
-	}
 }
 
 func (g *guided) uncovered(s *scene) []offer {
@@ -241,7 +240,11 @@ func (g *guided) spurn() {
 
 func (g *guided) endErrand(s *scene, offers []offer) {
 	done := g.errand
+	g.errand = nil
+	if done.scene == s {
+		done.prospect.coveredIn[s.signature] = true // Nothing of it could be used.
+		return
+	}
 	done.prospect.credit(done.scene, done.reward)
 	g.connect(done.prospect, done.scene, done.offers, s, offers)
-	g.errand = nil
 }

@@ -110,7 +110,7 @@ func priorOf(s *scene, m move) float64 {
 func formOffers(s *scene) (all []offer) {
 	const mostSpoilt = 6
 	for _, own := range s.forms {
-		whole := offer{move: move{control: own.fields[0], verb: "complete"}, prior: 1.4, form: own, id: "complete " + own.key, family: "complete " + own.key}
+		whole := offer{move: move{control: own.fields[0], verb: "complete"}, prior: 2, form: own, id: "complete " + own.key, family: "complete " + own.key}
 		all = append(all, whole)
 		for _, field := range own.fields[:min(len(own.fields), mostSpoilt)] {
 			if isField(field.Node) && !isPicked(field.Node) {
