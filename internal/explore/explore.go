@@ -137,7 +137,7 @@ func (e *Exploration) Run(ctx context.Context) error {
 
 func (e *Exploration) runString(ctx context.Context, number int) (failure *verifier.Failure, err error) {
 	e.session, err = e.Verifier.Explore(ctx, verifier.Title(e.Record.Seed, number), e.isBlind())
-	e.stringLength, e.linesRead, e.suspects = 0, 0, nil
+	e.stringLength, e.linesRead, e.suspects, e.since, e.veils = 0, 0, nil, nil, nil
 	if err == nil {
 		err = e.drive(ctx)
 	}
@@ -199,6 +199,7 @@ func (e *Exploration) try(ctx context.Context, before *scene, chosen move, teach
 		return before, err
 	}
 	if obstacle != "" {
+		e.findVeil(before, chosen.control, obstacle)
 		return e.refuse(before, chosen), nil
 	}
 	e.Record.Events++
@@ -260,7 +261,10 @@ func (e *Exploration) look(ctx context.Context, before *scene, made move) (*scen
 			had[key] = had[key] && before.signature == after.signature
 		}
 	}
+	since := map[string]int{}
 	for _, own := range after.controls {
+		own.since = cmp.Or(e.since[own.key], e.Record.Events+1)
+		since[own.key] = own.since
 		wasFresh, wasThere := had[own.key]
 		own.isFresh = before != nil && (!wasThere || wasFresh)
 		if !e.seen[own.key] {
@@ -278,5 +282,7 @@ func (e *Exploration) look(ctx context.Context, before *scene, made move) (*scen
 	}
 	clear(e.refused)
 	result.after, e.shown, e.refusals = after, after.keys(), 0
+	e.since = since
+	e.lowerVeils(after)
 	return after, result, err
 }

@@ -52,8 +52,10 @@ func findForms(s *scene, widgets []snapshot.Widget) (forms []*form) {
 			continue
 		}
 		around, found := gen.FormOf(own.Widget)
-		if !found && !isSearch(own.Node) {
-			around, found = groupOf(own.Widget, named)
+		if hasButton := found && (&form{Widget: around}).hasButton(buttons); !hasButton && !isSearch(own.Node) {
+			if group, isInGroup := groupOf(own.Widget, named); isInGroup {
+				around, found = group, true
+			}
 		}
 		if index := slices.IndexFunc(forms, func(known *form) bool { return known.Widget == around }); index >= 0 {
 			forms[index].fields = append(forms[index].fields, own)
@@ -107,6 +109,11 @@ func (f *form) buttonAmong(buttons []snapshot.Widget) (best snapshot.Widget, fou
 		}
 	}
 	return best, found
+}
+
+func (f *form) hasButton(buttons []snapshot.Widget) bool {
+	_, found := f.buttonAmong(buttons)
+	return found
 }
 
 func (s *scene) formOf(field *control) *form {

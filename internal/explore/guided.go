@@ -12,10 +12,11 @@ import (
 type guided struct {
 	*Exploration
 	// known holds each move that was ever on offer, and all holds them in the order they came.
-	known  map[string]*prospect
-	all    []*prospect
-	yields map[string]*yield
-	visits visits
+	known     map[string]*prospect
+	all       []*prospect
+	byControl map[string][]*prospect
+	yields    map[string]*yield
+	visits    visits
 	// scale is the mean size of a gain, so that large apps and small ones are judged alike.
 	scale, gains float64
 	ways
@@ -49,8 +50,8 @@ const freshBonus, freshDecay = 0.4, 0.6
 
 func newGuided(e *Exploration) strategy {
 	return &guided{
-		Exploration: e, known: map[string]*prospect{}, yields: map[string]*yield{}, visits: visits{}, lessons: map[string]map[string]need{},
-		ways: ways{pages: map[string][]*prospect{}, trodden: map[*prospect]int{}}, sweep: newSweep(e),
+		Exploration: e, known: map[string]*prospect{}, byControl: map[string][]*prospect{}, yields: map[string]*yield{}, visits: visits{},
+		lessons: map[string]map[string]need{}, ways: ways{pages: map[string][]*prospect{}, trodden: map[*prospect]int{}}, sweep: newSweep(e),
 	}
 }
 

@@ -28,6 +28,9 @@ type meters struct {
 	seenOrder, shown []string
 	// refusals counts the controls that the last scene has refused.
 	refusals int
+	// since holds, for each control of the last scene, the event that brought it.
+	since map[string]int
+	veils []veil
 }
 
 var blank = &snapshot.Tree{}

@@ -114,7 +114,10 @@ func (n *namer) control(widget snapshot.Widget, tree *snapshot.Tree) *control {
 		}
 		within = cmp.Or(within, n.mask(locate.ID(outer.Node)))
 	}
-	made.label = widget.Name
+	// An editor with no label is named by what is in it.
+	if !isEditable(widget.Node) || widget.Name != widget.Text() && widget.Name != widget.Value {
+		made.label = widget.Name
+	}
 	if made.label == "" && !isField(widget.Node) && !isScrollable(widget.Node) && widget.Tag != "select" {
 		made.label = widget.Text()
 	}

@@ -196,7 +196,7 @@ func (e *Exploration) guessAtText(s *scene, add adder) {
 			continue
 		}
 		kind := e.namer.kindOf(widget)
-		if kinds[kind] || s.shuns(widget) || e.Verifier.Login() != nil && login.SignsOut(widget) {
+		if kinds[kind] || s.front.Node != nil && widget.Precedes(s.front) || s.shuns(widget) || e.Verifier.Login() != nil && login.SignsOut(widget) {
 			continue
 		}
 		kinds[kind] = true

@@ -65,6 +65,7 @@ func (g *guided) prospectOf(s *scene, made offer) *prospect {
 			scenes: map[uint64]bool{}, coveredIn: map[uint64]bool{}, company: map[string]bool{},
 		}
 		g.known[made.id], g.all = p, append(g.all, p)
+		g.byControl[made.key] = append(g.byControl[made.key], p)
 		g.classify(s, made, p)
 	}
 	p.prior = made.prior

@@ -19,6 +19,9 @@ type scene struct {
 	screen string
 	// controls are the usable ones. Those that turn out to be covered are dropped.
 	controls []*control
+	// veiled are those under a backdrop, and front is that backdrop.
+	veiled []*control
+	front  snapshot.Widget
 	// signature is the same for scenes with the same screen and controls.
 	signature uint64
 	// shunned are the widgets that must not be touched: the avoided ones, and the ways out of the app.
@@ -44,6 +47,8 @@ type control struct {
 	verb string
 	// isFresh says that the last event that changed the controls brought it.
 	isFresh bool
+	// since is the event from which on it has been on screen.
+	since int
 }
 
 var pointerEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"}

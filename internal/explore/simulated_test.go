@@ -23,6 +23,8 @@ type simulated struct {
 	draw func(page *simulated) (string, []*snapshot.Node)
 	// keep, which may be nil, is told whether later starts are to begin with the present cookies.
 	keep func(bool)
+	// isCovered may be nil.
+	isCovered func(*snapshot.Node) bool
 
 	clicks map[*snapshot.Node]func()
 	// values holds what is in each field, by its name.
@@ -63,6 +65,9 @@ func (p *simulated) Perform(ctx context.Context, input mapper.Input, look mapper
 	case "fill", "select":
 		p.values[input.Targets[0].Name] = strings.TrimSuffix(input.Text, "\n")
 	case "click":
+		if p.isCovered != nil && p.isCovered(input.Targets[0]) {
+			return mapper.Observation{}, mapper.Obstaclef("covered by div.panel")
+		}
 		if click := p.clicks[input.Targets[0]]; click != nil {
 			click()
 		}

@@ -118,14 +118,20 @@ func (g *guided) follow(made outcome, after []offer) {
 	}
 }
 
-// foresee tells what Back, and links that were never used, will bring.
+// foresee tells what Back, the ways out of a dialog, and links that were never used, will bring.
 func (g *guided) foresee(s *scene) {
 	const mostVain = 2
 	if last := len(g.trail) - 1; last >= 0 && g.trail[last].address == s.tree.URL {
 		g.trail = g.trail[:last]
 	}
+	var veiled []*prospect
+	for _, own := range s.veiled {
+		veiled = append(veiled, g.byControl[own.key]...)
+	}
 	for _, made := range g.current {
 		switch p := g.known[made.id]; {
+		case veiled != nil && !p.scenes[s.signature] && (made.variant == "Escape" || made.Node == s.front.Node || made.verb == "click" && leaverPattern.MatchString(made.label)):
+			g.open(p, veiled)
 		case made.verb == "back" && len(g.trail) > 0 && g.vainBacks < mostVain:
 			g.open(p, g.trail[len(g.trail)-1].moves)
 		case made.verb == "back" && s.listeners != nil:

@@ -89,3 +89,37 @@ func TestGuidedPrefersNewKindsOfPageToTheBarAndToAlikeRows(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogThatIsNotMarkedIsKnownByItsBackdrop(t *testing.T) {
+	t.Parallel()
+	behind, inside := strings.Fields("ash beech cedar elm fir oak pine yew"), strings.Fields("red green blue")
+	for seed := range uint64(5) {
+		isOpen, refusals, pressed := false, 0, map[string]bool{}
+		page := &simulated{start: func() { isOpen = false }, draw: func(page *simulated) (string, []*snapshot.Node) {
+			buttons := func(names []string) (made []*snapshot.Node) {
+				for _, name := range names {
+					made = append(made, page.button(name, func() { pressed[name] = true }))
+				}
+				return made
+			}
+			widgets := append(buttons(behind), page.button("Options", func() { isOpen = true }))
+			if isOpen {
+				backdrop := with(element("div", "generic", ""), "class=overlay")
+				backdrop.Handle = 1
+				widgets = append(widgets, backdrop, element("div", "generic", "", append(buttons(inside), page.button("Close", func() { isOpen = false }))...))
+			}
+			return "/", widgets
+		}}
+		page.isCovered = func(target *snapshot.Node) bool {
+			isUnder := isOpen && (slices.Contains(behind, target.Name) || target.Name == "Options")
+			if isUnder {
+				refusals++
+			}
+			return isUnder
+		}
+		result, err := exploring{strategy: "guided", seed: seed, strings: 1, until: func() bool { return len(pressed) == len(behind)+len(inside) }}.on(t, page)
+		if err != nil || result.Steps > 20 || refusals > 2 {
+			t.Errorf("seed %d: %d refusals in %q; %v", seed, refusals, events(result), err)
+		}
+	}
+}
