@@ -33,9 +33,11 @@ func Run(folder string) (outcomes []Outcome, err error) {
 	if err := os.WriteFile(filepath.Join(folder, "playwright.config.js"), fmt.Appendf(nil, configuration, browser, lab.LoopbackOnly), 0o666); err != nil {
 		return nil, err
 	}
+	if err := os.Symlink(filepath.Dir(filepath.Dir(installed)), filepath.Join(folder, "node_modules")); err != nil {
+		return nil, err
+	}
 	command := exec.Command("node", filepath.Join(installed, "cli.js"), "test")
 	command.Dir, command.Stderr = folder, os.Stderr
-	command.Env = append(os.Environ(), "NODE_PATH="+filepath.Dir(filepath.Dir(installed)))
 	// It exits with 1 when a test fails, which the report tells.
 	said, ended := command.Output()
 	var report struct {
