@@ -131,7 +131,11 @@ export function through(scope, ...finder) {
   return scope.locator(`${engine}=${btoa(encodeURIComponent(JSON.stringify(finder)))}`);
 }
 
-/** Calls one of inPage's methods on all that a locator matches now. */
-export function inspect(scope, method, ...rest) {
-  return scope.evaluateAll(new Function("elements", "rest", `return (${inPage})().${method}(elements, ...rest)`), rest);
+/** Calls one of inPage's methods on all that a locator matches now. It asks again if the page has just replaced one of them. */
+export async function inspect(scope, method, ...rest) {
+  const ask = new Function("elements", "rest", `return elements.every((element) => element.isConnected) && [(${inPage})().${method}(elements, ...rest)]`);
+  for (;;) {
+    const answer = await scope.evaluateAll(ask, rest);
+    if (answer) return answer[0];
+  }
 }

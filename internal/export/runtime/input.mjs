@@ -22,7 +22,10 @@ async function give(where, gesture, lasting = 0) {
   app.requests.clear();
   app.tabsBefore = app.tabs.length;
   const tab = tabOf(app);
-  const work = () => gesture(tab, app).catch((error) => (tab.isClosed() ? null : Promise.reject(error)));
+  const work = () => gesture(tab, app).catch((error) => {
+    if (where?.isWidget && !error.message.startsWith(where.label)) error.message = `${where.label} cannot be used: ${error.message}`;
+    if (!tab.isClosed()) throw error;
+  });
   await unlessDialog(app, work, lasting + 3 * session.settings.startup + session.settings.timeout);
   await settle(app);
 }
