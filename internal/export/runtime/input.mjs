@@ -47,7 +47,7 @@ function keyNames(chord) {
   return [...names, key.length > 1 || names.length === 0 ? key : names.includes("Shift") ? key.toUpperCase() : key.toLowerCase()].join("+");
 }
 
-export const click = (subject, held) => give(subject, async () => (await aim(subject)).click({ modifiers: modifiersOf(held), noWaitAfter: true }));
+export const click = (subject, held) => give(subject, async () => (await aim(subject)).click({ modifiers: modifiersOf(held) }));
 
 export const doubleclick = (subject, held) => give(subject, async () => (await aim(subject)).dblclick({ modifiers: modifiersOf(held) }));
 
