@@ -31,6 +31,8 @@ type Target struct {
 	Inner Point
 	// shown is how much of it is in view.
 	shown Point
+	// entersPopup says that it is in a popup that the pointer is not in yet.
+	entersPopup bool
 	// onNotice says that the pointer rests on the toast that covers it.
 	onNotice bool
 }
@@ -75,10 +77,12 @@ func (g *gesture) aimNow(ctx context.Context, node *snapshot.Node, how aiming) (
 			Point
 			Width, Height float64
 			Obstacle      string
+			EntersPopup   bool
 			Notice        *struct{ Hovered bool }
 		}
 		err := g.protocol.Ask(ctx, inner, "aim", Fields{"id": id, "guard": how.guard, "anywhere": how.anywhere, "scroll": scroll}, &aimed)
 		found.Point, found.Inner, found.shown = aimed.Point, aimed.Point, Point{aimed.Width, aimed.Height}
+		found.entersPopup = aimed.EntersPopup
 		for f := inner; f.Parent != nil && err == nil && aimed.Obstacle == ""; f = f.Parent {
 			err = g.protocol.Ask(ctx, f.Parent, "through", Fields{"id": f.Owner, "x": aimed.X, "y": aimed.Y, "anywhere": how.anywhere && scroll}, &aimed)
 		}

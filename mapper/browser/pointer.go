@@ -14,6 +14,8 @@ const (
 	// longestHold bounds the rest before a drag, and dropTime that before its end, in which a page works out what is under the pointer.
 	longestHold = time.Second
 	dropTime    = 60 * time.Millisecond
+	// longestArrival bounds the rest between entering a popup and a click in it.
+	longestArrival = 300 * time.Millisecond
 	// gestureSteps is the number of moves in a drag or a swipe.
 	gestureSteps = 5
 )
@@ -41,6 +43,9 @@ func leftButton(kind ActionKind, at Point) Action {
 
 func (g *gesture) click(ctx context.Context, node *snapshot.Node, button Button, clicks int) error {
 	found, err := g.aimUsable(ctx, node, aiming{guard: true})
+	if err == nil && found.entersPopup {
+		found, err = g.arrive(ctx, node, found)
+	}
 	if err == nil {
 		err = g.holdKeys(ctx)
 	}
@@ -58,6 +63,18 @@ func (g *gesture) click(ctx context.Context, node *snapshot.Node, button Button,
 			Action{Kind: Release, At: found.Point, Button: button, Clicks: count})
 	}
 	return g.act(ctx, found.Receiver, actions...)
+}
+
+// arrive moves into a popup, rests there as a hand does, and aims again. A popup that
+// opens on hover sets a timer as the pointer enters, which would open it again after an instant click.
+func (g *gesture) arrive(ctx context.Context, node *snapshot.Node, found Target) (Target, error) {
+	if err := g.protocol.Act(ctx, found.Receiver, g.moveTo(found.place, NoButton)); err != nil {
+		return found, err
+	}
+	if err := g.linger(ctx, found.Frame, longestArrival, false); err != nil {
+		return found, err
+	}
+	return g.aim(ctx, node, aiming{guard: true})
 }
 
 func (g *gesture) hover(ctx context.Context) error {

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{ x: number, y: number }} Point
- * @typedef {{ x?: number, y?: number, width?: number, height?: number, obstacle?: string, notice?: { hovered: boolean } }} Aimed
+ * @typedef {{ x?: number, y?: number, width?: number, height?: number, obstacle?: string, entersPopup?: boolean, notice?: { hovered: boolean } }} Aimed
  */
 
 /** Finds where a pointer reaches an element, and makes sure that a click goes there or nowhere. */
@@ -152,6 +152,18 @@ function createAim() {
   }
 
   /**
+   * Reports whether the way to an element leads into a box that floats above the page.
+   * @param {Element} element
+   */
+  function entersPopup(element) {
+    for (let outer = flatParent(element); outer && !unshadowed(outer).matches(":hover"); outer = flatParent(outer)) {
+      const { position, zIndex } = getComputedStyle(outer);
+      if (["fixed", "absolute"].includes(position) && (zIndex !== "auto" || unshadowed(outer).hasAttribute("popover"))) return true;
+    }
+    return false;
+  }
+
+  /**
    * The toast that an element is part of: a box that floats, and announces itself or is named as one.
    * @param {Element} hit
    * @param {Element} covered
@@ -231,7 +243,7 @@ function createAim() {
         guard = { targets, state: "armed", until: performance.now() + 5000 };
       }
       const box = shown().getBoundingClientRect();
-      return { ...point, width: Math.min(box.width, innerWidth), height: Math.min(box.height, innerHeight) };
+      return { ...point, width: Math.min(box.width, innerWidth), height: Math.min(box.height, innerHeight), entersPopup: entersPopup(element) };
     },
 
     /**
