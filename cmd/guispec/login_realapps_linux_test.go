@@ -25,7 +25,7 @@ const [folder, executablePath, app, from, to] = process.argv.slice(1);
   await browser.close();
 })();`
 
-func TestPlaywrightAndGuispecReadEachOthersLogins(t *testing.T) {
+func TestRealAppsPlaywrightAndGuispecReadEachOthersLogins(t *testing.T) {
 	playwright, err := lab.Install("playwright-core@1.66.1")
 	if err != nil {
 		t.Fatal(err)
@@ -46,7 +46,7 @@ func TestPlaywrightAndGuispecReadEachOthersLogins(t *testing.T) {
 	s.replay(t, theirs, "--workers", "2")
 }
 
-func TestLoginSavesNothingUnlessThePersonSignedInAndSaidSo(t *testing.T) {
+func TestRealAppsLoginSavesNothingUnlessThePersonSignedInAndSaidSo(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "login.json")
 	p := newSignIn(t).open(t, file)
 	fmt.Fprintln(p.terminal)
