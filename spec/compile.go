@@ -146,14 +146,12 @@ func isCall(node ast.Node) bool {
 	return found
 }
 
-var comparingOperators = strings.Fields("== != < <= > >= in matches contains startsWith endsWith")
-
 func (l lowering) binary(node *ast.BinaryNode) ast.Node {
 	if gauged := l.gauged(node); gauged != nil {
 		return gauged
 	}
 	lower := l.value
-	if slices.Contains(comparingOperators, node.Operator) {
+	if l.comparesOutside(node) {
 		lower = l.noted
 	}
 	left, right := lower(node.Left), lower(node.Right)

@@ -38,8 +38,8 @@ type Reading struct {
 	// Widget is nil for a variable, and for a widget that is absent.
 	Widget *snapshot.Node
 
-	// isWhole marks an answer or a download, of which a comparison may read a small part.
-	isWhole bool
+	// isSide marks a side of a comparison, which stands for all that it was worked out from.
+	isSide bool
 }
 
 // cell is a value, and whether it rests on something that the app answered.
@@ -121,15 +121,6 @@ func (m *Model) recording(work func()) []Reading {
 	defer func() { m.evaluator.readings = nil }()
 	work()
 	return readings
-}
-
-// recordWhole records a reading that a later note replaces.
-func (e *evaluator) recordWhole(what string, value any) {
-	before := len(*e.readings)
-	e.record(what, value, nil)
-	if len(*e.readings) > before {
-		(*e.readings)[before].isWhole = true
-	}
 }
 
 func (e *evaluator) record(what string, value any, node *snapshot.Node) {

@@ -133,8 +133,12 @@ func (s *State) Inputs(event Event) ([]Input, error) {
 			inputs = append(inputs, input)
 		}
 	}
-	if action.readsDialog && len(inputs) > 0 {
-		inputs[len(inputs)-1].Answered = true
+	// The last input that is given may be any after which all have a when.
+	for index := len(inputs) - 1; action.readsDialog && index >= 0; index-- {
+		inputs[index].Answered = true
+		if inputs[index].late == nil {
+			break
+		}
 	}
 	return inputs, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec/internal/totp"
 )
 
@@ -69,7 +70,7 @@ func (e *evaluator) fetch(app string, arguments []any) (any, error) {
 		return nil, errors.New(label + " is about the time before the event, and was not asked then; keep it in a variable")
 	}
 	if !isKnown {
-		got = readAnswer(e.model.environment.Outside.Fetch(app, reference))
+		got = e.model.spec.readAnswer(e.model.environment.Outside.Fetch(app, reference))
 		if seen.answers == nil {
 			seen.answers = map[[2]string]answer{}
 		}
@@ -89,21 +90,24 @@ func (e *evaluator) fetch(app string, arguments []any) (any, error) {
 		return nil, fmt.Errorf("%s %w", label, got.err)
 	}
 	if e.readings != nil {
-		e.recordWhole(label, got.value)
+		e.record(label, withoutCredentials(got.value), nil)
 	}
 	return got.value, nil
 }
 
-func readAnswer(fetched mapper.Fetched, err error) answer {
+func (s *Spec) readAnswer(fetched mapper.Fetched, err error) answer {
 	if errors.Is(err, mapper.ErrNeed) {
 		return answer{err: err}
 	} else if err != nil {
 		return answer{err: fmt.Errorf("got no answer: %w", err)}
 	}
-	start := quote(fmt.Sprintf("%.100s", strings.Join(strings.Fields(string(fetched.Body[:min(len(fetched.Body), 1000)])), " ")))
+	// It is masked before it is cut, so that no part of a secret is left.
+	start := func() string {
+		return quote(fmt.Sprintf("%.100s", snapshot.Collapse(s.Masker().Text(string(fetched.Body[:min(len(fetched.Body), maxValueSize)])))))
+	}
 	if fetched.Status >= http.StatusMultipleChoices {
 		isAbsent := fetched.Status == http.StatusNotFound || fetched.Status == http.StatusGone
-		return answer{isAbsent: isAbsent, err: fmt.Errorf("was answered with %d %s: %s", fetched.Status, http.StatusText(fetched.Status), start)}
+		return answer{isAbsent: isAbsent, err: fmt.Errorf("was answered with %d %s: %s", fetched.Status, http.StatusText(fetched.Status), start())}
 	}
 	if fetched.Status == http.StatusNoContent {
 		return answer{}
@@ -112,7 +116,7 @@ func readAnswer(fetched mapper.Fetched, err error) answer {
 	decoder := json.NewDecoder(bytes.NewReader(fetched.Body))
 	decoder.UseNumber()
 	if decoder.Decode(&value) != nil || decoder.More() {
-		return answer{err: errors.New("was not answered with JSON, but with " + start)}
+		return answer{err: errors.New("was not answered with JSON, but with " + start())}
 	}
 	return answer{value: withNumbers(value)}
 }
@@ -136,32 +140,58 @@ func withNumbers(value any) any {
 	return value
 }
 
-// note records one side of a comparison in place of the whole answers that it was worked out from.
+// withoutCredentials returns an answer as a report may show it.
+func withoutCredentials(value any) any {
+	switch value := value.(type) {
+	case []any:
+		return mapped(value, withoutCredentials)
+	case map[string]any:
+		shown := map[string]any{}
+		for name, field := range value {
+			if _, isText := field.(string); isText && mapper.IsCredential(name) {
+				field = "«" + name + "»"
+			}
+			shown[name] = withoutCredentials(field)
+		}
+		return shown
+	}
+	return value
+}
+
+// note records one side of a comparison in place of the values that it was worked out from. A widget's stays, to be pointed at.
 func (e *evaluator) note(arguments []any) (any, error) {
 	if e.readings != nil {
-		label := e.model.Conceal(arguments[0]).(string)
-		*e.readings = slices.DeleteFunc(*e.readings, func(reading Reading) bool { return reading.isWhole })
-		e.record(label, arguments[1], nil)
+		*e.readings = slices.DeleteFunc(*e.readings, func(reading Reading) bool { return !reading.isSide && reading.Widget == nil })
+		e.record(e.model.Conceal(arguments[0]).(string), withoutCredentials(arguments[1]), nil)
+		(*e.readings)[len(*e.readings)-1].isSide = true
 	}
 	return arguments[1], nil
 }
 
-// noted wraps an operand that reads a part of a large value from outside, so that a failure shows that part.
-func (l lowering) noted(operand ast.Node) ast.Node {
-	lowered := l.value(operand)
-	readsOutside := func(node ast.Node) bool {
-		name, isName := node.(*ast.IdentifierNode)
-		key, isKey := node.(*ast.StringNode)
-		if isName {
+// comparesOutside reports whether a node compares a part of an answer or a download, which may be far too large to show.
+func (l lowering) comparesOutside(node *ast.BinaryNode) bool {
+	if l.loops > 0 || !l.expression.reads.has(fetchFunction, downloadProperty) || !slices.Contains(comparingOperators, node.Operator) {
+		return false
+	}
+	return ast.Find(node, func(inner ast.Node) bool {
+		if name, isName := inner.(*ast.IdentifierNode); isName {
 			declared, isDefine := l.spec.names[name.Value].(*define)
 			return name.Value == fetchFunction || isDefine && declared.body.reads.has(fetchFunction)
 		}
+		key, isKey := inner.(*ast.StringNode)
 		return isKey && (key.Value == fetchFunction || key.Value == downloadProperty)
+	}) != nil
+}
+
+var comparingOperators = strings.Fields("== != < <= > >= in matches contains startsWith endsWith")
+
+// noted is value for a side that a failure is to show, unless it is written out.
+func (l lowering) noted(side ast.Node) ast.Node {
+	span, isBinary := side.(*ast.BinaryNode)
+	if _, err := literalValue(side); err == nil || isBinary && span.Operator == ".." {
+		return l.value(side)
 	}
-	if l.loops > 0 || !l.expression.reads.has(fetchFunction, downloadProperty) || ast.Find(operand, readsOutside) == nil {
-		return lowered
-	}
-	return callEvaluator("$note", constant(operand.String()), lowered)
+	return callEvaluator("$note", constant(side.String()), l.value(side))
 }
 
 // askEarly has the server asked for all that the step's later lines read of the time before it.

@@ -51,13 +51,15 @@ func TestFetchReadsTheServerBeforeAndAfterAnEvent(t *testing.T) {
 		`check fetch("/gone", nil) == nil`:                                                  "",
 		`check total == 5`:                                                                  `total == 5 does not hold: total is 2`,
 		`check fetch("/n").total == 5`:                                                      `fetch("/n").total == 5 does not hold: fetch("/n").total is 2`,
+		`check fetch("/me").admin`:                                                          `fetch("/me").admin does not hold: fetch("/me") is {admin: false, token: "«token»"}`,
+		`check total == n * 5`:                                                              `total == n * 5 does not hold: total is 2, n * 5 is 5`,
 		`check fetch("/gone") == nil`:                                                       `fetch("/gone") was answered with 404 Not Found: "no such thing"`,
 		`check fetch("/page", nil) == nil`:                                                  `fetch("/page") was not answered with JSON, but with "<html>"`,
 		`check page.download.name == "a.csv" && page.download.text contains "tea"`:          "",
 		`check page.download.text == "milk"`:                                                `page.download.text == "milk" does not hold: page.download.text is "tea,2"`,
 		`check all(1..2, let before = old(total); # <= before + 1) && old(n) == old(total)`: "",
 	} {
-		outside := &fakeOutside{bodies: map[string]string{"/n": `{"total": 1}`, "/page": "<html>"}}
+		outside := &fakeOutside{bodies: map[string]string{"/n": `{"total": 1}`, "/page": "<html>", "/me": `{"admin": false, "token": "t0ken"}`}}
 		state := startBeside(t, "define total = fetch(\"/n\").total\nstate n = total\naction A\ndo reload\n"+lines, outside, "")
 		state = state.Refresh(showing("<button/>"))
 		step := must(state.Step(event("A")))
@@ -187,6 +189,7 @@ func TestProblemsWithServersAndScreens(t *testing.T) {
 		`serve "shop --port $PORT"`:                           `4:7: the command runs with no shell, so $PORT is not replaced; write {port}`,
 		`serve "make && shop"`:                                `4:7: the command runs with no shell, so && means nothing`,
 		`prepare command "seed {port}"`:                       `4:17: {port} stands for nothing`,
+		"serve \"a\"\nreset command \"drop {wroker}\"":        `5:15: {wroker} stands for nothing; did you mean {worker}?`,
 		"serve \"a\"\nserve \"b\"":                            `5:7: serve is already given at a.spec:4`,
 	} {
 		loaded, err := Parse("a.spec", "widget save = button\nscreen List = list\naction A\n"+text+"\ndo reload")

@@ -204,9 +204,7 @@ func (e *evaluator) read(p property) (value any, err error) {
 			e.state.noted[p.String()] = value
 		}
 	}
-	if e.readings != nil && err == nil && p.name.name == downloadProperty {
-		e.recordWhole(e.model.written(p), value)
-	} else if e.readings != nil && err == nil {
+	if e.readings != nil && err == nil {
 		e.record(e.model.written(p), value, firstNode(widgets))
 	} else if e.readings != nil && err == errUnknown { //nolint:errorlint // It is never wrapped here.
 		e.record(e.model.written(p), Unknown{}, nil)

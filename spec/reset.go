@@ -2,6 +2,7 @@ package spec
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -75,6 +76,21 @@ type Reset struct {
 	Place   Place
 }
 
+// IsBackends reports whether it is about the files or the servers that guispec itself looks after.
+func (r Reset) IsBackends() bool { return r.Restore != "" || r.Restart }
+
+// Rewritten returns it with each text that may hold a placeholder replaced.
+func (r Reset) Rewritten(replace func(string) string) Reset {
+	r.URL, r.Body, r.Headers = replace(r.URL), []byte(replace(string(r.Body))), maps.Clone(r.Headers)
+	for name, value := range r.Headers {
+		r.Headers[name] = replace(value)
+	}
+	if r.Command != nil {
+		r.Command = mapped(r.Command, replace)
+	}
+	return r
+}
+
 // Message is what a request or a reply carries.
 type Message struct {
 	Headers map[string]string
@@ -106,6 +122,11 @@ func (m *Model) Resets() ([]Reset, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if m.spec.preparations != nil {
+			if err := m.spec.checkPlaceholders(append([]string{reset.URL, reset.Restore}, reset.Command...), source); err != nil {
+				return nil, err
+			}
 		}
 		if reset.URL+reset.Restore == "" && len(reset.Command) == 0 {
 			return nil, source.problem("this reset is empty")

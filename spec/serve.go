@@ -109,24 +109,37 @@ func (s *Spec) checkWords(words []string, source fragment) error {
 	if len(words) == 0 {
 		return source.problem("this command is empty")
 	}
+	for _, word := range words {
+		if slices.Contains([]string{"&&", "||", "|", "&", ">", ">>", "<", "2>&1"}, word) {
+			return source.problem("the command runs with no shell, so %s means nothing; give each command a line of its own", word)
+		}
+		if !holdsScript(words) && (strings.Contains(word, "$PORT") || strings.Contains(word, "${PORT}")) {
+			return source.problem("the command runs with no shell, so $PORT is not replaced; write {port}")
+		}
+	}
+	return s.checkPlaceholders(words, source)
+}
+
+// holdsScript reports whether a command gives a program code to run, in which braces and dollars have other meanings.
+func holdsScript(words []string) bool {
+	return slices.Contains(words, "-c") || slices.Contains(words, "-e")
+}
+
+// Placeholders returns those that the spec's servers give a meaning.
+func (s *Spec) Placeholders() []string {
 	known := []string{"{scratch}", "{worker}"}
 	for _, line := range s.preparations {
 		if line.kind == "serve" {
 			known = union(known, "{port}", "{"+strings.TrimPrefix(line.name+".port}", "."))
 		}
 	}
-	isScript := slices.Contains(words, "-c") || slices.Contains(words, "-e")
-	for _, word := range words {
-		if slices.Contains([]string{"&&", "||", "|", "&", ">", ">>", "<", "2>&1"}, word) {
-			return source.problem("the command runs with no shell, so %s means nothing; give each command a line of its own", word)
-		}
-		if !isScript && (strings.Contains(word, "$PORT") || strings.Contains(word, "${PORT}")) {
-			return source.problem("the command runs with no shell, so $PORT is not replaced; write {port}")
-		}
-		for _, used := range Placeholder.FindAllString(word, -1) {
-			if !isScript && !slices.Contains(known, used) {
-				return source.problem("%s stands for nothing%s", used, nearestOrAll(used, known, "there are"))
-			}
+	return known
+}
+
+func (s *Spec) checkPlaceholders(words []string, source fragment) error {
+	for _, used := range Placeholder.FindAllString(strings.Join(words, " "), -1) {
+		if known := s.Placeholders(); !holdsScript(words) && !slices.Contains(known, used) {
+			return source.problem("%s stands for nothing%s", used, nearestOrAll(used, known, "there are"))
 		}
 	}
 	return nil

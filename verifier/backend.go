@@ -20,6 +20,8 @@ type Backend interface {
 	// Restore puts the data back, or saves it if that moment has not been. It may restart the servers unasked,
 	// and reports whether they have served no string yet.
 	Restore(ctx context.Context, moment Moment, restart bool) (bool, error)
+	// Revive starts the servers that have ended.
+	Revive(ctx context.Context) error
 	// Log returns the servers' last lines after so many, and how many they have written.
 	Log(since int) ([]string, int)
 	// Death tells once of a server that has ended. If that is suspected, it looks more closely.
@@ -29,21 +31,32 @@ type Backend interface {
 // Moment is one at which a backend's data is saved.
 type Moment int
 
-// The moments. AfterSetup comes only with a setup that runs once.
+// The moments. Data is put back to AfterSetup only with a setup that runs once.
 const (
 	BeforeSetup Moment = iota
 	AfterSetup
 )
+
+// revive reports a server that ended between two strings of the search. If it is needed before its data is put back, it is started again.
+func (d *driver) revive(ctx context.Context, isNeeded bool) (err error) {
+	backend := d.worker.Backend
+	if backend == nil {
+		return nil
+	}
+	if death := backend.Death(false); death != nil && d.plan.counted {
+		return &finding{crashes: []*mapper.Crash{death}, firstRead: time.Now()}
+	}
+	if isNeeded {
+		d.v.crew.aside(func() { err = backend.Revive(ctx) })
+	}
+	return err
+}
 
 // restore readies the worker's backend for a string. Where a restart would end the kept session, the setup runs again.
 func (d *driver) restore(ctx context.Context, restart bool) (err error) {
 	own, backend := d.worker, d.worker.Backend
 	if backend == nil {
 		return nil
-	}
-	// One that ended between two strings of the search has not been reported.
-	if death := backend.Death(false); death != nil && d.plan.counted {
-		return &finding{crashes: []*mapper.Crash{death}, firstRead: time.Now()}
 	}
 	restart = restart || d.v.spec.Restores() && (d.v.restarts || d.plan.patience.restart)
 	d.v.crew.aside(func() { restart = restart || backend.MustRestart(own.moment()) })

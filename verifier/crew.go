@@ -29,6 +29,8 @@ type worker struct {
 	// loggedIn says that the device keeps what `setup once` left, and signIns is the verifier's count at that time.
 	loggedIn bool
 	signIns  int
+	// wasSetUp says that some string has got through the setup, and cannotKeep that the app does not start from what that leaves.
+	wasSetUp, cannotKeep bool
 	// gate holds the controls that showed before the setup, and home, if not nil, those that each start after it shows.
 	gate, home map[string]bool
 	// lost says that its session went, and that it has not started since.

@@ -39,9 +39,9 @@ type driver struct {
 	// wasRestarted says that the string has new servers, and logged counts their lines before the turn.
 	wasRestarted bool
 	logged       int
-	// code is when the string's last one-time code runs out. reusedCode says that another string had one of its codes first.
-	code       int64
-	reusedCode bool
+	// code is when the string's last one-time code runs out. reusedCode says that its setup, or since then an event, gave one that was not new.
+	code                    int64
+	isCodeGiven, reusedCode bool
 }
 
 // newDriver waits for a worker.
@@ -152,7 +152,7 @@ func (d *driver) perform(ctx context.Context, input spec.Input, t *turn) attempt
 		if obstacle, isObstacle := errors.AsType[*mapper.Obstacle](err); isObstacle {
 			return unusable(input, obstacle.Reason, cmp.Or(request.Targets...)), obstacle.Begun, nil
 		}
-		t.aims = append(t.aims, aimed)
+		t.aims, d.isCodeGiven = append(t.aims, aimed), true
 		if err == nil && !t.event.IsRaw() {
 			t.given = append(t.given, input)
 		}

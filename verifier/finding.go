@@ -33,6 +33,8 @@ type finding struct {
 	hurried, skipped bool
 	// mayBeStale says that its server may have remembered an earlier string.
 	mayBeStale bool
+	// reusedCode says that one of its events gave a one-time code that had served before.
+	reusedCode bool
 	// late says that it showed only when time had passed after the last event.
 	late bool
 	// raw says that its string needs no spec.

@@ -29,6 +29,11 @@ type investigation struct {
 // investigate shrinks and confirms a finding. It returns the failure, which may be
 // a known one or nil if it did not hold up, and the finding at its shortest.
 func (v *Verifier) investigate(ctx context.Context, found *finding, title string, shrink bool) (*Failure, *finding, error) {
+	if found.reusedCode {
+		v.spendsCodes = true
+		v.Warn(title + " failed after a one-time code was given twice, so each later code is waited for")
+		return nil, nil, nil
+	}
 	merges := shrink || found.raw && len(found.crashes) > 0
 	if known := v.known(found); known != nil && merges {
 		known.Occurrences++

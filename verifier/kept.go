@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -21,40 +22,73 @@ func (w *worker) signOut() {
 	w.loggedIn = false
 }
 
-// keep has the device and the backend keep what a setup that runs once has left.
-func (d *driver) keep(ctx context.Context, model *spec.Model) error {
-	own := d.worker
-	keeper, keeps := own.Device.(mapper.Keeper)
-	if !keeps || !d.plan.spec.SetupOnce {
-		return nil
+// errNotKept says that the app needs more of its setup than cookies and storage, so the string must start over.
+var errNotKept = errors.New("the setup cannot be kept")
+
+// finishSetup waits for the app to be ready. After a setup that runs once it loads the app anew, so that
+// the first string begins as the later ones do. The app then need not be ready where the setup has left it.
+func (d *driver) finishSetup(ctx context.Context, model *spec.Model) error {
+	own, landed := d.worker, d.awaitReady(ctx, model)
+	if landed != nil && !isUnready(landed) {
+		return landed
 	}
-	if err := d.tell(ctx, keeper.Keep); errors.Is(err, errors.ErrUnsupported) {
-		return nil
-	} else if err != nil {
-		return err
+	err := d.keep(ctx)
+	if err == nil && !own.loggedIn && landed == nil && !own.wasSetUp {
+		// Even a copy that is never put back shows that the spec has named files that are there.
+		err = d.save()
 	}
-	if own.Backend == nil {
-		own.loggedIn = true
-		return nil
+	if err != nil || !own.loggedIn {
+		return cmp.Or(landed, err)
 	}
-	var err error
-	d.v.crew.aside(func() { err = own.Backend.Save(AfterSetup) })
-	if own.loggedIn = err == nil; err != nil || !d.v.spec.Restores() {
-		return err
+	if err = d.save(); err == nil {
+		err = d.load(ctx)
 	}
-	// With the same data and session, every later string must begin as this load does.
-	if err := d.load(ctx); err != nil {
-		return err
+	if err == nil {
+		err = d.awaitReady(ctx, model)
 	}
-	if err := d.awaitReady(ctx, model); err != nil {
-		return err
+	if err != nil {
+		own.signOut()
+		if landed != nil || !errors.As(err, new(unready)) {
+			return cmp.Or(landed, err)
+		}
+		d.v.Warn("loaded anew with what `setup once` left, " + err.Error() + "; so the setup runs before each string")
+		own.cannotKeep = true
+		return errNotKept
 	}
-	shown := controlsOf(d.tree)
-	if own.home == nil {
-		own.home = shown
+	if d.v.spec.Restores() {
+		own.learnHome(controlsOf(d.tree))
 	}
-	maps.DeleteFunc(own.home, func(control string, _ bool) bool { return !shown[control] })
 	return nil
+}
+
+// keep has the device keep what a setup that runs once has left, if it can.
+func (d *driver) keep(ctx context.Context) error {
+	keeper, keeps := d.worker.Device.(mapper.Keeper)
+	if !keeps || !d.plan.spec.SetupOnce || d.worker.cannotKeep {
+		return nil
+	}
+	err := d.tell(ctx, keeper.Keep)
+	d.worker.loggedIn = err == nil
+	if errors.Is(err, errors.ErrUnsupported) {
+		return nil
+	}
+	return err
+}
+
+func (d *driver) save() (err error) {
+	if d.worker.Backend != nil {
+		d.v.crew.aside(func() { err = d.worker.Backend.Save(AfterSetup) })
+	}
+	d.worker.wasSetUp = true
+	return err
+}
+
+// learnHome keeps the controls that every start after a setup has shown. With the same data and session, later strings must show them too.
+func (w *worker) learnHome(shown map[string]bool) {
+	if w.home == nil {
+		w.home = shown
+	}
+	maps.DeleteFunc(w.home, func(control string, _ bool) bool { return !shown[control] })
 }
 
 // controlsOf names the controls that show, apart from any counts in their names.
@@ -73,6 +107,19 @@ func controlsOf(tree *snapshot.Tree) map[string]bool {
 // errNotHome says that a string with a kept session did not begin as the first one did.
 var errNotHome = errors.New("the app did not start as it did after its setup")
 
+// startKept loads the app with a kept session. A page may crash at a session that a restart has ended, and a true crash shows again after the setup.
+func (d *driver) startKept(ctx context.Context, model *spec.Model) error {
+	err := d.load(ctx)
+	if err == nil {
+		err = d.arriveHome(ctx, model)
+	}
+	if found, _ := sortOut(err); found != nil && d.wasRestarted && !found.isServersDeath() {
+		d.crashes = nil
+		return errNotHome
+	}
+	return err
+}
+
 // arriveHome waits for a start with a kept session to be ready. Where a backend may have lost the session or
 // its data, a start that goes wrong is an errNotHome.
 func (d *driver) arriveHome(ctx context.Context, model *spec.Model) error {
@@ -83,7 +130,7 @@ func (d *driver) arriveHome(ctx context.Context, model *spec.Model) error {
 	if shown := controlsOf(d.tree); len(shown) > 0 && maps.Equal(shown, own.gate) && !holdsAll(shown, own.home) {
 		return errNotHome
 	}
-	if err := d.awaitReady(ctx, model); errors.As(err, new(unready)) || errors.Is(err, errNotInHaste) {
+	if err := d.awaitReady(ctx, model); isUnready(err) {
 		return errNotHome
 	} else if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
@@ -40,19 +41,16 @@ func (d *driver) attemptStart(ctx context.Context, model *spec.Model, t *turn, r
 		d.v.crew.aside(func() { err = preparer.Prepare(ctx) })
 	}
 	if err == nil {
-		err = d.restore(ctx, restart)
-	}
-	if err == nil {
-		err = d.reset(ctx, model)
-	}
-	if err == nil {
-		err = d.load(ctx)
+		err = d.reset(ctx, model, restart)
 	}
 	if err != nil {
 		return err
 	}
 	if d.worker.loggedIn {
-		return d.arriveHome(ctx, model)
+		return d.startKept(ctx, model)
+	}
+	if err := d.load(ctx); err != nil {
+		return err
 	}
 	if d.worker.Backend != nil {
 		d.worker.gate = controlsOf(d.tree)
@@ -60,27 +58,46 @@ func (d *driver) attemptStart(ctx context.Context, model *spec.Model, t *turn, r
 	if err := d.setUp(ctx, model, t); err != nil {
 		return err
 	}
-	if err := d.awaitReady(ctx, model); err != nil {
-		return err
+	if err = d.finishSetup(ctx, model); errors.Is(err, errNotKept) {
+		return d.attemptStart(ctx, model, t, restart)
 	}
-	return d.keep(ctx, model)
+	return err
 }
 
 func (d *driver) awaitReady(ctx context.Context, model *spec.Model) error {
 	return d.await(ctx, "the app is not ready", func() (string, error) { return model.Ready(d.tree) })
 }
 
-func (d *driver) reset(ctx context.Context, model *spec.Model) error {
+// reset carries out the lines in their order. The backend's all happen at once: at the restart, or else at the first of them.
+func (d *driver) reset(ctx context.Context, model *spec.Model, restart bool) error {
 	resets, err := model.Resets()
 	if err != nil {
 		return err
 	}
+	turn := slices.IndexFunc(resets, func(line spec.Reset) bool { return line.Restart })
+	// What the lines above it do may break even a server that is new.
+	restart = restart || turn > 0 && slices.ContainsFunc(resets[:turn], func(line spec.Reset) bool { return !line.IsBackends() })
+	if turn < 0 {
+		turn = max(slices.IndexFunc(resets, spec.Reset.IsBackends), 0)
+	}
+	if err := d.revive(ctx, turn > 0); err != nil {
+		return err
+	}
+	if err := d.resetEach(ctx, resets[:turn]); err != nil {
+		return err
+	}
+	if err := d.restore(ctx, restart); err != nil {
+		return err
+	}
+	return d.resetEach(ctx, resets[turn:])
+}
+
+func (d *driver) resetEach(ctx context.Context, resets []spec.Reset) (err error) {
 	for _, reset := range resets {
-		isBackends := reset.Restore != "" || reset.Restart
-		if isBackends && d.worker.Backend == nil || !isBackends && d.worker.Reset == nil {
+		if reset.IsBackends() && d.worker.Backend == nil || !reset.IsBackends() && d.worker.Reset == nil {
 			return fmt.Errorf("%s: this run has no way to reset", reset.Place)
 		}
-		if !isBackends {
+		if !reset.IsBackends() {
 			d.v.crew.aside(func() { err = d.worker.Reset(ctx, reset) })
 		}
 		if err != nil {
@@ -132,6 +149,8 @@ var errNotInHaste = errors.New("the app did not start on the skipped clock")
 
 // unready is an app that did not get through its setup, or did not become ready.
 type unready struct{ error }
+
+func isUnready(err error) bool { return errors.As(err, new(unready)) || errors.Is(err, errNotInHaste) }
 
 // await lets the app's time pass until nothing is missing. An app that does not get
 // there cannot be tested, which is an error of the run; one that crashes has failed.

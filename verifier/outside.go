@@ -39,15 +39,15 @@ func (o outside) Downloads() []mapper.Download { return o.driver.downloads }
 // CodeTime waits out a code's last moments, and where the app takes each only once, one that the run has used.
 func (o outside) CodeTime(period time.Duration) time.Time {
 	const margin = 2 * time.Second
-	v := o.driver.v
+	d, v := o.driver, o.driver.v
 	for {
 		now := time.Now()
 		left := period - time.Duration(now.UnixNano())%period
 		end := now.Add(left).Unix()
-		isUsed := v.lastCode == end
-		if o.ctx.Err() != nil || left > min(margin, period/2) && (!isUsed || !v.spendsCodes || o.driver.code == end) {
-			o.driver.reusedCode = o.driver.reusedCode || isUsed && o.driver.code != end
-			v.lastCode, o.driver.code = end, end
+		// An input that waits for its widget asks again for the same code.
+		isUsed := v.lastCode == end && (d.code != end || d.isCodeGiven)
+		if o.ctx.Err() != nil || left > min(margin, period/2) && (!isUsed || !v.spendsCodes) {
+			v.lastCode, d.code, d.isCodeGiven, d.reusedCode = end, end, false, d.reusedCode || isUsed
 			return now
 		}
 		v.crew.aside(func() {

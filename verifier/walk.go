@@ -105,7 +105,7 @@ func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
 	if err == nil {
 		err = w.judge.start(ctx, first)
 	}
-	if w.driver.reusedCode && !v.spendsCodes && (errors.Is(err, errNotInHaste) || errors.As(err, new(unready))) {
+	if w.driver.reusedCode && !v.spendsCodes && isUnready(err) {
 		v.spendsCodes = true
 		w.release()
 		return v.launch(ctx, how)
@@ -121,7 +121,7 @@ func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
 		how.losses = w.plan.losses
 		return v.launch(ctx, how)
 	}
-	w.driver.worker.lost = false
+	w.driver.worker.lost, w.driver.reusedCode = false, false
 	if first.cause == nil {
 		w.driver.skipTime(!how.patience.realClock)
 	}
@@ -215,6 +215,7 @@ func (w *walk) fail(found *finding) {
 	found.events, found.steps, found.after = w.judge.events, w.recorder.steps, w.v.result.Steps
 	found.raw, found.hurried, found.start = w.plan.purpose.isRaw(), !w.plan.patience.realClock, w.judge.blindStart()
 	found.skipped, found.mayBeStale = w.driver.hasSkipped(), w.driver.mayBeStale() && !found.isServersDeath()
+	found.reusedCode = w.driver.reusedCode
 	w.recorder.addLog(w.driver.log())
 }
 

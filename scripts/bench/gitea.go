@@ -102,11 +102,14 @@ func (b bench) tourPeer(name string) func(string) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		server, err := backend.Start(context.Background(), backend.Plan{Spec: loaded, Steps: steps})
+		server, err := backend.Prepare(context.Background(), backend.Plan{Spec: loaded, Steps: steps})
 		if err != nil {
 			return 0, err
 		}
 		defer func() { err = errors.Join(err, server.Close()) }()
+		if err := server.Start(context.Background()); err != nil {
+			return 0, err
+		}
 		return meanOf(exec.Command("node", "scripts/bench/gitea.mjs", name, playwright, b.browser, server.Address(""), strconv.Itoa(laps)))
 	}
 }

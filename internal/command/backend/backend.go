@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/guispec/guispec/internal/child"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -35,6 +36,9 @@ type Backend struct {
 	// folder holds the scratch folder and the baselines.
 	folder  string
 	servers []*server
+	// rest are the steps that are still to come, and leftovers what may be left of the commands among the others.
+	rest      []spec.Preparation
+	leftovers []*child.Group
 	// places holds what each placeholder stands for.
 	places map[string]string
 	log    log
@@ -46,42 +50,57 @@ type Backend struct {
 
 var _ verifier.Backend = (*Backend)(nil)
 
-// Start carries out the steps in their order. Whatever it has started is ended again if it fails.
-func Start(ctx context.Context, plan Plan) (*Backend, error) {
+// Prepare carries out the steps before the first server. No other worker's should run meanwhile, since a build writes beside the spec.
+// The backend must be closed, unless there is an error.
+func Prepare(ctx context.Context, plan Plan) (*Backend, error) {
 	folder, err := os.MkdirTemp("", "guispec-backend-")
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{plan: plan, folder: folder, hasSaved: map[verifier.Moment]bool{}}
-	if err := b.start(ctx); err != nil {
+	b := &Backend{plan: plan, folder: folder, rest: plan.Steps, hasSaved: map[verifier.Moment]bool{}}
+	b.places = map[string]string{"{scratch}": b.scratch(), "{worker}": strconv.Itoa(plan.Worker)}
+	err = cmp.Or(os.Mkdir(b.scratch(), 0o700), b.planServers(), b.planStores())
+	if err == nil {
+		err = b.saveOutside()
+	}
+	for err == nil && len(b.rest) > 0 && !b.rest[0].Serves {
+		err = b.step(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(cmp.Or(context.Cause(ctx), err), b.Close())
 	}
 	return b, nil
 }
 
+// Start carries out the other steps, in their order.
+func (b *Backend) Start(ctx context.Context) error {
+	for len(b.rest) > 0 {
+		if err := b.step(ctx); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+	}
+	return nil
+}
+
 func (b *Backend) scratch() string { return filepath.Join(b.folder, "scratch") }
 
-func (b *Backend) start(ctx context.Context) (err error) {
-	b.places = map[string]string{"{scratch}": b.scratch(), "{worker}": strconv.Itoa(b.plan.Worker)}
-	if err := cmp.Or(os.Mkdir(b.scratch(), 0o700), b.planServers(), b.planStores()); err != nil {
-		return err
+func (b *Backend) step(ctx context.Context) error {
+	const shown = 20
+	step := b.rest[0]
+	b.rest = b.rest[1:]
+	switch {
+	case step.Serves:
+		return b.servers[slices.IndexFunc(b.servers, func(own *server) bool { return own.running == nil })].start(ctx)
+	case step.Copy != "":
+		return b.copyIn(step)
 	}
-	waiting := b.servers
-	for _, step := range b.plan.Steps {
-		switch {
-		case step.Serves:
-			err = waiting[0].start(ctx)
-			waiting = waiting[1:]
-		case step.Copy != "":
-			err = b.copyIn(step)
-		default:
-			if err = Run(ctx, b.Words(step.Command), step.Folder, preparationTime); err != nil {
-				err = fmt.Errorf("the prepare at %s failed: %w", step.Place, err)
-			}
-		}
-		if err != nil {
-			return err
-		}
+	var said child.Tail
+	group, err := run(ctx, b.Words(step.Command), step.Folder, preparationTime, &said)
+	if group != nil {
+		b.leftovers = append(b.leftovers, group)
+	}
+	if err != nil {
+		return fmt.Errorf("the prepare at %s failed: %w", step.Place, withLines(err, said.Lines(shown)))
 	}
 	return nil
 }
@@ -104,7 +123,7 @@ func (b *Backend) planServers() error {
 		b.places["{port}"], b.places["{"+b.last().step.Name+".port}"] = b.last().port, b.last().port
 	}
 	for _, own := range b.servers {
-		own.words = []string{"PORT=" + own.port}
+		own.words, own.isByName = []string{"PORT=" + own.port}, strings.Contains(strings.Join(own.step.Command, " "), "localhost:{port}")
 		for _, word := range own.step.Command {
 			own.words = append(own.words, b.Fill(strings.ReplaceAll(word, "{port}", own.port)))
 		}
@@ -195,12 +214,13 @@ func (b *Backend) stopServers() {
 // It may be called more than once.
 func (b *Backend) Close() error {
 	b.stopServers()
-	var errs []error
-	for _, own := range b.stores {
-		if own.isOutside && b.hasSaved[verifier.BeforeSetup] {
-			errs = append(errs, own.restore(verifier.BeforeSetup, len(b.servers) == 0))
-		}
+	for _, group := range b.leftovers {
+		group.Kill()
 	}
-	b.stores = nil
-	return errors.Join(append(errs, os.RemoveAll(b.folder))...)
+	err := b.restoreOutside()
+	if err == nil {
+		err = os.RemoveAll(b.folder)
+	}
+	b.stores, b.folder = nil, ""
+	return err
 }

@@ -28,6 +28,8 @@ func TestMain(m *testing.M) {
 		fmt.Println("\x1b[31mreading the settings\x1b[0m")
 		fmt.Fprint(os.Stderr, "no such table")
 		os.Exit(4)
+	case "seeder":
+		_ = os.WriteFile("data/a", []byte("seeded"), 0o600)
 	case "launcher":
 		inner := exec.Command(os.Args[0], os.Args[1:]...)
 		inner.Env, inner.Stdout = append(os.Environ(), "BE=server"), os.Stdout
@@ -79,9 +81,12 @@ func open(t *testing.T, folder, text string) (*Backend, error) {
 	if err = errors.Join(err, appsErr, stepsErr); err != nil {
 		t.Fatal(err)
 	}
-	started, err := Start(t.Context(), Plan{Spec: loaded, Steps: steps, Resets: resets, App: append(apps, spec.App{})[0].Address})
+	started, err := Prepare(t.Context(), Plan{Spec: loaded, Steps: steps, Resets: resets, App: append(apps, spec.App{})[0].Address})
 	if err == nil {
 		t.Cleanup(func() { check(t, started.Close()) })
+		err = started.Start(t.Context())
+	}
+	if err == nil {
 		_, err = started.Restore(t.Context(), verifier.BeforeSetup, false)
 	}
 	return started, err
@@ -191,16 +196,16 @@ func TestWhatCannotStartSaysWhy(t *testing.T) {
 	running, err := open(t, t.TempDir(), `serve "BE=server JOURNAL=WAL PROGRAM {scratch}"`)
 	check(t, err)
 	folder := t.TempDir()
-	write(t, folder, "checkout/.git/HEAD=")
+	write(t, folder, "checkout/inner/.git/HEAD=")
 	const serves = "serve \"BE=server JOURNAL=WAL PROGRAM {scratch}\"\n"
 	for text, want := range map[string]string{
 		`serve "BE=broken PROGRAM"`:                  "a.spec:1) ended with exit status 4 as it started. Its last lines:\n  reading the settings\n  no such table",
 		`serve api = "BE=detached PROGRAM"`:          "ended with exit status 0 as it started; it must stay in the foreground",
 		`serve "no-such-shop"`:                       `cannot start: exec: "no-such-shop": executable file not found`,
-		`prepare command "BE=broken PROGRAM"`:        "exit status 4",
+		`prepare command "BE=broken PROGRAM"`:        "exit status 4. Its last lines:",
 		`prepare copy "lost"`:                        "there is no file or folder",
 		serves + `app "` + running.Address("") + `"`: "another program listens on port",
-		serves + `reset restore "note.db"`:           "the scratch folder has no note.db to restore, and in its place notes.db",
+		serves + `reset restore "note.db"`:           "the scratch folder has no note.db to restore; did you mean notes.db?",
 		serves + `reset restore "a/../../x"`:         "this leads out of the scratch folder",
 		`reset restore "notes.db"`:                   "a path beside the spec starts with ./",
 		`reset restore "./"`:                         "holds more than a server's data",
@@ -218,7 +223,7 @@ func TestWhatCannotStartSaysWhy(t *testing.T) {
 func TestAFolderBesideTheSpecIsLeftAsItWasFound(t *testing.T) {
 	folder := t.TempDir()
 	write(t, folder, "data/a=1", "other=kept")
-	b, err := open(t, folder, `reset restore "./data"`)
+	b, err := open(t, folder, "prepare command \"BE=seeder PROGRAM\"\nreset restore \"./data\"")
 	check(t, err)
 	check(t, os.Symlink(folder, filepath.Join(folder, "data", "link")))
 	write(t, folder, "data/a=22", "data/b=3", "other=changed")

@@ -98,23 +98,25 @@ func (e entry) write(from, to string) error {
 	if e.mode.IsDir() {
 		return os.MkdirAll(to, e.mode.Perm()|0o700)
 	}
-	if err := os.RemoveAll(to); err != nil {
-		return err
-	}
 	if e.link != "" {
-		return os.Symlink(e.link, to)
+		return errors.Join(os.RemoveAll(to), os.Symlink(e.link, to))
 	}
 	source, err := os.Open(from)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	made, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	// A copy that is cut short leaves the file as it was.
+	made, err := os.CreateTemp(filepath.Dir(to), ".guispec-")
 	if err != nil {
 		return err
 	}
+	defer os.Remove(made.Name())
 	_, err = io.Copy(made, source)
-	return errors.Join(err, made.Chmod(e.mode.Perm()), made.Close(), os.Chtimes(to, time.Time{}, e.modified))
+	if err = errors.Join(err, made.Chmod(e.mode.Perm()), made.Close(), os.Chtimes(made.Name(), time.Time{}, e.modified)); err != nil {
+		return err
+	}
+	return os.Rename(made.Name(), to)
 }
 
 // wouldBeMissed reports whether a running server might not notice the root being put back. It

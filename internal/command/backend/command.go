@@ -1,12 +1,15 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/internal/child"
@@ -29,25 +32,43 @@ func commandOf(ctx context.Context, words []string, folder string) *exec.Cmd {
 	return command
 }
 
-// Run runs a command to its end, with no shell. The error holds the last lines of its output.
-func Run(ctx context.Context, words []string, folder string, limit time.Duration) error {
+// run runs a command to its end, with no shell. The group, if not nil, holds what it has left running.
+func run(ctx context.Context, words []string, folder string, limit time.Duration, output io.Writer) (*child.Group, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it took more than %s", limit))
 	defer cancel()
 	command := commandOf(ctx, words, folder)
-	var said child.Tail
-	command.Stdout, command.Stderr = &said, &said
+	command.Stdout, command.Stderr = output, output
 	group, err := child.Start(command)
 	if err == nil {
-		defer group.Release()
 		err = command.Wait()
 	}
-	switch lines := said.LastLines(); {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return nil // A command may start a server that keeps its output open.
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case lines != "":
-		return fmt.Errorf("%s: %w: %s", command.Args[0], err, lines)
+	// A command may start a server that keeps its output open.
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return group, nil
 	}
-	return fmt.Errorf("%s: %w", command.Args[0], err)
+	if errors.As(err, new(*exec.ExitError)) {
+		err = fmt.Errorf("%s: %w", command.Args[0], err)
+	}
+	return group, cmp.Or(context.Cause(ctx), err)
+}
+
+// Reset runs the command of a reset line. What that starts lives on.
+func Reset(ctx context.Context, words []string, folder string, limit time.Duration) error {
+	var said child.Tail
+	group, err := run(ctx, words, folder, limit, &said)
+	if group != nil {
+		group.Release()
+	}
+	if lines := said.LastLines(); err != nil && ctx.Err() == nil && lines != "" {
+		return fmt.Errorf("%w: %s", err, lines)
+	}
+	return err
+}
+
+// withLines adds the end of a program's output to its error.
+func withLines(err error, lines []string) error {
+	if strings.Join(lines, "") == "" {
+		return err
+	}
+	return fmt.Errorf("%w. Its last lines:\n  %s", err, strings.Join(lines, "\n  "))
 }

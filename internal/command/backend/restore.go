@@ -1,15 +1,18 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
@@ -71,11 +74,18 @@ func (b *Backend) refuses(own *store) string {
 	}
 	working, _ := os.Getwd()
 	home, _ := os.UserHomeDir()
-	_, notVersioned := os.Stat(filepath.Join(own.path, ".git"))
-	if notVersioned == nil || slices.ContainsFunc([]string{own.line.Folder, working, home, b.folder}, func(precious string) bool { return holds(own.path, precious) }) {
+	if slices.ContainsFunc([]string{own.line.Folder, working, home, b.folder}, func(precious string) bool { return holds(own.path, precious) }) || holdsCheckout(own.path) {
 		return own.path + " holds more than a server's data, and restoring it would undo your own work there; name the data's own folder"
 	}
 	return ""
+}
+
+func holdsCheckout(root string) (found bool) {
+	_ = filepath.WalkDir(resolved(root), func(path string, _ fs.DirEntry, _ error) error { // What cannot be read is not restored either.
+		found = found || filepath.Base(path) == ".git"
+		return nil
+	})
+	return found
 }
 
 // holds reports whether a path is a folder or lies in it, wherever links lead.
@@ -94,11 +104,41 @@ func resolved(path string) string {
 	return path
 }
 
+// untouched is the moment before the run has done anything.
+const untouched verifier.Moment = -1
+
+// ErrUnrestored says that a path outside the scratch folder is not as the run found it.
+var ErrUnrestored = errors.New("is not as it was before the run")
+
+func (b *Backend) saveOutside() error {
+	for _, own := range b.stores {
+		if !own.isOutside {
+			continue
+		}
+		if err := own.save(untouched, true); err != nil {
+			return fmt.Errorf("the reset at %s cannot keep a copy: %w", own.line.Place, err)
+		}
+	}
+	return nil
+}
+
+// restoreOutside goes through SQLite, which leaves a database whole if it is cut short.
+func (b *Backend) restoreOutside() (all error) {
+	for _, own := range b.stores {
+		if saved := own.baselines[untouched]; saved != nil {
+			if err := saved.restore(resolved(own.path), true); err != nil {
+				all = errors.Join(all, fmt.Errorf("%s %w: %w; its copy is kept as %s", own.path, ErrUnrestored, err, saved.copy))
+			}
+		}
+	}
+	return all
+}
+
 // Save implements verifier.Backend.
 func (b *Backend) Save(moment verifier.Moment) error {
 	for _, own := range b.stores {
-		if err := own.save(moment, moment == verifier.BeforeSetup && b.plan.Spec.SetupLength() > 0 && !own.isOutside); errors.Is(err, os.ErrNotExist) {
-			return b.plan.Spec.Problem(own.line.Place, own.absence())
+		if err := own.save(moment, moment == verifier.BeforeSetup && b.plan.Spec.SetupLength() > 0); errors.Is(err, os.ErrNotExist) {
+			return b.plan.Spec.Problem(own.line.Place, own.absence(b.scratch()))
 		} else if err != nil {
 			return fmt.Errorf("the reset at %s cannot keep a copy: %w", own.line.Place, err)
 		}
@@ -107,18 +147,19 @@ func (b *Backend) Save(moment verifier.Moment) error {
 	return nil
 }
 
-func (s *store) absence() string {
+func (s *store) absence(scratch string) string {
 	if s.isOutside {
 		return "there is no " + s.path + " to restore"
 	}
-	names := "nothing"
-	if found, _ := filepath.Glob(filepath.Join(filepath.Dir(s.path), "*")); found != nil {
-		for index, path := range found {
-			found[index] = filepath.Base(path)
+	message := "the scratch folder has no " + s.line.Restore + " to restore"
+	all, _ := survey(scratch) // What it could list is enough for a hint.
+	names := all.names()
+	for _, name := range names {
+		if filepath.Base(name) == filepath.Base(s.path) {
+			return message + "; did you mean " + filepath.ToSlash(name) + "?"
 		}
-		names = strings.Join(found[:min(len(found), 20)], ", ")
 	}
-	return fmt.Sprintf("the scratch folder has no %s to restore, and in its place %s; give the server {scratch} for its data, and for a file that it makes later name its folder, or \".\" for all", s.line.Restore, names)
+	return message + cmp.Or(snapshot.DidYouMean(s.line.Restore, names), `; give the server {scratch} for its data, and for a file that it makes later name its folder, or "." for all`)
 }
 
 func (s *store) save(moment verifier.Moment, mayBeAbsent bool) error {
@@ -126,12 +167,13 @@ func (s *store) save(moment verifier.Moment, mayBeAbsent bool) error {
 	if err := errors.Join(os.RemoveAll(saved.copy), os.MkdirAll(s.copies, 0o700)); err != nil {
 		return err
 	}
-	s.baselines[moment] = saved
-	if _, err := os.Stat(s.path); errors.Is(err, os.ErrNotExist) && mayBeAbsent {
-		return nil
-	}
 	var err error
-	saved.entries, err = capture(resolved(s.path), saved.copy)
+	if _, absent := os.Stat(s.path); !errors.Is(absent, os.ErrNotExist) || !mayBeAbsent {
+		saved.entries, err = capture(resolved(s.path), saved.copy)
+	}
+	if err == nil {
+		s.baselines[moment] = saved
+	}
 	return err
 }
 
@@ -152,7 +194,9 @@ func (b *Backend) MustRestart(moment verifier.Moment) bool {
 func (b *Backend) Restore(ctx context.Context, moment verifier.Moment, restart bool) (areNew bool, err error) {
 	if !b.hasSaved[moment] {
 		areNew, b.isUsed = !b.isUsed, true
-		return areNew, b.Save(moment)
+		if err := b.Save(moment); err != nil || !restart {
+			return areNew, err
+		}
 	}
 	if !restart || len(b.servers) == 0 {
 		// A server may hold a database in a way that lets nobody else write to it.
@@ -164,12 +208,21 @@ func (b *Backend) Restore(ctx context.Context, moment verifier.Moment, restart b
 	if err := b.restoreAll(moment, false); err != nil {
 		return false, err
 	}
+	return true, b.Revive(ctx)
+}
+
+// Revive implements verifier.Backend.
+func (b *Backend) Revive(ctx context.Context) error {
 	for _, own := range b.servers {
+		if !own.isDead() {
+			continue
+		}
+		own.stop()
 		if err := own.start(ctx); err != nil {
-			return false, err
+			return err
 		}
 	}
-	return true, nil
+	return nil
 }
 
 func (b *Backend) restoreAll(moment verifier.Moment, isLive bool) error {

@@ -35,6 +35,8 @@ type server struct {
 	words []string
 	// host is the address at which it answered, once it has.
 	host, port string
+	// isByName says that its command calls it localhost, which to a browser is another site than its address.
+	isByName bool
 	// page, if not nil, is what it must answer over HTTP. Otherwise it need only take a connection.
 	page     *url.URL
 	patience time.Duration
@@ -121,7 +123,12 @@ func loopbackURL(app string) *url.URL {
 	return address
 }
 
-func (s *server) origin() string { return "http://" + net.JoinHostPort(s.host, s.port) }
+func (s *server) origin() string {
+	if s.isByName {
+		return "http://localhost:" + s.port
+	}
+	return "http://" + net.JoinHostPort(s.host, s.port)
+}
 
 func (s *server) title() string { return strings.TrimSpace("the server " + s.step.Name) }
 
@@ -153,10 +160,7 @@ func (s *server) start(ctx context.Context) error {
 	s.stop()
 	const shown = 20
 	lines, _ := s.log.since(first)
-	if len(lines) > 0 {
-		err = fmt.Errorf("%w. Its last lines:\n  %s", err, strings.Join(lines[max(len(lines)-shown, 0):], "\n  "))
-	}
-	return fmt.Errorf("%s (%s) %w", s.title(), s.step.Place, err)
+	return fmt.Errorf("%s (%s) %w", s.title(), s.step.Place, withLines(err, lines[max(len(lines)-shown, 0):]))
 }
 
 func (s *server) launch() error {
@@ -261,7 +265,7 @@ func (s *server) death(suspected bool) *mapper.Crash {
 	if running == nil || running.isMourned {
 		return nil
 	}
-	if suspected && !s.listens() {
+	if suspected && !running.hasEnded(5*pollTime) && !s.listens() {
 		patience = 50 * pollTime
 	}
 	how := "no longer listens on its port"
@@ -284,12 +288,17 @@ func (s *server) stop() {
 		return
 	}
 	s.running.group.Terminate()
-	s.running.hasEnded(graceTime)
+	s.awaitEnd()
 	s.running.group.Kill()
+	s.awaitEnd()
+	s.running = nil
+}
+
+// awaitEnd waits for the port too, which a child of the program may hold for longer.
+func (s *server) awaitEnd() {
+	started := time.Now()
 	s.running.hasEnded(graceTime)
-	// A child of the program may hold the port for a moment longer.
-	for started := time.Now(); s.listens() && time.Since(started) < graceTime; {
+	for time.Since(started) < graceTime && s.listens() {
 		time.Sleep(pollTime)
 	}
-	s.running = nil
 }

@@ -2,8 +2,9 @@ package job
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/target"
@@ -18,31 +19,49 @@ func (j *Job) isServedElsewhere(apps []spec.App) bool {
 }
 
 func (s seat) hasBackend() bool {
-	return s.steps != nil || slices.ContainsFunc(s.resets, func(line spec.Reset) bool { return line.Restore != "" || line.Restart })
+	return s.steps != nil || slices.ContainsFunc(s.resets, spec.Reset.IsBackends)
 }
 
-// openSeat starts a seat's backend, if it has one, and then its apps.
-func (j *Job) openSeat(ctx context.Context, own seat) (*target.Target, error) {
-	if err := target.Check(j.Spec, own.apps, own.options); err != nil {
+func mentions(text string, placeholders []string) bool {
+	return slices.ContainsFunc(placeholders, func(placeholder string) bool { return strings.Contains(text, placeholder) })
+}
+
+// checkResetsElsewhere refuses a reset that is meant for the servers that this run does not start.
+func (j *Job) checkResetsElsewhere(resets []spec.Reset) error {
+	for _, line := range resets {
+		isOwn := line.Restart || line.Restore != "" && backend.Outside(line) == ""
+		if isOwn || mentions(fmt.Sprint(line.URL, line.Command, line.Headers, string(line.Body)), j.Spec.Placeholders()) {
+			return j.Spec.Problem(line.Place, "this reset is for the spec's own server, and --app names a site that is running already; give --app only a path, or use a spec without this line")
+		}
+	}
+	return nil
+}
+
+// prepare checks a seat, and returns its backend with no server started, or nil if it has none.
+func (j *Job) prepare(ctx context.Context, own seat) (*backend.Backend, error) {
+	if err := target.Check(j.Spec, own.apps, own.options); err != nil || !own.hasBackend() {
 		return nil, err
 	}
-	if !own.hasBackend() {
-		return j.open(ctx, own)
-	}
-	started, err := backend.Start(ctx, backend.Plan{
+	return backend.Prepare(ctx, backend.Plan{
 		Spec: j.Spec, Worker: own.worker, Steps: own.steps, Resets: own.resets, App: own.apps[0].Address, Startup: own.options.Startup,
 	})
-	if err != nil {
+}
+
+// openOn starts a seat's backend, which may be nil, and then its apps.
+func (j *Job) openOn(ctx context.Context, prepared *backend.Backend, own seat) (*target.Target, error) {
+	if prepared == nil {
+		return j.open(ctx, own)
+	}
+	if err := prepared.Start(ctx); err != nil {
 		return nil, err
 	}
 	own.apps = slices.Clone(own.apps)
 	for index, app := range own.apps {
-		own.apps[index].Address = started.Address(app.Address)
+		own.apps[index].Address = prepared.Address(app.Address)
 	}
 	opened, err := j.open(ctx, own)
-	if err != nil {
-		return nil, errors.Join(err, started.Close())
+	if err == nil {
+		opened.Backend, opened.Label = prepared, prepared.Unfill(opened.Label)
 	}
-	opened.Backend, opened.Label = started, started.Unfill(opened.Label)
-	return opened, nil
+	return opened, err
 }

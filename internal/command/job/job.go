@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/command/target"
@@ -128,7 +129,11 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 	if cause != nil && ctx.Err() != nil {
 		cause = context.Cause(ctx)
 	}
-	cause = cmp.Or(cause, j.closeTargets())
+	if err := j.closeTargets(); errors.Is(err, backend.ErrUnrestored) {
+		cause = errors.Join(cause, err)
+	} else {
+		cause = cmp.Or(cause, err)
+	}
 	j.closeSensors()
 	result, err := verifier.Unstarted(j.Spec, cause)
 	if j.Verifier != nil {

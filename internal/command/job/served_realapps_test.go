@@ -14,6 +14,11 @@ import (
 func TestRealAppsWithAServer(t *testing.T) {
 	t.Setenv("PASSWORD", "hunter22")
 	const masks = "define unused = secret(\"PASSWORD\")\n"
+	const signsInAgain = `action Again
+  do visit "/?again"
+  do fill code, totp("otpauth://totp/shop?period=3&secret=ABCDEFGH")
+  do press "Enter"
+`
 	for _, test := range []struct {
 		name, ways, lines string
 		flags             []string
@@ -29,9 +34,22 @@ func TestRealAppsWithAServer(t *testing.T) {
 		},
 		{name: "a restart keeps a stored session", lines: servesShop + "reset restart", want: "pass", journal: "^start login start start$"},
 		{name: "a restart loses the session", ways: "memory-sessions", lines: servesShop + "reset restart", want: "pass", journal: "^start login start start login start login$"},
+		{
+			name: "a restart comes after the lines above it", lines: "reset url \"/wipe\" with {body: \"{worker}\"}\n" + servesShop + "reset restart", flags: []string{"--cases", "1"},
+			want: "pass", journal: `^start POST 0 start login$`,
+		},
+		{
+			name: "an action gives a code twice", ways: "spends-codes", lines: servesShop + signsInAgain, flags: []string{"--cases", "1", "--only", "Again"},
+			want: "pass", warning: "each later code is waited for",
+		},
+		{name: "the sign-in lands elsewhere", ways: "lands-elsewhere", lines: servesShop, want: "pass", journal: "^start login$"},
+		{
+			name: "the app's address is always the form", lines: servesShop + "app \"/?again\"", flags: []string{"--startup", "2s", "--cases", "2"},
+			want: "pass", warning: "so the setup runs before each string",
+		},
 		{name: "what it remembers is no failure", ways: "remembers", lines: servesShop, flags: []string{"--cases", "2"}, want: "pass", warning: "did not repeat on a server that was started anew"},
 		{
-			name: "what is shown was not stored", ways: "forgets memory-sessions", lines: servesShop,
+			name: "what is shown was not stored", ways: "forgets memory-sessions refuses-badly", lines: servesShop,
 			want: `fail [Add Add]: fetch("/api/items").total == old(fetch("/api/items").total) + 1 does not hold: fetch("/api/items").total is 1, old(fetch("/api/items").total) + 1 is 2 ["not stored"]`,
 		},
 		{name: "its death", ways: "dies", lines: servesShop + masks, want: `fail [Add Add]: server crash: the server ended with exit status 2 ["panic: the cart is full, said «PASSWORD»"]`},

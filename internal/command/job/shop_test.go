@@ -96,13 +96,17 @@ func (s *shop) ServeHTTP(response http.ResponseWriter, request *http.Request) {
 		s.logIn(response, request)
 	case strings.HasPrefix(path, "/api/") && (!isIn || request.Header.Get("Authorization") != "Bearer t0ken"):
 		response.WriteHeader(http.StatusUnauthorized)
-	case !isIn:
+	case !isIn && err == nil && has("refuses-badly") && path == "/":
+		fmt.Fprint(response, `<!doctype html><p>Hello<script>null.name</script>`)
+	case !isIn || request.URL.RawQuery == "again":
 		fmt.Fprint(response, `<!doctype html><form action="/login" method="post"><input name="code" aria-label="Code"><button>Sign in</button></form>`)
 	case path == "/api/add":
 		s.add(total)
 		_ = json.NewEncoder(response).Encode(map[string]int{"total": total + 1})
 	case path == "/api/items":
 		_ = json.NewEncoder(response).Encode(map[string]int{"total": total})
+	case path == "/welcome":
+		fmt.Fprint(response, "<!doctype html><p>Welcome")
 	case path == "/export":
 		response.Header().Set("Content-Disposition", `attachment; filename="items.csv"`)
 		fmt.Fprintf(response, "\uFEFFitems\r\n%d\r\n", total)
@@ -114,7 +118,7 @@ func (s *shop) ServeHTTP(response http.ResponseWriter, request *http.Request) {
 func (s *shop) logIn(response http.ResponseWriter, request *http.Request) {
 	code := request.FormValue("code")
 	if has("spends-codes") && os.Mkdir(os.Getenv("JOURNAL")+code, 0o700) != nil {
-		http.Redirect(response, request, "/", http.StatusSeeOther)
+		http.Redirect(response, request, "/?again", http.StatusSeeOther)
 		return
 	}
 	name := rand.Text()
@@ -123,7 +127,7 @@ func (s *shop) logIn(response http.ResponseWriter, request *http.Request) {
 	}
 	note("login")
 	http.SetCookie(response, &http.Cookie{Name: "session", Value: name, HttpOnly: true})
-	http.Redirect(response, request, "/", http.StatusSeeOther)
+	http.Redirect(response, request, map[bool]string{false: "/", true: "/welcome"}[has("lands-elsewhere")], http.StatusSeeOther)
 }
 
 func (s *shop) add(total int) {

@@ -23,6 +23,8 @@ type seat struct {
 	options mapper.Options
 	steps   []spec.Preparation
 	resets  []spec.Reset
+	// placeholders are those that its backend fills.
+	placeholders []string
 }
 
 func (j *Job) seat(worker int) (own seat, err error) {
@@ -38,8 +40,15 @@ func (j *Job) seat(worker int) (own seat, err error) {
 	if own.options.Needs, err = model.Needs(); err != nil {
 		return own, err
 	}
-	if own.resets, err = model.Resets(); err == nil && !j.isServedElsewhere(own.apps) {
-		own.steps, err = model.Preparations()
+	if own.resets, err = model.Resets(); err != nil {
+		return own, err
+	}
+	if j.isServedElsewhere(own.apps) {
+		return own, j.checkResetsElsewhere(own.resets)
+	}
+	own.steps, err = model.Preparations()
+	if own.hasBackend() {
+		own.placeholders = j.Spec.Placeholders()
 	}
 	return own, err
 }
@@ -49,7 +58,7 @@ func (s seat) clears(reset spec.Reset) string {
 	what := fmt.Sprintf("%q %q %q %q", reset.URL, reset.Command, reset.Headers, reset.Body)
 	app, err := url.Parse(s.apps[0].Address)
 	switch isServed := s.steps != nil && backend.IsFor(s.apps[0].Address); {
-	case reset.Restore != "" || reset.Restart:
+	case reset.IsBackends():
 		what = cmp.Or(backend.Outside(reset), "{scratch}")
 	case reset.URL != "" && isServed && !strings.Contains(reset.URL, "://"):
 		what = "{port}"
@@ -58,7 +67,7 @@ func (s seat) clears(reset spec.Reset) string {
 			what = fmt.Sprintf("%q %q %q", address, reset.Headers, reset.Body)
 		}
 	}
-	if s.hasBackend() && spec.Placeholder.MatchString(what) {
+	if mentions(what, s.placeholders) {
 		what += strconv.Itoa(s.worker)
 	}
 	return what
@@ -96,14 +105,24 @@ func (j *Job) openTargets(ctx context.Context) error {
 		seats = append(seats, own)
 	}
 	j.targets = make([]*target.Target, len(seats))
+	backends := make([]*backend.Backend, len(seats))
+	for worker, own := range seats {
+		var err error
+		if backends[worker], err = j.prepare(ctx, own); err != nil {
+			return err
+		}
+		// Until its apps are open, this stands for it among what the job closes.
+		j.targets[worker] = &target.Target{Backend: backends[worker]}
+	}
 	opening, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var all sync.WaitGroup
 	for worker, own := range seats {
 		all.Go(func() {
-			var err error
-			if j.targets[worker], err = j.openSeat(opening, own); err != nil {
+			if opened, err := j.openOn(opening, backends[worker], own); err != nil {
 				cancel(err)
+			} else {
+				j.targets[worker] = opened
 			}
 		})
 	}

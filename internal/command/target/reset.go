@@ -17,10 +17,10 @@ const resetTime = time.Minute
 // Reset carries out one of a spec's reset lines that has a URL or a command.
 func (t *Target) Reset(ctx context.Context, reset spec.Reset) error {
 	if t.Backend != nil {
-		reset.URL, reset.Command = t.Backend.Fill(reset.URL), t.Backend.Words(reset.Command)
+		reset = reset.Rewritten(t.Backend.Fill)
 	}
 	if reset.Command != nil {
-		return backend.Run(ctx, reset.Command, reset.Folder, resetTime)
+		return backend.Reset(ctx, reset.Command, reset.Folder, resetTime)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, resetTime, fmt.Errorf("it took more than %s", resetTime))
 	defer cancel()
