@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func TestFirefoxSignsInWithASavedLogin(t *testing.T) {
+func TestDevicesFirefoxSignsInWithASavedLogin(t *testing.T) {
 	s, file := newSignIn(t), filepath.Join(t.TempDir(), "login.json")
 	p := s.open(t, file)
 	p.signIn(s)
