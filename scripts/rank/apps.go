@@ -20,18 +20,16 @@ var pages embed.FS
 // app is served with no state, so that clearing the browser resets it.
 type app struct {
 	name, path string
-	// isTuned says that guided was tuned on it.
-	isTuned bool
 	// packages, or a folder of each, are served under their prefixes, and the study's own pages under /pages/.
 	packages map[string]string
 }
 
 var realApps = []app{
-	{"todomvc", "/npm/", true, map[string]string{"/npm/": "todomvc@0.1.1/examples/backbone"}},
-	{"jsoneditor", "/npm/examples/03_switch_mode.html", true, map[string]string{"/npm/": "jsoneditor@10.4.3"}},
-	{"survey", "/pages/survey/", true, map[string]string{"/npm/": "survey-js-ui@2.5.38", "/core/": "survey-core@2.5.38"}},
-	{"swagger", "/pages/swagger/", false, map[string]string{"/npm/": "swagger-ui-dist@5.36.0"}},
-	{"tiddlywiki", "/npm/output/", false, map[string]string{"/npm/": "tiddlywiki@5.4.1"}},
+	{"todomvc", "/npm/", map[string]string{"/npm/": "todomvc@0.1.1/examples/backbone"}},
+	{"jsoneditor", "/npm/examples/03_switch_mode.html", map[string]string{"/npm/": "jsoneditor@10.4.3"}},
+	{"survey", "/pages/survey/", map[string]string{"/npm/": "survey-js-ui@2.5.38", "/core/": "survey-core@2.5.38"}},
+	{"swagger", "/pages/swagger/", map[string]string{"/npm/": "swagger-ui-dist@5.36.0"}},
+	{"tiddlywiki", "/npm/output/", map[string]string{"/npm/": "tiddlywiki@5.4.1"}},
 }
 
 var smallApps = []app{{name: "shop", path: "/pages/shop/"}, {name: "mail", path: "/pages/mail/"}, {name: "setup", path: "/pages/setup/index.html"}}

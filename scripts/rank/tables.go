@@ -67,10 +67,10 @@ func scores(ranking *rank.Ranking, title string, measure rank.Measure, at int, a
 }
 
 func printScores(ranking *rank.Ranking, at int, apps []app) {
-	beyond, groups := rank.Measure{Kind: rank.BeyondLoading}, map[bool][]string{}
+	beyond, names := rank.Measure{Kind: rank.BeyondLoading}, []string(nil)
 	printHead(slices.Concat([]string{fmt.Sprintf("At %d events", at)}, columns, []string{"A12 over random", "A12 over frequency"})...)
 	for _, own := range apps {
-		groups[own.isTuned] = append(groups[own.isTuned], own.name)
+		names = append(names, own.name)
 		cells := scores(ranking, own.name, beyond, at, own.name)
 		for _, other := range []string{"random", "frequency"} {
 			compared, _ := ranking.Compare(beyond, at, own.name, "guided", other)
@@ -78,11 +78,7 @@ func printScores(ranking *rank.Ranking, at int, apps []app) {
 		}
 		printRow(cells...)
 	}
-	for index, names := range [][]string{groups[true], groups[false], slices.Concat(groups[true], groups[false])} {
-		if names != nil {
-			printRow(append(scores(ranking, []string{"Tuned apps", "Other apps", "**All**"}[index], beyond, at, names...), "", "")...)
-		}
-	}
+	printRow(append(scores(ranking, "**All**", beyond, at, names...), "", "")...)
 }
 
 // mostRaceEvents ends a race that the monkey is far from finishing.

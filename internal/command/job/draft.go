@@ -86,7 +86,12 @@ func (j *Job) draft(ctx context.Context, setupPath, specPath string, head []stri
 		if filepath.IsAbs(j.Settings.App) {
 			app = j.Spec.Masker().Text(j.Settings.App)
 		}
-		options.Head = append([]string{"", "app " + spec.Format(app)}, head...)
+		options.Head = []string{""}
+		// A spec that starts the server says where the app is on it.
+		if !j.Spec.Serves() || j.Settings.App != "" {
+			options.Head = append(options.Head, "app "+spec.Format(app))
+		}
+		options.Head = append(options.Head, head...)
 		if setupPath != "" {
 			options.Head = append(options.Head, "use "+spec.Format(output.Relative(folder, setupPath)))
 		}
