@@ -36,7 +36,8 @@ func Shrink(ctx context.Context, goal Goal, trial Trial) ([]spec.Event, error) {
 	s.best = s.traced(goal.Events)
 	// The passes run from cheap and likely to dear and unlikely, and any success starts them over.
 	passes := []func(*shrinker) bool{
-		(*shrinker).cutLoops, (*shrinker).shortcut, (*shrinker).dropRuns, (*shrinker).dropSingles, (*shrinker).simplify, (*shrinker).dropPairs, (*shrinker).exchange,
+		(*shrinker).keepEnding, (*shrinker).cutLoops, (*shrinker).shortcut,
+		(*shrinker).dropRuns, (*shrinker).dropSingles, (*shrinker).simplify, (*shrinker).dropPairs, (*shrinker).exchange,
 	}
 	for index := 0; index < len(passes) && s.running() && len(s.best.events) > 0; index++ {
 		if goal.Ahead != nil {
@@ -56,9 +57,9 @@ type shrinker struct {
 	trial Trial
 	best  trace
 	tried map[string]bool
-	// searched says that the shortcut has been looked for since the string last became much shorter.
-	searchedAt int
-	err        error
+	// These are the string's lengths when shortcut and keepEnding last ran. Each runs again once it is much shorter.
+	searchedAt, endingKeptAt int
+	err                      error
 }
 
 // trace is a string with the model's state before each event, and after the last.

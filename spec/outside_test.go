@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -203,5 +204,19 @@ func TestProblemsWithServersAndScreens(t *testing.T) {
 			_, err = loaded.NewModel(Environment{}).Preparations()
 		}
 		wantError(t, err, want)
+	}
+}
+
+func TestLayoutAlignsScreensAndTheWhenOfADo(t *testing.T) {
+	const want = `expect a.text    = "x"      on List
+expect b.checked = on       on List when on
+expect c.checked = a && on  when on
+
+action A
+  do   click a     when on
+  do   press "Up"  when !on
+`
+	if got, err := Layout("a.spec", regexp.MustCompile(" +").ReplaceAllString(want, " ")); err != nil || got != want {
+		t.Errorf("got %v and\n%s", err, got)
 	}
 }

@@ -115,8 +115,10 @@ func (i *investigation) settle(ctx context.Context, found *finding, shrink bool)
 	if err := i.shrink(ctx, how, tries); err != nil || i.failure.finding == confirmed.finding {
 		return err
 	}
+	// A failure that is known to come by chance may also show in no replay, or in all, by chance.
 	for range 2 {
-		if err = i.confirm(ctx, i.failure.finding); err != nil || i.failure.Repeated > 0 {
+		err = i.confirm(ctx, i.failure.finding)
+		if err != nil || i.failure.Repeated > 0 && (i.failure.IsFlaky() || !confirmed.IsFlaky()) {
 			break
 		}
 	}

@@ -53,15 +53,15 @@ widget rows.title  = css ".issue-title"
 widget rows.labels = css ".labels-list"
 widget rows.talk   = css ".flex-item-trailing"
 
-expect openTab.text     = string(len(open)) + " Open" on List
-expect closedTab.text   = string(len(issues) - len(open)) + " Closed" on List
-expect rows.title.text  = map(listed, .title) on List
-expect rows.labels.text = map(listed, join(.labels, " ")) on List
-expect rows.talk.text   = map(listed, len(.comments) == 0 ? "" : string(len(.comments))) on List
+expect openTab.text     = string(len(open)) + " Open"                  on List
+expect closedTab.text   = string(len(issues) - len(open)) + " Closed"  on List
+expect rows.title.text  = map(listed, .title)                          on List
+expect rows.labels.text = map(listed, join(.labels, " "))              on List
+expect rows.talk.text   = map(listed, len(.comments) == 0 ? "" : string(len(.comments)))  on List
 
 action SwitchList on List
-  do   click closedTab when shows != "closed"
-  do   click openTab when shows == "closed"
+  do   click closedTab  when shows != "closed"
+  do   click openTab    when shows == "closed"
   post shows = shows == "closed" ? "open" : "closed"
 
 action Open(row in indices(listed)) on List
@@ -75,8 +75,9 @@ action Begin on List
   goto Form
 
 action ShowLabels on List
-  do   click labelsLink
-  goto Labels
+  do    click labelsLink
+  check all(labelNames, # in labelRows.title.text)
+  goto  Labels
 
 // A new issue
 
@@ -94,29 +95,30 @@ action Create(title in ["Milk", "Tea <b>& cake</b>"]) on Form
 
 // One issue
 
-widget heading         = css "#issue-title-display h1"
-widget status          = css ".issue-state-label"
-widget editTitle       = id "issue-title-edit-show"
-widget titleField      = css "#issue-title-editor input"
-widget statusButton    = id "status-button"
-widget draft           = css "#comment-form textarea"
-widget send            = id "comment-button"
-list   comments        = css ".timeline-item.comment[id^=issuecomment]"
-widget comments.author = css ".author"
-widget comments.body   = css ".render-content"
-widget comments.menu   = css ".context-menu"
-widget comments.delete = css ".delete-comment"
-widget labelMenu       = css "[data-update-url*='/labels'] .fixed-text"
-widget labelItem(name) = xpath "//*[contains(@data-update-url, '/labels')]//*[@data-scope]//*[@class='gt-ellipsis'][.='{name}']"
-list   labels          = css "[data-update-url*='/labels'] .labels-list a"
-widget bobDraft        = css "#comment-form textarea" in bob
-widget bobSend         = id "comment-button"          in bob
+widget heading             = css "#issue-title-display h1"
+widget status              = css ".issue-state-label"
+widget editTitle           = id "issue-title-edit-show"
+widget titleField          = css "#issue-title-editor input"
+widget statusButton        = id "status-button"
+widget draft               = css "#comment-form textarea"
+widget send                = id "comment-button"
+list   comments            = css ".timeline-item.comment[id^=issuecomment]"
+widget comments.author     = css ".author"
+widget comments.body       = css ".render-content"
+widget comments.menu       = css ".context-menu"
+widget comments.delete     = css ".delete-comment"
+widget labelMenu           = css "[data-update-url*='/labels'] .fixed-text"
+widget choices             = css "[data-update-url*='/labels'] .scrolling"
+widget choices.label(name) = text "{name}"
+list   labels              = css "[data-update-url*='/labels'] .labels-list a"
+widget bobDraft            = css "#comment-form textarea" in bob
+widget bobSend             = id "comment-button"          in bob
 
-expect heading.text         = issue.title + " #" + string(issue.number) on Issue
-expect status.text          = issue.open ? "Open" : "Closed" on Issue
-expect labels.text          = issue.labels on Issue
-expect comments.author.text = map(issue.comments, .author) on Issue
-expect comments.body.text   = map(issue.comments, .body) on Issue
+expect heading.text         = issue.title + " #" + string(issue.number)  on Issue
+expect status.text          = issue.open ? "Open" : "Closed"             on Issue
+expect labels.text          = issue.labels                               on Issue
+expect comments.author.text = map(issue.comments, .author)               on Issue
+expect comments.body.text   = map(issue.comments, .body)                 on Issue
 
 action Rename(title in ["Bread", "Milk"]) on Issue
   pre   title != issue.title
@@ -133,7 +135,7 @@ action CloseOrReopen on Issue
 
 action Label(name in labelNames) on Issue
   do    click labelMenu
-  do    click labelItem(name)
+  do    click choices.label(name)
   do    click heading
   post  issues[at].labels = filter(labelNames, (# in issue.labels) != (# == name))
   check map(stored(at).labels, .name) == issue.labels
@@ -162,9 +164,10 @@ action DeleteComment(row in indices(issue.comments)) on Issue
 
 // The labels
 
-widget uses(name) = xpath "//listitem[.//*[@class='gt-ellipsis'][.='{name}']]//*[@class='open-issues']"
+list   labelRows       = css ".issue-label-list > li"
+widget labelRows.title = css ".gt-ellipsis"
+widget labelRows.uses  = css ".open-issues"
 
 define usesOf(name) = string(count(open, name in .labels)) + " open issues/pull requests"
 
-expect uses("bug").text      = usesOf("bug") on Labels
-expect uses("question").text = usesOf("question") on Labels
+expect labelRows.uses.text = map(labelRows.title.text, usesOf(#))  on Labels

@@ -145,12 +145,12 @@ define taken   = any(indices(records), # != editing && records[#].name == form.n
 define filled  = form.name != "" && form.price >= 0
 define valid   = filled && !taken
 
-expect nameField.value  = form.name on Form
-expect priceField.value = string(form.price) on Form  when form.price != 0
-expect sizeField.text   = form.size == "" ? "- Select -" : form.size on Form
-expect toggle.checked   = form.available on Form
-expect save.enabled     = editing < 0 || changed on Form
-expect error.text       = refused ? "Value must be unique." : "" on Form
+expect nameField.value  = form.name           on Form
+expect priceField.value = string(form.price)  on Form when form.price != 0
+expect sizeField.text   = form.size == "" ? "- Select -" : form.size  on Form
+expect toggle.checked   = form.available                              on Form
+expect save.enabled     = editing < 0 || changed                      on Form
+expect error.text       = refused ? "Value must be unique." : ""      on Form
 
 action New on List
   do   click newRecord
@@ -197,7 +197,7 @@ action Save on Form
 
 action Cancel on Form
   do    click cancel
-  do    click yes when changed
+  do    click yes  when changed
   check stored == records
   goto  List
 

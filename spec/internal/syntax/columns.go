@@ -11,7 +11,7 @@ const maxPadding = 32
 // cells is a row as text, cut where it may be aligned. Any of them may be empty.
 type cells struct {
 	*row
-	// text is the row so far. value starts with =, and tail with when or in.
+	// text is the row so far. value starts with =, and tail with on, when or in.
 	text, value, tail string
 	// kind is the same for neighbours whose = are aligned, and empty where there is none.
 	kind string
@@ -55,7 +55,7 @@ func newCells(r *row) *cells {
 	if at := tailStart(tokens); at > 0 {
 		tokens, line.tail = tokens[:at], joinTokens(tokens[at:])
 	}
-	assigns := tokens[0].is("widget", "list", "screen", "state", "define", "expect", "post", "option", "app")
+	assigns := tokens[0].is("widget", "list", "screen", "state", "define", "expect", "post", "option", "app", "stub")
 	if at := slices.IndexFunc(tokens, func(t token) bool { return t.text == "=" && t.depth == 0 }); assigns && at > 1 {
 		tokens, line.value, line.kind = tokens[:at], joinTokens(tokens[at:]), r.keyword
 	}
@@ -66,6 +66,8 @@ func newCells(r *row) *cells {
 		line.kind = "post to a path"
 	case r.keyword == "goto" || r.keyword == "enter":
 		line.kind = "move"
+	case r.keyword == "do":
+		line.kind = r.keyword
 	}
 	line.text += r.keyword
 	if len(tokens) > 1 {
@@ -74,21 +76,26 @@ func newCells(r *row) *cells {
 	return line
 }
 
-// tailStart finds the when of a rule or a move, or the in of a widget, or gives 0.
+// tailStart finds the on of an expect, the when of a rule, a move or a do, or the in of a widget, or gives 0.
 func tailStart(tokens []token) int {
 	word := "when"
 	switch {
 	case tokens[0].is("widget", "list", "screen"):
 		word = "in"
-	case !tokens[0].is("post", "expect", "goto", "enter"):
+	case !tokens[0].is("post", "expect", "goto", "enter", "do"):
 		return 0
 	}
 	for index := 2; index < len(tokens); index++ {
-		if t := tokens[index]; t.text == word && t.depth == 0 && t.spaced {
+		if t := tokens[index]; t.depth == 0 && t.spaced && (t.text == word || tokens[0].is("expect") && startsScreens(tokens[index:])) {
 			return index
 		}
 	}
 	return 0
+}
+
+// startsScreens tells "on List" from a variable called on, after which no name can follow.
+func startsScreens(tokens []token) bool {
+	return len(tokens) > 1 && tokens[0].is("on") && IsName(tokens[1].text) && !tokens[1].is(Words...) && !tokens[1].is("on")
 }
 
 func joinTokens(tokens []token) string {
