@@ -177,9 +177,18 @@ function createAim() {
       if (unshadowed(outer).matches("dialog, [role=dialog], [role=alertdialog]")) return null;
       announces ||= unshadowed(outer).matches(announced) || (!floats && unshadowed(outer).querySelector(announced) !== null);
       floats ||= ["fixed", "absolute"].includes(getComputedStyle(outer).position);
-      if (floats && announces) return outer;
+      if (floats && announces) return isVeil(outer) ? null : outer;
     }
     return null;
+  }
+
+  /**
+   * Reports whether a box blocks most of the page, as that around a spinner does. It gets no more time than any other cover.
+   * @param {Element} box
+   */
+  function isVeil(box) {
+    const { width, height } = unshadowed(box).getBoundingClientRect();
+    return width * height > (innerWidth * innerHeight) / 2 && getComputedStyle(box).pointerEvents !== "none";
   }
 
   /**
