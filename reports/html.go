@@ -25,7 +25,8 @@ var (
 var Style string
 
 var page = template.Must(template.New("report").Funcs(template.FuncMap{
-	"count": Count, "grouped": grouped, "duration": duration, "history": history, "specName": specName, "totals": totals,
+	"serverLog": serverLog,
+	"count":     Count, "grouped": grouped, "duration": duration, "history": history, "specName": specName, "totals": totals,
 	"verdictOf": verdictOf, "untestedCount": untestedCount,
 	"eventName": eventName, "headline": headline, "difference": difference, "picture": picture, "outline": outline,
 	"groups": groups, "layout": layout, "exercised": exercised,

@@ -123,9 +123,7 @@ func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failur
 	t.steps(text, failure)
 	text.WriteByte('\n')
 	before := text.Len()
-	if len(failure.Steps) > 0 {
-		t.log(text, failure.Steps[len(failure.Steps)-1].Log)
-	}
+	t.log(text, serverLog(failure))
 	for _, lead := range leads(failure.Timeline) {
 		fmt.Fprintf(text, "  traffic  %s\n", plain(lead, 300))
 	}

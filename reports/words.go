@@ -233,3 +233,11 @@ func lastSteps(steps []verifier.Step, most int) (shown []numbered, skipped int) 
 	}
 	return shown, skipped
 }
+
+// serverLog returns what the servers wrote during a failure's last step.
+func serverLog(failure *verifier.Failure) []string {
+	if len(failure.Steps) == 0 {
+		return nil
+	}
+	return failure.Steps[len(failure.Steps)-1].Log
+}

@@ -1,24 +1,6 @@
-// The admin pages of PocketBase, with a café's menu in two collections. It needs the program pocketbase (0.36) on PATH.
+// The admin pages of PocketBase: the records of two collections.
 
-prepare copy "seed"
-prepare command "pocketbase superuser upsert admin@example.com 'correct horse' --dir {scratch}/pb_data"
-serve "pocketbase serve --http 127.0.0.1:{port} --dir {scratch}/pb_data"
-app "/_/#/collections?collection=drinks"
-reset restore "pb_data/data.db"
-
-// Every load starts a rich text editor, which no field here uses.
-stub "/_/libs/tinymce/tinymce.min.js" = {body: "window.tinymce = {init() {}}"}
-
-widget email    = textbox "Email"
-widget password = textbox "Password"
-widget login    = button "Login"
-
-setup once
-  do fill email, "admin@example.com"
-  do fill password, "correct horse"
-  do click login
-
-ready total.visible
+use "server.spec"
 
 // The list of records
 
@@ -30,7 +12,6 @@ widget newRecord        = css ".page-header .btn-expanded"
 widget search           = css ".searchbar .cm-content"
 widget clearSearch      = button "Clear"
 widget byName           = css "th.col-field-name"
-widget total            = css ".records-counter"
 widget tickAll          = css "thead .bulk-select-col label"
 widget tickedCount      = css ".bulkbar strong"
 widget deleteTicked     = button "Delete selected"

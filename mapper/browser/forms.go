@@ -55,7 +55,8 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text strin
 	if replace && text != "" && field.IsCode {
 		return g.fillCode(ctx, node, actions, text)
 	}
-	if replace && text == "" && !field.Empty {
+	// Enter replaces nothing in a field of one line.
+	if replace && (text == "" || text[0] == '\n') && !field.Empty {
 		actions = append(actions, strokes("Backspace")...)
 	}
 	if actions = append(actions, typing(text, g.state.Skips)...); len(actions) == 0 {

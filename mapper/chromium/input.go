@@ -52,6 +52,15 @@ func (d *Device) Act(ctx context.Context, f *browser.Frame, actions ...browser.A
 			}
 		case browser.TouchStart, browser.TouchEnd:
 			page.touch(action)
+		case browser.Release:
+			// A link starts its drag only after a longer way than Lift goes. Left open, that would swallow all later input.
+			if page.dragged != nil {
+				err = d.drop(ctx, page, action.At)
+			}
+			page.mouse(action)
+		case browser.Press:
+			page.cancelDrag()
+			page.mouse(action)
 		default:
 			page.mouse(action)
 		}
@@ -118,7 +127,6 @@ func (d *Device) flush(ctx context.Context, page *tab) error {
 // Lift implements browser.Protocol.
 func (d *Device) Lift(ctx context.Context, from browser.Target, nudge browser.Action) (bool, error) {
 	page := tabOf(from.Frame.Tab)
-	page.dragged = nil
 	var native struct{ Done bool }
 	err := d.Act(ctx, from.Receiver, nudge)
 	if err == nil {
@@ -132,14 +140,26 @@ func (d *Device) Lift(ctx context.Context, from browser.Target, nudge browser.Ac
 
 // Drop implements browser.Protocol.
 func (d *Device) Drop(ctx context.Context, _, to browser.Target) error {
-	page := tabOf(to.Frame.Tab)
+	return d.drop(ctx, tabOf(to.Frame.Tab), to.Point)
+}
+
+func (d *Device) drop(ctx context.Context, page *tab, to browser.Point) error {
 	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
 		page.expect(send(page.endpoint, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: page.dragged, Modifiers: page.modifiers()}))
 		if err := d.flush(ctx, page); err != nil {
 			return err
 		}
 	}
+	page.dragged = nil
 	return nil
+}
+
+// cancelDrag ends one that began too late to be dropped.
+func (t *tab) cancelDrag() {
+	if t.dragged != nil {
+		t.expect(t.Send(t.session, input.CommandDispatchDragEvent, browser.Fields{"type": input.DispatchDragEventTypeDragCancel, "x": 0, "y": 0, "data": t.dragged}))
+		t.dragged = nil
+	}
 }
 
 // Upload implements browser.Protocol. It fills the file input whose chooser last opened in the frame's tab.
