@@ -199,3 +199,16 @@ func TestProgressRedrawsOneLineAndClearsIt(t *testing.T) {
 		t.Errorf("got %q, want %q", &text, want)
 	}
 }
+
+func TestTheServersLogStandsBesideTheFailure(t *testing.T) {
+	result := sample(t)
+	steps := result.Failures[0].Steps
+	steps[len(steps)-1].Log = []string{"<b>disk full"}
+	page := draw(t, reports.HTML, result)
+	if before, _, _ := strings.Cut(page, "Every check of this string"); !strings.Contains(before, "&lt;b&gt;disk full") {
+		t.Error("the page shows it only among the details, or not as text")
+	}
+	if summary := draw(t, reports.Terminal{}.Write, result); !strings.Contains(summary, "\n  server   <b>disk full\n") {
+		t.Errorf("got %s", summary)
+	}
+}

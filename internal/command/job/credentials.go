@@ -42,7 +42,8 @@ func (j *Job) hideCredentials() {
 	}
 	// A word of the app's own address, such as "staging", is no secret, and no command would work without it.
 	isPublic := func(value string) bool { return strings.Contains(strings.ToLower(public), strings.ToLower(value)) }
-	j.hideStorageState(isPublic)
+	devices := j.devices()
+	j.hideStorageStates(devices, isPublic)
 	hide := func(name, value string, shortest int) {
 		if len(value) >= shortest && !isPublic(value) {
 			j.Spec.Hide(name, value)
@@ -55,17 +56,19 @@ func (j *Job) hideCredentials() {
 			hide(name, value, shortestValue)
 		}
 	}
-	for name, values := range device.Headers {
-		for _, value := range values {
-			for _, part := range partsOfHeader(name, value) {
-				hideNamed(name, part)
+	for _, own := range devices {
+		for name, values := range own.Headers {
+			for _, value := range values {
+				for _, part := range partsOfHeader(name, value) {
+					hideNamed(name, part)
+				}
 			}
 		}
-	}
-	for _, cookie := range device.Cookies {
-		hideNamed(cookie.Name, cookie.Value)
-		if decoded, err := url.PathUnescape(cookie.Value); err == nil {
-			hideNamed(cookie.Name, decoded)
+		for _, cookie := range own.Cookies {
+			hideNamed(cookie.Name, cookie.Value)
+			if decoded, err := url.PathUnescape(cookie.Value); err == nil {
+				hideNamed(cookie.Name, decoded)
+			}
 		}
 	}
 	for _, file := range j.Spec.Files {
@@ -88,13 +91,34 @@ const (
 // plainName matches what can stand for a secret in any text, an event's too.
 var plainName = regexp.MustCompile(`[\pL\pN_.:-]{1,40}`)
 
-func (j *Job) hideStorageState(isPublic func(string) bool) {
-	if j.Settings.Device.StorageState == "" {
-		return
+// devices returns the options of each worker's, which may differ by worker(). Open reports what is wrong with them.
+func (j *Job) devices() []mapper.Options {
+	all := []mapper.Options{j.Settings.Device}
+	for worker := 1; j.flags != nil && worker < j.Settings.Workers; worker++ {
+		if own, err := j.flags.ForWorker(j.Spec, worker); err == nil {
+			all = append(all, own.Device)
+		}
 	}
-	state, err := storagestate.Read(j.Settings.Device.StorageState)
+	return all
+}
+
+func (j *Job) hideStorageStates(devices []mapper.Options, isPublic func(string) bool) {
+	var paths, bulk []string
+	for _, own := range devices {
+		if own.StorageState != "" && !slices.Contains(paths, own.StorageState) {
+			paths, bulk = append(paths, own.StorageState), append(bulk, j.hideStorageState(own.StorageState, isPublic)...)
+		}
+	}
+	if paths != nil {
+		j.Spec.HideInBulk(bulk...)
+	}
+}
+
+// hideStorageState hides a file's likeliest credentials, and returns the names and values of the rest.
+func (j *Job) hideStorageState(path string, isPublic func(string) bool) []string {
+	state, err := storagestate.Read(path)
 	if err != nil {
-		return // Open reports what is wrong with it.
+		return nil // Open reports what is wrong with it.
 	}
 	var bulk []string
 	spelledOut := 0
@@ -112,7 +136,7 @@ func (j *Job) hideStorageState(isPublic func(string) bool) {
 			bulk = append(bulk, name, secret.Value)
 		}
 	}
-	j.Spec.HideInBulk(bulk...)
+	return bulk
 }
 
 // partsOfHeader returns a value, and what an app may take out of it: a scheme's token, Basic's password, each cookie.

@@ -61,3 +61,16 @@ func TestEveryValueOfALargeStorageStateIsMasked(t *testing.T) {
 		t.Errorf("got %.200s, want %s", got, want)
 	}
 }
+
+func TestEachWorkersCredentialsAreMasked(t *testing.T) {
+	loaded, err := spec.Parse("a.spec", "option workers = 2\noption cookies = {sid: \"c00kie-\" + string(worker())}")
+	if err == nil {
+		_, err = New(loaded, settings.New())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := loaded.Masker().Text("c00kie-0 c00kie-1"); got != "«sid» «sid»" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -93,10 +93,16 @@ function installClipboard(channel, realDate) {
         apply(addEventListener, target, [event.type, hear, { capture, signal: over.signal }]);
       }
     }
+    // The listener that stops the event may yet cancel it.
+    const finishSoon = () => queueMicrotask(() => over.signal.aborted || finish());
     event.stopImmediatePropagation = () => {
       Event.prototype.stopImmediatePropagation.call(event);
-      // The listener that calls this may yet cancel the event.
-      queueMicrotask(() => over.signal.aborted || finish());
+      finishSoon();
+    };
+    event.stopPropagation = () => {
+      Event.prototype.stopPropagation.call(event);
+      // The window is capturing it just now, and so does not call the listener that was added above.
+      if (event.currentTarget === window && event.eventPhase === Event.CAPTURING_PHASE) finishSoon();
     };
   }
 
