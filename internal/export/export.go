@@ -126,6 +126,10 @@ func Write(test Test) (string, error) {
 		w.refuse(test.Spec.Properties[0].Place, "a property is judged on guispec's record of the traffic; --without-properties exports all else")
 	}
 	begin, first := w.begin()
+	opening, starting := "async function begin(browser, model) {", timeOfStart+test.Options.Startup
+	if test.Spec.SetupOnce {
+		opening, starting = "async function begin(browser, model, loadsAnew = true) {", 3*starting
+	}
 	keptAtFirst, lastsAtFirst := w.kept, w.lasts
 	var tests []string
 	titles := map[string]int{}
@@ -137,15 +141,16 @@ func Write(test Test) (string, error) {
 			step, now = w.event(entry, now)
 			steps = append(steps, step)
 		}
+		steps = append(steps, `await test.step("No late crash", () => linger());`)
 		title := w.mask(recorded.Title)
 		if titles[title]++; titles[title] > 1 {
 			title += fmt.Sprintf(" (%d)", titles[title])
 		}
-		limit := timeOfStart + test.Options.Startup + w.lasts + time.Duration(len(recorded.Entries))*(timeOfStep+test.Timeout)
+		limit := starting + w.lasts + time.Duration(len(recorded.Entries)+1)*(timeOfStep+test.Timeout)
 		steps = slices.Insert(steps, 0, fmt.Sprintf("test.setTimeout(%d);", limit.Milliseconds()))
 		tests = append(tests, block("test("+quote(title)+", async ({ browser }) => {", steps, "});"))
 	}
-	parts := append(tests, block("async function begin(browser, model) {", begin, "}"), block("const settings = async () => ({", w.settings(), "});"))
+	parts := append(tests, block(opening, begin, "}"), block("const settings = async () => ({", w.settings(), "});"))
 	if screens := w.outline.Screens; len(screens) > 0 {
 		lines := each(screens, func(screen *spec.WidgetOutline) string {
 			return key(screen.Name) + ": " + w.widget(screen, screen.Place) + ","
@@ -158,6 +163,8 @@ func Write(test Test) (string, error) {
 	if flags := test.Options.Flags; len(flags) > 0 {
 		parts = append(parts, "test.use({ launchOptions: ({ launchOptions }, use) => use({ ...launchOptions, args: [...(launchOptions.args ?? []), ..."+array(each(flags, quote))+"] }) });")
 	}
+	// The tests share a server's data and worker 0, so they run in turn whatever the configuration says.
+	parts = slices.Insert(parts, 0, `test.describe.configure({ mode: "default" });`)
 	body := strings.Join(append(parts, "test.afterEach(() => finish());"), "\n\n")
 	imports, helpers := runtimeFor(body)
 	return strings.Join([]string{w.heading(body) + "\n" + imports, body, comment("The rest is the same in every exported test that needs it."), helpers}, "\n\n") + "\n", w.err

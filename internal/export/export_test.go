@@ -69,6 +69,10 @@ func TestWhatTheModelDecidesIsALiteralAndTheRestIsWorkedOut(t *testing.T) {
 		{"", "do fill textbox \"A\"[1], \"b\"\ndo tap 3, 4\ndo wait 2s", []string{
 			`await fill(list("textbox \"A\"", [getByRole("textbox", "A")]).at(1), "b");`, `await tap(3, 4);`, `await wait(2000);`,
 		}},
+		{"", "do tap 1, 2", []string{`test.describe.configure({ mode: "default" });`, "() => linger());\n});"}},
+		{"serve \"app\"\nreset restart\nreset command \"seed\"", "do tap 1, 2", []string{"\"http://a.test/\");\n  await run(\"seed\", \".\");\n  await map("}},
+		{"serve \"app\"\nreset command \"drop\"\nreset restart\nreset command \"seed\"", "do tap 1, 2", []string{"await run(\"drop\", \".\");\n  await restartServers();\n  await run(\"seed\""}},
+		{"serve \"app\"\nreset command \"drop\"\nreset restore \"db\"", "do tap 1, 2", []string{"filesAt([\"db\"]);\n  await run(\"drop\", \".\");\n  await restoreFiles(saved);"}},
 		{"", `check shown.text == "a"`, []string{`expect(plain(await ui.shown.read("text")), `}},
 	} {
 		got, err := exported(t, test.spec, test.events)

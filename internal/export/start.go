@@ -30,7 +30,12 @@ func (w *writer) begin() (lines []string, now moment) {
 	s := scope{writer: w, now: w.first()}
 	s.other = s.now
 	lines = slices.Concat([]string{"await start(settings);"}, s.apps(), s.resets(), []string{"await map(session.apps, load);"}, s.inputs(w.outline.Setup, false))
-	if ready := s.ready(); ready != nil {
+	if ready := s.ready(); w.Spec.SetupOnce {
+		lines = append(lines, block("const ready = async () => {", ready, "};"),
+			comment("An app that forgets its setup when it is loaded anew starts over, and stays where the setup ends."),
+			block("if (loadsAnew && !(await loadAnew(ready))) {", []string{"await finish();", "return begin(browser, model, false);"}, "}"),
+			"await holds(ready, session.settings.startup);")
+	} else if ready != nil {
 		lines = append(lines, block("await holds(async () => {", ready, "}, session.settings.startup);"))
 	}
 	if len(w.outline.Screens) > 0 {
@@ -137,12 +142,35 @@ func (s scope) apps() (lines []string) {
 		if app.Address == s.Apps[0].Address {
 			overrides += "process.env." + addressVariable + " || "
 		}
-		lines = append(lines, call("await openApp", "browser", quote(app.Name), overrides+address.code)+";")
+		arguments := append([]string{"browser", quote(app.Name), overrides + address.code}, s.login(app)...)
+		lines = append(lines, call("await openApp", arguments...)+";")
 	}
-	if len(s.outline.Stubs)+len(s.Options.Origins)+len(s.Options.Headers) > 0 {
+	if len(s.outline.Stubs)+len(s.Options.Origins) > 0 {
 		lines = append(lines, "await map(session.apps, routeRequests);")
 	}
+	if len(s.Options.Headers) > 0 {
+		lines = append(lines, "await sendHeaders(browser);")
+	}
 	return lines
+}
+
+func userOf(app App) *url.Userinfo {
+	if address, err := url.Parse(app.Address); err == nil {
+		return address.User
+	}
+	return nil
+}
+
+// login returns the argument for the user in an app's address, if there is one.
+func (w *writer) login(app App) []string {
+	user, password := userOf(app), "APP_PASSWORD"
+	if user == nil {
+		return nil
+	}
+	if user.String() != userOf(w.Apps[0]).String() {
+		password = variable(password, app.Name)
+	}
+	return []string{object([]string{"username: " + quote(user.Username()), "password: " + call("secret", quote(password))})}
 }
 
 func withoutPassword(address string) string {
@@ -161,10 +189,17 @@ func (s scope) spread(line spec.LineOutline, fields ...string) string {
 	return object(fields)
 }
 
+// resets writes the lines in their order. All restoring happens at the restart, or else at the first restore.
+// Each test has new servers and files, so that has work to do only below a command or a request.
 func (s scope) resets() (lines []string) {
+	var paths []string
+	turn, restarts := -1, false
 	for _, line := range s.outline.Resets {
 		if line.Kind == "restart" {
-			continue // Each test starts its own servers.
+			if !restarts {
+				turn, restarts = len(lines), true
+			}
+			continue
 		}
 		value := s.translate(line.Value)
 		switch path := fmt.Sprint(value.constant); {
@@ -174,9 +209,24 @@ func (s scope) resets() (lines []string) {
 			lines = append(lines, call("await sendReset", "session.apps[0]", s.spread(line, "url: "+value.code))+";")
 		case !value.isKnown || filepath.IsAbs(path) || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../"):
 			s.refuse(line.Value.Place, "the test starts each string in a new scratch folder, and puts no file outside that back; keep the data in {scratch}, or use reset command")
+		default:
+			paths = append(paths, value.code)
+			if turn < 0 {
+				turn = len(lines)
+			}
 		}
 	}
-	return lines
+	if turn <= 0 {
+		return lines
+	}
+	if paths == nil {
+		return slices.Insert(lines, turn, "await restartServers();")
+	}
+	restore := "await restoreFiles(saved);"
+	if restarts {
+		restore = "await restartServers(saved);"
+	}
+	return slices.Concat([]string{"const saved = " + call("filesAt", array(paths)) + ";"}, lines[:turn], []string{restore}, lines[turn:])
 }
 
 // settings writes the fields of the record that the helpers read.
@@ -195,9 +245,6 @@ func (w *writer) settings() []string {
 	}
 	if options.Insecure {
 		context = append(context, "ignoreHTTPSErrors: true")
-	}
-	if address, err := url.Parse(w.Apps[0].Address); err == nil && address.User != nil {
-		context = append(context, "httpCredentials: "+object([]string{"username: " + quote(address.User.Username()), `password: secret("APP_PASSWORD")`}))
 	}
 	if len(w.outline.Stubs)+len(options.Origins) > 0 {
 		// A service worker's requests would get past the routes.

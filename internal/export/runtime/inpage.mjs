@@ -58,6 +58,9 @@ export function inPage() {
     decoration: (element) => [element, ...(element.labels ?? [])].flatMap((outer) => [outer, ...inside(outer)])
       .some((inner) => ["::before", "::after"].some((pseudo) => /"\s*\S.*"/.test(getComputedStyle(inner, pseudo).content))),
   };
+  const isFresh = (element) => !window[Symbol.for("shown")]?.has(element);
+  const isKeyCatcher = (element) => Boolean(element.editContext) || (element.matches("textarea") && Math.min(element.offsetWidth, element.offsetHeight) < 12);
+  const isCode = (field, target) => isKeyCatcher(field) || (field.isContentEditable && !field.spellcheck && is(field, "aria-multiline") && !(field !== target && field.contains(target)));
   const finders = {
     visible: (root) => [root].filter(isVisible),
     decorated: (root) => [root].filter(properties.decoration),
@@ -77,7 +80,20 @@ export function inPage() {
       const { x, y, width, height } = root.getBoundingClientRect();
       return [(root.getRootNode().elementFromPoint(x + width / 2, y + height / 2) !== root && labelOf(root)) || root];
     },
-    fresh: (root) => [root].filter(() => !window[Symbol.for("shown")]?.has(root)),
+    // A text that is a marked part of a longer one is no option.
+    freshRow: (root) => [root].filter(() => isFresh(root) && plain(draw(around(root).find((outer) => !/^(inline|contents)/.test(getComputedStyle(outer).display)))) === plain(draw(root))),
+    // The parts of a date field, from their group or from the input beside them that carries the value.
+    segments: (root) => inside(root.matches("input") && is(root, "aria-hidden") ? parentOf(root) : root)
+      .filter((element) => element.matches("[role=spinbutton], input[type=number i]:not([role])") && isVisible(element) && properties.enabled(element)),
+    filterField: (root, mustBeFresh) => [root, ...inside(root)]
+      .filter((element) => isField(element) && isVisible(element) && !element.readOnly && properties.enabled(element) && (!mustBeFresh || isFresh(element))).slice(0, 1),
+    // The box that hides most of a list with no scroll bar.
+    clipper(root, mustBeFresh) {
+      const hidden = (element) => element.scrollHeight - element.clientHeight;
+      const isOfList = (element) => (mustBeFresh ? isFresh(element) : around(element).some((outer) => outer.matches("[role=listbox], [role=menu], [role=tree]")));
+      return inside(root).filter((element) => isOfList(element) && isVisible(element) && /hidden|clip/.test(getComputedStyle(element).overflowY))
+        .sort((one, other) => hidden(other) - hidden(one) || other.clientHeight - one.clientHeight).slice(0, 1);
+    },
   };
   const queryAll = (root, body) => {
     const [name, ...rest] = JSON.parse(decodeURIComponent(atob(body)));
@@ -103,8 +119,8 @@ export function inPage() {
     /** Readies the focused field for keys, and returns those that select its text or go to its end. */
     readyKeys([target], replaces, wasEmpty) {
       const field = focus();
-      if (field.editContext || (field.matches("textarea") && field !== target)) return [replaces ? "ControlOrMeta+a" : "ControlOrMeta+End"];
-      if (field.readOnly || !(field.matches("input, textarea") || field.isContentEditable)) return replaces || field.readOnly ? null : [];
+      if (isCode(field, target) || (field.matches("textarea") && field !== target)) return [replaces ? "ControlOrMeta+a" : "ControlOrMeta+End"];
+      if (field.readOnly || !(field.matches("input, textarea") || field.isContentEditable)) return (replaces && field.role !== "spinbutton") || field.readOnly ? null : [];
       // A mask has drawn its pattern, and put the caret at the first gap.
       if (wasEmpty && field.value) return [];
       if (field.isContentEditable) {
@@ -115,9 +131,23 @@ export function inPage() {
       else field.setSelectionRange(field.value.length, field.value.length);
       return [];
     },
+    isInCode: ([target]) => isCode(focus(), target),
+    /** Offers a text to the focused editor, and reports whether that took it. */
+    paste(_, text) {
+      const [clipboardData, event] = [new DataTransfer(), new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true })];
+      clipboardData.setData("text/plain", text);
+      return !focus().dispatchEvent(Object.defineProperty(event, "clipboardData", { value: clipboardData }));
+    },
+    /** Returns a text that is the same while the same rows of a list are in the same place. */
+    rowsIn([clipper]) {
+      if (!clipper) return "";
+      const rows = new Range();
+      rows.selectNodeContents(clipper);
+      return `${Math.round(rows.getBoundingClientRect().y - clipper.getBoundingClientRect().y)} ${clipper.textContent}`;
+    },
     /** Scrolls the lists that show to their top, or on by most of their height. It reports whether any moved. */
     scrollLists(_, toTop) {
-      const lists = inside(document).filter((element) => isVisible(element) && element.scrollHeight > element.clientHeight + 1 && !element.matches("html, body") && !window[Symbol.for("shown")]?.has(element));
+      const lists = inside(document).filter((element) => isVisible(element) && element.scrollHeight > element.clientHeight + 1 && !element.matches("html, body") && isFresh(element));
       return lists.filter((element) => element.scrollTop !== ((element.scrollTop = toTop ? 0 : element.scrollTop + element.clientHeight * 0.8), element.scrollTop)).length > 0;
     },
   };

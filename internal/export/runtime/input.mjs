@@ -84,8 +84,8 @@ export const drag = (source, goal, held) => give(source, async (tab, app) => {
   await map(modifiersOf(held), (key) => tab.keyboard.up(key));
 });
 
-const enter = (subject, value, replaces) => give(subject, async (tab, app) => {
-  const [field, text] = [await locate(subject), string(value).replaceAll("\r\n", "\n")];
+async function enterText(app, field, text, replaces) {
+  const tab = tabOf(app);
   const { kind, wasEmpty, hasFocus } = await field.evaluate((element) => ({ kind: element.type, wasEmpty: element.value === "", hasFocus: element.matches(":focus") }));
   if (["date", "time", "datetime-local", "month", "week", "color", "range"].includes(kind)) return field.fill(text);
   // The field may give way to another at the click, or change its name.
@@ -94,22 +94,84 @@ const enter = (subject, value, replaces) => give(subject, async (tab, app) => {
     await field.click();
     await settle(app);
   }
-  const chords = await inspect((await field.count()) === 1 ? field : frame.locator(":root"), "readyKeys", replaces, wasEmpty);
-  await map(chords ?? fail(`${subject.label} is not a text field that can be changed`), (chord) => tab.keyboard.press(chord));
+  const target = (await field.count()) === 1 ? field : frame.locator(":root");
+  const chords = (await inspect(target, "readyKeys", replaces, wasEmpty)) ?? fail("it is not a text field that can be changed");
+  await map(chords, (chord) => tab.keyboard.press(chord));
+  // A code editor would close the brackets and indent the lines that are typed.
+  if (replaces && text !== "" && chords.length > 0 && (await inspect(target, "isInCode"))) {
+    await settle(app);
+    if (await inspect(target, "paste", text)) return;
+  }
   if (replaces && text === "" && !wasEmpty) await tab.keyboard.press("Backspace");
   // A long text is pasted but for its end.
   const letters = [...text];
   if (letters.length > 64) await tab.keyboard.insertText(letters.slice(0, -64).join(""));
   await map(letters.slice(-64), (letter) => (/[^\P{Cc}\n]/u.test(letter) ? tab.keyboard.insertText(letter) : tab.keyboard.type(letter)));
+}
+
+/** Brings a slider that the page draws to a value by the arrow keys. */
+async function slide(app, slider, text) {
+  const numberIn = async (name) => parseFloat(await slider.getAttribute(name));
+  const goal = text.trim() === "" ? NaN : Number(text);
+  if (!Number.isFinite(goal) || goal < (await numberIn("aria-valuemin")) || goal > (await numberIn("aria-valuemax"))) fail(`the slider does not take ${JSON.stringify(text)}`);
+  let value = await numberIn("aria-valuenow");
+  if (Number.isNaN(value)) fail("the slider does not tell its value");
+  await slider.waitForElementState("enabled");
+  await slider.focus();
+  // The first key shows how long a step is. Steps may differ, so later rounds go half of the way.
+  for (let presses = 1; Math.abs(goal - value) > 1e-9; ) {
+    const [key, before] = [goal > value ? "ArrowUp" : "ArrowDown", value];
+    await map(Array(presses).fill(key), (name) => tabOf(app).keyboard.press(name));
+    await settle(app);
+    value = await numberIn("aria-valuenow");
+    if (!(Math.abs(goal - value) < Math.abs(goal - before))) fail(`${key} takes the slider from ${before} to ${value}, and not to ${goal}`);
+    presses = Math.floor(Math.min(Math.max((Math.abs(goal - value) * presses) / Math.abs(value - before) / 2, 1), 200));
+  }
+}
+
+/** Types each number or word into its own part of a date field. A text with nothing between its numbers goes into the first. */
+async function fillSegments(app, parts, text) {
+  const texts = text === "" ? parts.map(() => "") : (text.match(/\p{N}+|\p{L}+/gu) ?? []);
+  if (texts.length !== 1 && texts.length !== parts.length) fail(`it has ${parts.length} parts, and ${JSON.stringify(text)} has ${texts.length}`);
+  for (const [index, piece] of texts.entries()) {
+    await enterText(app, parts[index], piece, true);
+    // Some parts lose one digit to each key, whatever is selected.
+    if (piece === "") await map([...(await inspect(parts[index], "read", "text"))[0][0]], () => tabOf(app).keyboard.press("Backspace"));
+  }
+}
+
+const typed = (value) => string(value).replaceAll("\r\n", "\n");
+
+export const type = (subject, value) => give(subject, async (_, app) => enterText(app, await locate(subject), typed(value), false));
+
+export const fill = (subject, value) => give(subject, async (_, app) => {
+  const [field, text] = [await locate(subject), typed(value)];
+  if (await field.evaluate((element) => element.matches("[role=slider]:not(input)"))) return slide(app, await field.elementHandle(), text);
+  const parts = await through(field, "segments").all();
+  return parts.length > 1 ? fillSegments(app, parts, text) : enterText(app, field, text, true);
 });
-
-export const type = (subject, text) => enter(subject, text, false);
-
-export const fill = (subject, text) => enter(subject, text, true);
 
 export const press = (chord, app) => give(app, (tab) => (/^[^ -~]$/u.test(chord) ? tab.keyboard.type(chord) : tab.keyboard.press(keyNames(chord))));
 
-/** Chooses in a native list, or opens one that the page draws, scrolls to the option and clicks it. */
+/** Goes to each end of a list that has no scroll bar, until a look finds something. */
+async function turnWheel(app, clipper, pages, look) {
+  const { mouse } = tabOf(app);
+  for (const direction of [1, -1]) {
+    for (let turns = 0, before = ""; turns < pages; turns++) {
+      const rows = await inspect(clipper, "rowsIn");
+      if (rows === "" || rows === before) break;
+      before = rows;
+      const { x, y, width, height } = await clipper.boundingBox();
+      await mouse.move(x + width / 2, y + height / 2);
+      await mouse.wheel(0, direction * height * 0.8);
+      await settle(app);
+      const found = await look();
+      if (found) return found;
+    }
+  }
+}
+
+/** Chooses in a native list, or opens one that the page draws, and clicks the option, which it looks for by scrolling and by typing its name. */
 export const select = (subject, value) => give(subject, async (tab, app) => {
   const [box, name] = [await locate(subject), string(value)];
   const { options, isOpen } = await box.evaluate((element) => ({
@@ -122,7 +184,8 @@ export const select = (subject, value) => give(subject, async (tab, app) => {
   }
   const byRole = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"].map((role) => getByRole(role, name));
   const root = tab.locator(":root");
-  if (!isOpen && (await search(box, byRole)).length === 0) {
+  const opens = !isOpen && (await search(box, byRole)).length === 0;
+  if (opens) {
     await inspect(root, "noteShown");
     await box.click();
     await settle(app);
@@ -131,12 +194,23 @@ export const select = (subject, value) => give(subject, async (tab, app) => {
     const drawn = [...(await search(box, byRole)), ...(await search(tab.mainFrame(), byRole))];
     // An option with a role may be there only for screen readers, in a box with no area.
     const isReal = (option) => option.evaluate((element) => element.parentElement.offsetHeight > 0 || getComputedStyle(element.parentElement).overflow === "visible");
-    return (drawn.length > 0 && (await isReal(drawn[0])) && drawn[0]) || (await search(tab.mainFrame(), [getByText(name)], (found) => through(found, "fresh"))).at(-1);
+    return (drawn.length > 0 && (await isReal(drawn[0])) && drawn[0]) || (await search(tab.mainFrame(), [getByText(name)], (found) => through(found, "freshRow"))).at(-1);
   };
-  let option = await shown();
-  for (let toTop = true; !option && ((await inspect(root, "scrollLists", toTop)) || toTop); toTop = false) {
+  const leaf = async (pages) => {
+    let found = await shown();
+    for (let turns = 0; !found && turns < pages && ((await inspect(root, "scrollLists", turns === 0)) || turns === 0); turns++) {
+      await settle(app);
+      found = await shown();
+    }
+    return found || turnWheel(app, through(root, "clipper", opens), pages, shown);
+  };
+  const [filterField] = [...(await through(box, "filterField", false).all()), ...(opens ? await through(root, "filterField", true).all() : [])];
+  const [fewPages, mostPages] = [8, 2000];
+  let option = await leaf(filterField ? fewPages : mostPages);
+  if (!option && filterField) {
+    await enterText(app, filterField, name, true);
     await settle(app);
-    option = await shown();
+    option = await leaf(mostPages);
   }
   await (option ?? (await eventually(async () => (await shown()) ?? fail(`${subject.label} has no option ${JSON.stringify(name)}`)))).click();
 });
@@ -205,7 +279,7 @@ export const reload = (app) => give(app, (tab) => travel(tab.reload({ waitUntil:
 /** Does nothing on the first page. It needs Chromium to tell. */
 export const back = (app) => give(app, async (tab) => {
   const { currentIndex, entries } = await (await tab.context().newCDPSession(tab)).send("Page.getNavigationHistory");
-  if (currentIndex > 1 || (currentIndex === 1 && entries[0].url !== "about:blank")) await travel(tab.goBack({ waitUntil: "commit" }));
+  if (currentIndex > 0 && entries[currentIndex - 1].url !== "about:blank") await travel(tab.goBack({ waitUntil: "commit" }));
 });
 
 export const rotate = (app) => give(app, (tab) => tab.setViewportSize({ width: tab.viewportSize().height, height: tab.viewportSize().width }));

@@ -45,8 +45,18 @@ export async function unlessDialog(app, work, patience = session.settings.startu
 
 /** Runs in each page before its scripts, and notes what an input sets off. */
 export function watchPage() {
+  const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, open } = window;
+  const now = performance.now.bind(performance);
+  // due has the time of every timer, and under a negative id that of a callback for the next frame.
+  const due = new Map();
   const watch = (window[Symbol.for("watch")] = { timers: new Set(), opens: false });
-  const { setTimeout, setInterval, clearTimeout, open } = window;
+  watch.nextFrame = (callback) => requestAnimationFrame(callback);
+  watch.isDue = (within) => [...due.values()].some((time) => time <= now() + within);
+  const schedule = (id, delay) => due.set(id, now() + (Number(delay) || 0));
+  const forget = (id) => {
+    watch.timers.delete(id);
+    due.delete(id);
+  };
   // A clock that Playwright has installed would keep a timer's exception to itself.
   const reporting = (callback, done) => (typeof callback !== "function" ? callback : (...rest) => {
     done();
@@ -57,20 +67,42 @@ export function watchPage() {
     }
   });
   window.setTimeout = (callback, delay, ...rest) => {
-    const id = setTimeout(reporting(callback, () => watch.timers.delete(id)), delay, ...rest);
+    const id = setTimeout(reporting(callback, () => forget(id)), delay, ...rest);
     if (typeof callback === "function" && !(delay > 500)) watch.timers.add(id);
+    schedule(id, delay);
     return id;
   };
-  window.setInterval = (callback, ...rest) => setInterval(reporting(callback, () => {}), ...rest);
-  window.clearTimeout = (id) => {
-    watch.timers.delete(id);
+  window.setInterval = (callback, delay, ...rest) => {
+    const id = setInterval(reporting(callback, () => schedule(id, delay)), delay, ...rest);
+    schedule(id, delay);
+    return id;
+  };
+  window.clearTimeout = window.clearInterval = (id) => {
+    forget(id);
     clearTimeout(id);
+  };
+  window.requestAnimationFrame = (callback) => {
+    const id = requestAnimationFrame(reporting(callback, () => forget(-id)));
+    schedule(-id, 0);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => {
+    forget(-id);
+    cancelAnimationFrame(id);
   };
   window.open = (...rest) => {
     watch.opens = true;
     return open(...rest);
   };
   addEventListener("click", (event) => (watch.opens ||= !event.defaultPrevented && event.composedPath().some((outer) => outer.target === "_blank" && outer.href)));
+}
+
+/** Reports whether an app may still do something by itself within some time. A worker's timers cannot be seen. */
+export async function hasWork(app, within) {
+  const ask = (frame) => frame.evaluate((time) => window[Symbol.for("watch")]?.isDue(time), within).catch(() => true);
+  // A frame with no address, such as one that loads lazily, would not answer.
+  const answers = await unlessDialog(app, () => Promise.all(app.tabs.flatMap((tab) => tab.frames()).filter((frame) => frame.url()).map(ask)));
+  return answers !== interrupted && (answers.includes(true) || app.requests.size > 0 || app.tabs.some((tab) => tab.workers().length > 0));
 }
 
 /** Waits for what the last input set off: a new tab, a load, its requests and its short timers. */
@@ -80,7 +112,7 @@ export async function settle(app, timeout = session.settings.timeout) {
     const watch = window[Symbol.for("watch")] ?? {};
     const seen = { timers: watch.timers?.size > 0, opens: watch.opens, loading: document.readyState !== "complete" };
     watch.opens = false;
-    return new Promise((resolve) => (watch.timers ? requestAnimationFrame(() => resolve(seen)) : resolve(seen)));
+    return new Promise((resolve) => (watch.timers ? watch.nextFrame(() => resolve(seen)) : resolve(seen)));
   };
   for (let quiet = 0, opening = false; quiet < 2 && app.tabs.length > 0; await sleep(10)) {
     // A frame that is out of sight draws nothing, and one that is leaving cannot answer.

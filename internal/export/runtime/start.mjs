@@ -14,7 +14,7 @@ const isLoopback = (host) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(host);
 function watch(app) {
   const { crashes, settings } = session;
   const home = new URL(app.url).hostname;
-  const isOwn = (address) => [siteOf(home), ...(isLoopback(home) ? ["localhost", "127.0.0.1"] : [])].includes(siteOf(new URL(address).hostname));
+  const isOwn = (address) => [siteOf(home), ...(isLoopback(home) ? ["localhost", "127.0.0.1", "[::1]"] : [])].includes(siteOf(new URL(address).hostname));
   const note = (kinds, message) => {
     const spellings = [message, ...kinds.map((kind) => `${kind}: ${message}`)];
     if (!settings.ignore?.some((pattern) => spellings.some((text) => pattern.test(text)))) crashes.push(`${kinds.join(" or ")}: ${message}`);
@@ -61,11 +61,11 @@ export function storageStateFor(url, file) {
   return { cookies, origins: [...origins, ...(isMoved ? [{ ...alike[0], origin: url.origin }] : [])].map((origin) => ({ localStorage: [], ...origin })) };
 }
 
-/** Opens a clean browser context for an app, with nothing loaded yet. */
-export async function openApp(browser, name, address) {
+/** Opens a clean browser context for an app, with nothing loaded yet. A login is a user name and a password for its origin alone. */
+export async function openApp(browser, name, address, login) {
   const { settings } = session;
   const url = new URL(/^\w+:\/\//.test(address) ? address : `http://${address}`);
-  const context = await browser.newContext({ ...settings.context, storageState: settings.storageState?.(url) });
+  const context = await browser.newContext({ ...settings.context, ...(login && { httpCredentials: { ...login, origin: url.origin } }), storageState: settings.storageState?.(url) });
   session.closers.push(() => context.close());
   const app = { name, url: url.href, context, tabs: [], requests: new Set(), stubbed: new WeakSet(), credentials: {}, download: { name: "", text: "", size: 0 } };
   session.apps.push(app);
@@ -79,7 +79,7 @@ export async function openApp(browser, name, address) {
 }
 
 export async function load(app) {
-  const tab = await app.context.newPage();
+  const tab = app.tabs[0] ?? (await app.context.newPage());
   const status = (await tab.goto(app.url, { waitUntil: "commit" }))?.status();
   if (status >= 400 && status !== 401 && status !== 403) fail(`the app answers ${status}`);
   await settle(app);
@@ -87,7 +87,7 @@ export async function load(app) {
 
 export async function start(settings) {
   if (!session.settings) await selectors.register(engine, inPage);
-  Object.assign(session, { apps: [], closers: [], crashes: [], held: new Map(), known: new Map(), readings: new Map(), places: { "{worker}": 0 } });
+  Object.assign(session, { apps: [], servers: [], closers: [], crashes: [], held: new Map(), known: new Map(), readings: new Map(), places: { "{worker}": 0 } });
   Object.assign(session, { language: "", screen: "", unique: null, settings: {} });
   session.settings = await settings();
 }

@@ -1,10 +1,11 @@
 // The judging of an event.
 import { expect } from "@playwright/test";
-import { appNamed, eventually, interrupted, session, tabOf, unlessDialog } from "./session.mjs";
+import { appNamed, eventually, hasWork, interrupted, session, sleep, tabOf, unlessDialog } from "./session.mjs";
 import { inspect } from "./inpage.mjs";
 import { fail, filter, map, same } from "./values.mjs";
 import { labelOf, resolve } from "./widgets.mjs";
-import { leaveIfAsked } from "./input.mjs";
+import { dismiss, leaveIfAsked, visit, wait } from "./input.mjs";
+import { load } from "./start.mjs";
 
 /** Reads a property that the spec says something about. That explains why others of its widget come or go. */
 export function expected(subject, property, argument) {
@@ -82,9 +83,48 @@ export async function verify(assertions = () => {}, { timeout, readsDialog } = {
     session.held = await unchanged();
   }, timeout);
   session.isJudged = true;
+  await expectNoCrash();
+}
+
+async function expectNoCrash() {
   // This notices a page that hangs.
   await map(session.apps, (app) => app.tabs.length > 0 && unlessDialog(app, () => tabOf(app).title().catch(() => {})));
   expect(session.crashes, "uncaught exceptions, unhandled rejections and the app's server errors").toEqual([]);
+}
+
+const someHaveWork = async (within) => (await map(session.apps, (app) => hasWork(app, within))).includes(true);
+
+/** Lets five seconds pass, or as much of them as the apps have work in, since an exception in a long timer would otherwise never show. */
+export async function linger() {
+  const lingerTime = 5000;
+  if (session.settings.skipsTime) await wait(lingerTime);
+  else {
+    // The last look comes after the end, so that a timer of just that length has fired.
+    for (let quiet = 0, end = Date.now() + lingerTime; quiet < 2 && Date.now() < end && session.crashes.length === 0; await sleep(50)) {
+      quiet = (await someHaveWork(end - Date.now())) ? 0 : quiet + 1;
+    }
+  }
+  await expectNoCrash();
+}
+
+/** Loads the apps anew after a setup that runs once. It reports false if they were ready after the setup, and are not now. */
+export async function loadAnew(ready) {
+  const { timeout, startup } = session.settings;
+  const isReady = (patience) => holds(ready, patience).then(() => true, (error) => (session.crashes.length > 0 ? Promise.reject(error) : false));
+  // The setup may end on a page that is never ready, so this waits only while that page has work.
+  const deadline = Date.now() + startup;
+  let wasReady = await isReady(timeout);
+  while (!wasReady && Date.now() < deadline && (await someHaveWork(deadline - Date.now()))) wasReady = await isReady(100);
+  await map(session.apps, async (app) => {
+    if (app.dialog) await dismiss(app.name);
+    // One tab stays, for its session storage. The blank page ends its history for back().
+    await map(app.tabs.slice(1), (tab) => tab.close());
+    if (app.tabs.length > 0) await visit("about:blank", app.name);
+    await leaveIfAsked(app);
+    app.requests.clear();
+    await load(app);
+  });
+  return !wasReady || isReady(startup);
 }
 
 /** Returns the one screen that shows at the start, as the first of those that were entered. */
