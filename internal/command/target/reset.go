@@ -2,6 +2,7 @@ package target
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -32,6 +33,7 @@ func (t *Target) Reset(ctx context.Context, reset spec.Reset) error {
 }
 
 func (t *Target) request(ctx context.Context, reset spec.Reset) error {
+	reset.Method = cmp.Or(reset.Method, http.MethodPost)
 	app, err := url.Parse(t.browser.App)
 	if err != nil {
 		return err
