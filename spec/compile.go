@@ -194,6 +194,9 @@ type access struct {
 }
 
 func (l lowering) member(node *ast.MemberNode, arguments []ast.Node, isSubject bool) ast.Node {
+	if l.isDownloadsText(node) {
+		return callEvaluator("$downloaded", l.node(node.Node, true))
+	}
 	how := access{isSubject: isSubject, isCall: arguments != nil}
 	for link := node; link != nil && !how.optional; link, _ = link.Node.(*ast.MemberNode) {
 		how.optional = link.Optional

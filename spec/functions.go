@@ -68,13 +68,14 @@ func init() {
 }
 
 var pureFunctions = map[string]func(arguments []any) (any, error){
-	"string":   func(arguments []any) (any, error) { return toText(arguments[0]), nil },
-	"int":      toInteger,
-	"fixed":    fixed,
-	"env":      environmentVariable,
-	"secret":   func(arguments []any) (any, error) { return readSecret(arguments[0].(string)) },
-	"texts":    func([]any) (any, error) { return sample.Awkward, nil },
-	"matching": func(arguments []any) (any, error) { return sample.Matching(toText(arguments[0])) },
+	"downloaded": downloadedText,
+	"string":     func(arguments []any) (any, error) { return toText(arguments[0]), nil },
+	"int":        toInteger,
+	"fixed":      fixed,
+	"env":        environmentVariable,
+	"secret":     func(arguments []any) (any, error) { return readSecret(arguments[0].(string)) },
+	"texts":      func([]any) (any, error) { return sample.Awkward, nil },
+	"matching":   func(arguments []any) (any, error) { return sample.Matching(toText(arguments[0])) },
 	"indices": onList(func(list, _ []any) (any, error) {
 		indices := make([]any, len(list))
 		for index := range indices {

@@ -56,9 +56,9 @@ func (s *Spec) NewModel(environment Environment) *Model {
 // Spec returns the spec that the model runs.
 func (m *Model) Spec() *Spec { return m.spec }
 
-// initial works out the first state. With no view, what needs the app is unknown.
+// initial works out the first state. With no view, what needs the app is unknown, also where an expect leads back to the variable.
 func (m *Model) initial(view *view, visits ...*visit) (*State, error) {
-	state := &State{model: m, view: view, variables: make([]cell, len(m.spec.variables)), predictions: slices.Clone(m.spec.predicted)}
+	state := &State{model: m, view: view, variables: slices.Repeat([]cell{{Unknown{}, true}}, len(m.spec.variables)), predictions: slices.Clone(m.spec.predicted)}
 	state.visits = visits
 	for _, declared := range m.spec.variables {
 		var err error

@@ -86,3 +86,10 @@ note(unique() + "@x.test").text
 	_, err := state.Step(event(`Join("a", secret("HOME"))`))
 	wantError(t, err, `the spec has no secret("HOME")`)
 }
+
+func TestAFirstValueMayBeReadFromTheWidgetThatShowsIt(t *testing.T) {
+	state := start(t, "widget out = status\nstate n = int(out.text)\nexpect out.text = string(n)", nil)
+	if value := state.Values()[0].Value; value != (Unknown{}) {
+		t.Errorf("with no device it is %v", value)
+	}
+}

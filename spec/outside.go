@@ -50,6 +50,24 @@ func (v *view) download(app string) any {
 	return record
 }
 
+// isDownloadsText reports whether a node is one such as page.download.text.
+func (l lowering) isDownloadsText(node *ast.MemberNode) bool {
+	owner, isMember := node.Node.(*ast.MemberNode)
+	return isMember && l.expression.reads.has(downloadProperty) && node.Property.String() == `"text"` && owner.Property.String() == quote(downloadProperty)
+}
+
+// downloadedText fails where there is none, since an empty one would pass every check of what a file must not hold.
+func downloadedText(arguments []any) (any, error) {
+	switch file, _ := asRecord(arguments[0]); {
+	case file["name"] == "":
+		return nil, errors.New("the event has downloaded no file, so there is no text")
+	case file["text"] == nil:
+		return nil, fmt.Errorf("the download %s has more than %d MB, and its text is not read", file["name"], mapper.LargestBody>>20)
+	default:
+		return file["text"], nil
+	}
+}
+
 // answer is what a fetch gave. Its error is the app's, or an mapper.ErrNeed.
 type answer struct {
 	value    any

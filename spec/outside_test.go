@@ -220,3 +220,10 @@ action A
 		t.Errorf("got %v and\n%s", err, got)
 	}
 }
+
+func TestNoDownloadHasNoText(t *testing.T) {
+	state := startBeside(t, "action A\ncheck !(page.download.text contains \"private\")", &fakeOutside{}, "")
+	if _, checks, err := must(state.Step(event("A"))).Verify(showing("")); err != nil || !strings.Contains(failedMessages(checks), "has downloaded no file") {
+		t.Errorf("%v: %v", err, checks)
+	}
+}

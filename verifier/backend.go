@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec"
 )
 
 // Backend is what a spec's serve and reset restore lines put behind one worker's app.
@@ -20,6 +23,8 @@ type Backend interface {
 	// Restore puts the data back, or saves it if that moment has not been. It may restart the servers unasked,
 	// and reports whether they have served no string yet.
 	Restore(ctx context.Context, moment Moment, restart bool) (bool, error)
+	// Unrestored returns the files in the scratch folder that have changed since the last Save, and that are never put back.
+	Unrestored() []string
 	// Revive starts the servers that have ended.
 	Revive(ctx context.Context) error
 	// Log returns the servers' last lines after so many, and how many they have written.
@@ -64,8 +69,39 @@ func (d *driver) restore(ctx context.Context, restart bool) (err error) {
 		own.signOut()
 	}
 	d.v.crew.aside(func() { d.wasRestarted, err = backend.Restore(ctx, own.moment(), restart) })
+	if d.plan.patience.restart && d.v.spec.Restores() {
+		d.warnOfUnrestored()
+	}
 	d.markLog()
 	return err
+}
+
+func (d *driver) warnOfUnrestored() {
+	const most = 5
+	if names := d.worker.Backend.Unrestored(); len(names) > 0 {
+		d.v.Warn("no reset restores " + strings.Join(names[:min(len(names), most)], ", ") + ", which the server has written in the scratch folder, so a failure may be an earlier string's doing")
+	}
+}
+
+// warnOfDrift compares the first state of a served app that is reset with the worker's first ever.
+func (d *driver) warnOfDrift(first *spec.State) {
+	resets, _ := first.Model().Resets() // The string could not have started with an error there.
+	own := d.worker
+	if own.Backend == nil || resets == nil || own.hasDrifted {
+		return
+	}
+	values := map[string]string{}
+	for _, reading := range first.Values() {
+		value := spec.Format(d.v.masker.Value(first.Model().Conceal(reading.Value)))
+		values[reading.What] = value
+		if before, isKnown := own.firstValues[reading.What]; isKnown && before != value && !own.hasDrifted {
+			own.hasDrifted = true
+			d.v.Warn(fmt.Sprintf("the reset may miss where the server keeps its data: a string began with %s = %s, and the first with %s", reading.What, clip(value, 150), clip(before, 150)))
+		}
+	}
+	if own.firstValues == nil {
+		own.firstValues = values
+	}
 }
 
 func (w *worker) moment() Moment {
@@ -114,6 +150,8 @@ func (d *driver) log() []string {
 		d.v.crew.aside(func() { time.Sleep(lag) })
 	}
 	lines, _ := d.worker.Backend.Log(d.logged)
+	// A fetch that is tried again and again would push out the lines that matter.
+	lines = slices.CompactFunc(lines, func(a, b string) bool { return snapshot.WithoutDigits(a) == snapshot.WithoutDigits(b) })
 	return lines[max(len(lines)-most, 0):]
 }
 

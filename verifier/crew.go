@@ -33,6 +33,9 @@ type worker struct {
 	wasSetUp, cannotKeep bool
 	// gate holds the controls that showed before the setup, and home, if not nil, those that each start after it shows.
 	gate, home map[string]bool
+	// firstValues are those of its first string's first state. hasDrifted says that a later one had others.
+	firstValues map[string]string
+	hasDrifted  bool
 	// lost says that its session went, and that it has not started since.
 	lost bool
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -168,7 +170,7 @@ func (d *driver) await(ctx context.Context, what string, missing func() (string,
 			case err != nil || reason == "":
 				return err
 			case !d.skipping && time.Since(started) > startup:
-				return unready{fmt.Errorf("%s after %s: %s", what, startup, reason)}
+				return unready{fmt.Errorf("%s after %s: %s%s", what, startup, reason, d.alerts())}
 			case d.skipping && skipped >= startup:
 				return errNotInHaste
 			case d.skipping:
@@ -182,6 +184,18 @@ func (d *driver) await(ctx context.Context, what string, missing func() (string,
 		}
 		return nil
 	})
+}
+
+// alerts ends a message with what the app itself says is wrong, such as the password.
+func (d *driver) alerts() (said string) {
+	for _, part := range d.tree.Parts() {
+		for _, widget := range part.Tree.Widgets() {
+			if widget.Role == "alert" && widget.States.Has(snapshot.Visible) && widget.Text() != "" {
+				said += "; the app says " + clip(strconv.Quote(d.v.masker.Text(widget.Text())), 200)
+			}
+		}
+	}
+	return said
 }
 
 // confine keeps the app, which has started, from going to another site.

@@ -105,6 +105,9 @@ func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
 	if err == nil {
 		err = w.judge.start(ctx, first)
 	}
+	if err == nil && how.counted && how.purpose == verifying {
+		w.driver.warnOfDrift(w.judge.first)
+	}
 	if w.driver.reusedCode && !v.spendsCodes && isUnready(err) {
 		v.spendsCodes = true
 		w.release()

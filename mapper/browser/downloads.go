@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +36,7 @@ func (s *State) DownloadBegan(id, name string) {
 		s.downloading = map[string]string{}
 	}
 	s.downloading[id] = name
+	s.downloadsDue--
 }
 
 // DownloadEnded takes in a file of the download folder, and removes it. The name is empty for a download that failed.
@@ -51,9 +53,6 @@ func (s *State) DownloadEnded(id, file string) {
 	if err != nil {
 		s.Warn(fmt.Sprintf("the download %s cannot be read: %v", name, err))
 		return
-	}
-	if download.Text == nil {
-		s.Warn(fmt.Sprintf("the download %s has more than %d MB, so its text is nil", name, mapper.LargestBody>>20))
 	}
 	download.Name = name
 	s.downloads = append(s.downloads, download)
@@ -74,8 +73,13 @@ func readDownload(path string) (download mapper.Download, err error) {
 	return download, err
 }
 
+// WasEmptyTab reports whether an id is that of a tab that has gone with no document. Its address may turn out to be a download.
+func (s *State) WasEmptyTab(id string) bool { return slices.Contains(s.emptyTabs, id) }
+
 func (d *Device) awaitDownloads(ctx context.Context, until time.Time) (err error) {
-	for err == nil && len(d.state.downloading) > 0 && time.Now().Before(until) {
+	s, started := d.state, time.Now()
+	mayBegin := func() bool { return s.Options.Downloads && s.downloadsDue > 0 && time.Since(started) < TakeUpPatience }
+	for err == nil && (mayBegin() || len(s.downloading) > 0 && time.Now().Before(until)) {
 		err = d.protocol.Pause(ctx, 2*time.Millisecond)
 	}
 	return err

@@ -66,6 +66,7 @@ type Visit struct {
 	signatures map[[2]string]string
 	// downloading holds the names of the downloads that are under way, by their ids.
 	downloading map[string]string
+	emptyTabs   []string
 
 	news
 }
@@ -77,6 +78,8 @@ type news struct {
 	warnings     []string
 	fenced       bool
 	downloads    []mapper.Download
+	// downloadsDue counts the tabs that have gone with no document, less the downloads that have begun.
+	downloadsDue int
 	stubbed      []int
 }
 

@@ -67,6 +67,9 @@ func (s *State) AddTab(id string, own, ownFrame any) *Tab {
 func (s *State) DropTab(id string) {
 	if closed := s.Tab(id); closed != nil {
 		closed.Closed = true
+		if closed.Empty {
+			s.emptyTabs, s.downloadsDue = append(s.emptyTabs, id), s.downloadsDue+1
+		}
 		s.Tabs = slices.DeleteFunc(s.Tabs, func(open *Tab) bool { return open == closed })
 	}
 }

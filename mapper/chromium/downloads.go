@@ -19,6 +19,9 @@ func (d *Device) directDownloads() error {
 
 // downloadBegan ends the frame's navigation, which will bring no document.
 func (d *Device) downloadBegan(e *event) {
+	if d.WasEmptyTab(e.FrameID) {
+		d.DownloadBegan(e.GUID, e.SuggestedFilename)
+	}
 	for _, open := range d.Tabs {
 		if f := tabOf(open).frame(e.FrameID); f != nil {
 			f.requested, f.Parsing = false, false

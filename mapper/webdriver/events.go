@@ -58,6 +58,8 @@ func (b *bidi) onEvent(message browser.Message) {
 		b.paused[e.Params.NetworkID] = pausedRequest{e.Session, e.Params.RequestID}
 	case name == "responseCompleted" || name == "fetchError":
 		delete(b.paused, e.Request.Request)
+	case name == "downloadWillBegin" && (known != nil || b.WasEmptyTab(e.Context)):
+		b.DownloadBegan(e.Navigation+e.URL, e.SuggestedFilename)
 	case name == "downloadEnd":
 		b.DownloadEnded(e.Navigation+e.URL, e.Filepath)
 	case method == socketEvent:
@@ -138,7 +140,6 @@ func (b *bidi) contextChanged(known *browsingContext, name string, e *event) {
 	case "downloadWillBegin":
 		known.navigation = ""
 		b.Departures++
-		b.DownloadBegan(e.Navigation+e.URL, e.SuggestedFilename)
 	case "userPromptOpened":
 		b.dialogOpened(page, e)
 	case "userPromptClosed":

@@ -15,7 +15,7 @@ const signIn = [["#user_name", "alice"], ["#password", "correct-horse"], ["form[
  * @param {number} number
  */
 function lap(number) {
-  const tab = (open) => ({ [issuesTab]: [open ? `Issues ${open}` : "Issues"] });
+  const tab = (open) => ({ [`${issuesTab} .label`]: open ? [String(open)] : [] });
   const issue = (open, labels, comments) => ({
     ...tab(open ? number : number - 1),
     "#issue-title-display h1": [`Milk #${number}`],

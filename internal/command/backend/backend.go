@@ -43,6 +43,8 @@ type Backend struct {
 	places map[string]string
 	log    log
 	stores []*store
+	// whole lists the scratch folder as it was at the last Save.
+	whole entries
 	// hasSaved says for which moments the stores have a baseline, and isUsed that a string has run since the servers started.
 	hasSaved map[verifier.Moment]bool
 	isUsed   bool

@@ -241,3 +241,26 @@ func TestSeveralServersKnowEachOthersPorts(t *testing.T) {
 		t.Errorf("got %q and %q, and the app at %s", api.words, app.words, b.Address("/x?{worker}"))
 	}
 }
+
+func TestALogHoldsNoSession(t *testing.T) {
+	for line, want := range map[string]string{
+		`500 {'Cookie': 'a=1; s=2', 'Accept': '*/*'}`:            `500 {'Cookie': '«hidden»', 'Accept': '*/*'}`,
+		`GET /a?access_token=0123456789abcdef&page=123456789012`: `GET /a?access_token=«hidden»&page=123456789012`,
+		`no user for connect.sid=0123456789abcdef`:               `no user for connect.sid=«hidden»`,
+		`session: expired, in the cookie banner`:                 `session: expired, in the cookie banner`,
+	} {
+		if got := withoutCredentials(line); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestFilesThatNoResetRestoresAreKnown(t *testing.T) {
+	b, err := open(t, t.TempDir(), "serve \"BE=server JOURNAL=WAL PROGRAM {scratch}\"\nreset restore \"notes.db\"")
+	check(t, err)
+	ask(b, "INSERT INTO notes VALUES (1)")
+	write(t, b.scratch(), "settings.json={}", "logs/a=1", "server.log=1")
+	if got := fmt.Sprint(b.Unrestored()); got != "[settings.json]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/guispec/guispec/mapper"
 )
 
 // log keeps the last lines that a worker's servers wrote. It is safe for concurrent use.
@@ -24,11 +26,28 @@ const (
 
 var colourPattern = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
+var (
+	headerPattern = regexp.MustCompile(`(?i)((?:cookie|authorization)["']?\s*(?::|=>?)\s*["']?)[^"']+`)
+	pairPattern   = regexp.MustCompile(`([\w.-]+)(["']?\s*(?::|=>?)\s*["']?)([\w.+/%=-]{12,})`)
+)
+
+// withoutCredentials hides the sessions and tokens that a server writes down, which no secret() knows.
+func withoutCredentials(line string) string {
+	return pairPattern.ReplaceAllStringFunc(headerPattern.ReplaceAllString(line, "$1«hidden»"), func(pair string) string {
+		parts := pairPattern.FindStringSubmatch(pair)
+		if name := parts[1]; mapper.IsCredential(name) || strings.HasSuffix(strings.ToLower(name), "sid") {
+			return name + parts[2] + "«hidden»"
+		}
+		return pair
+	})
+}
+
 func (l *log) add(prefix string, line []byte) {
 	text := strings.TrimRight(colourPattern.ReplaceAllString(strings.ToValidUTF8(string(line), "\uFFFD"), ""), " \t\r")
 	if text == "" {
 		return
 	}
+	text = withoutCredentials(text)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.lines = append(l.lines, prefix+text)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,6 +145,7 @@ func (b *Backend) Save(moment verifier.Moment) error {
 		}
 	}
 	b.hasSaved[moment] = true
+	b.whole, _ = survey(b.scratch()) // It serves only for a hint.
 	return nil
 }
 
@@ -182,6 +184,18 @@ func (s *store) restore(moment verifier.Moment, isLive bool) error {
 		return fmt.Errorf("the reset at %s failed: %w", s.line.Place, err)
 	}
 	return nil
+}
+
+// incidentalPattern matches the paths of files that hold none of an app's data.
+var incidentalPattern = regexp.MustCompile(`(?i)(?:^|[/.])(?:logs?|pids?|tmp|temp|cache|lock)(?:$|[/.])`)
+
+// Unrestored implements verifier.Backend.
+func (b *Backend) Unrestored() []string {
+	now, _ := survey(b.scratch()) // It serves only for a hint.
+	return slices.DeleteFunc(now.names(), func(name string) bool {
+		return now[name] == b.whole[name] || now[name].mode.IsDir() || incidentalPattern.MatchString(filepath.ToSlash(name)) ||
+			slices.ContainsFunc(b.stores, func(own *store) bool { return holds(own.path, filepath.Join(b.scratch(), name)) })
+	})
 }
 
 // MustRestart implements verifier.Backend.

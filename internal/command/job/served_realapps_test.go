@@ -47,6 +47,10 @@ func TestRealAppsWithAServer(t *testing.T) {
 			name: "the app's address is always the form", lines: servesShop + "app \"/?again\"", flags: []string{"--startup", "2s", "--cases", "2"},
 			want: "pass", warning: "so the setup runs before each string",
 		},
+		{
+			name: "a reset that clears nothing", lines: "serve \"shop {scratch}\"\nreset url \"/wipe\"", flags: []string{"--cases", "2"},
+			want: "pass", warning: "a string began with count = 3, and the first with 0",
+		},
 		{name: "what it remembers is no failure", ways: "remembers", lines: servesShop, flags: []string{"--cases", "2"}, want: "pass", warning: "did not repeat on a server that was started anew"},
 		{
 			name: "what is shown was not stored", ways: "forgets memory-sessions refuses-badly", lines: servesShop,
@@ -55,7 +59,11 @@ func TestRealAppsWithAServer(t *testing.T) {
 		{name: "its death", ways: "dies", lines: servesShop + masks, want: `fail [Add Add]: server crash: the server ended with exit status 2 ["panic: the cart is full, said «PASSWORD»"]`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			result, journal := runShop(t, test.ways, test.lines+shopRules, test.flags...)
+			rules := shopRules
+			if !strings.Contains(test.lines, "restore") {
+				rules = strings.Replace(rules, "count = 0", "count = int(items.text)", 1)
+			}
+			result, journal := runShop(t, test.ways, test.lines+rules, test.flags...)
 			if got := describeRun(result); got != test.want || !regexp.MustCompile(test.journal).MatchString(journal) {
 				t.Errorf("got %s, with the journal %q", got, journal)
 			}

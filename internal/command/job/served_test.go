@@ -64,13 +64,17 @@ stub "/api/items" = {body: {total: 99}}
 stub "/never" = {}
 widget pay    = button "Pay"
 widget paid   = status "Paid"
-widget export = link "Export"
+widget export(name) = link "{name}"
 widget note   = link "Note"
+state seen = ""
 action Pay
   do    click pay
   check paid.text == "502declinedfunds!" && page.download.name == ""
-action Export
-  do    click export
+action Export(name in ["Export", "Apart"])
+  weight 3
+  do    click export(name)
+  post  seen = new(page.download.name)
+  check seen == "items.csv"
   check page.download.name == "items.csv" && page.download.text == "items\n" + string(count) + "\n"
 action Note
   do    click note

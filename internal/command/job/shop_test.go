@@ -74,7 +74,7 @@ func serveShop() error {
 
 const shopPage = `<!doctype html><title>Shop</title><output aria-label="Items">%d</output> <button onclick="call('/api/add').then(show)">Add</button>
 <button onclick="fetch('https://pay.example/charge', {method: 'PUT', credentials: 'include', headers: {'X-Card': '1'}}).then(async (r) => paid.value = r.status + (await r.json()).error + r.headers.get('X-Why') + tracked)">Pay</button>
-<output id="paid" aria-label="Paid"></output> <a href="/export">Export</a> <a download="größe.txt" href="data:text/plain,kept">Note</a>
+<output id="paid" aria-label="Paid"></output> <a href="/export">Export</a> <a href="/export" target="_blank">Apart</a> <a download="größe.txt" href="data:text/plain,kept">Note</a>
 <script src="https://stats.example/track.js"></script>
 <script>
 const call = (path) => fetch(path, {method: "POST", headers: {Authorization: "Bearer " + localStorage.token}}).then((r) => r.json());
