@@ -28,9 +28,9 @@ func (o *fakeOutside) Fetch(app, reference string) (mapper.Fetched, error) {
 func (o *fakeOutside) Downloads() []mapper.Download     { return o.downloads }
 func (o *fakeOutside) CodeTime(time.Duration) time.Time { return time.Unix(59, 0) }
 
-func startBeside(t *testing.T, text string, outside Outside, body string) *State {
+func startBeside(t *testing.T, text string, outside Outside) *State {
 	t.Helper()
-	state, _, err := parse(t, text).NewModel(Environment{Outside: outside}).Start(showing(body))
+	state, _, err := parse(t, text).NewModel(Environment{Outside: outside}).Start(showing(""))
 	return must(state, err)
 }
 
@@ -61,7 +61,7 @@ func TestFetchReadsTheServerBeforeAndAfterAnEvent(t *testing.T) {
 		`check all(1..2, let before = old(total); # <= before + 1) && old(n) == old(total)`: "",
 	} {
 		outside := &fakeOutside{bodies: map[string]string{"/n": `{"total": 1}`, "/page": "<html>", "/me": `{"admin": false, "token": "t0ken"}`}}
-		state := startBeside(t, "define total = fetch(\"/n\").total\nstate n = total\naction A\ndo reload\n"+lines, outside, "")
+		state := startBeside(t, "define total = fetch(\"/n\").total\nstate n = total\naction A\ndo reload\n"+lines, outside)
 		state = state.Refresh(showing("<button/>"))
 		step := must(state.Step(event("A")))
 		outside.bodies["/n"] = `{"total": 2, "id": 9007199254740993, "share": 0.5}`
@@ -74,7 +74,7 @@ func TestFetchReadsTheServerBeforeAndAfterAnEvent(t *testing.T) {
 
 func TestFetchAsksOnceForEachSnapshotAndAsTheAppThatIsNamed(t *testing.T) {
 	outside := &fakeOutside{bodies: map[string]string{"/n": "1"}}
-	startBeside(t, "app ann = \"a\"\napp bob = \"b\"\nwidget his = page in bob\ninvariant \"same\": fetch(\"/n\") == his.fetch(\"/n\") && fetch(\"/n\") > 0", outside, "")
+	startBeside(t, "app ann = \"a\"\napp bob = \"b\"\nwidget his = page in bob\ninvariant \"same\": fetch(\"/n\") == his.fetch(\"/n\") && fetch(\"/n\") > 0", outside)
 	if got := fmt.Sprint(outside.asked); got != "[ann/n bob/n]" {
 		t.Errorf("asked for %s", got)
 	}
@@ -98,7 +98,7 @@ action A
   do click find(rows, .text == "x") when any(rows, .text == "x")
   do press "Enter" when len(words) == 0
   do type more, totp(secret("KEY"))`
-	inputs := must(startBeside(t, text, &fakeOutside{}, "").Inputs(event("A")))
+	inputs := must(startBeside(t, text, &fakeOutside{}).Inputs(event("A")))
 	if got, want := fmt.Sprint(inputs), `[click more when more.visible && !old(more.visible) click when any(rows, .text == "x") press "Enter" type more, totp(secret("KEY"))]`; got != want {
 		t.Fatalf("got %s", got)
 	}
@@ -222,7 +222,7 @@ action A
 }
 
 func TestNoDownloadHasNoText(t *testing.T) {
-	state := startBeside(t, "action A\ncheck !(page.download.text contains \"private\")", &fakeOutside{}, "")
+	state := startBeside(t, "action A\ncheck !(page.download.text contains \"private\")", &fakeOutside{})
 	if _, checks, err := must(state.Step(event("A"))).Verify(showing("")); err != nil || !strings.Contains(failedMessages(checks), "has downloaded no file") {
 		t.Errorf("%v: %v", err, checks)
 	}

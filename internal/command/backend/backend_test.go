@@ -152,7 +152,7 @@ func TestAServerIsRestartedOnlyWhereItWouldMissTheRestoring(t *testing.T) {
 			{"a changed file", func() { write(t, b.scratch(), "settings=other") }, true},
 			{"a lost folder", func() { check(t, os.RemoveAll(filepath.Join(b.scratch(), "files"))) }, true},
 			{"rows again", func() { ask(b, "DELETE FROM notes") }, false},
-			{"death", func() { ask(b, "die"); b.Death(true) }, true},
+			{"death", func() { ask(b, "die"); _ = b.Death(true) }, true},
 		} {
 			before, _ := ask(b, "")
 			test.use()
