@@ -45,8 +45,7 @@ func (d *driver) startSignedIn(ctx context.Context, model *spec.Model, t *turn, 
 	if signedIn == nil {
 		return err
 	}
-	isUnready := func() bool { return errors.Is(err, errNotInHaste) || errors.As(err, new(unready)) }
-	isOut := func() bool { return (err == nil || isUnready()) && signedIn.IsLost(d.tree) }
+	isOut := func() bool { return (err == nil || isUnready(err)) && signedIn.IsLost(d.tree) }
 	if d.worker.loggedIn && (isOut() || errors.As(err, new(unready)) || err == nil && originOf(d.tree.URL) != d.v.first.origin) {
 		d.worker.signOut()
 		err = d.attemptStart(ctx, model, t, false)

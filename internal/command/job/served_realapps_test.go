@@ -22,12 +22,14 @@ func TestRealAppsWithAServer(t *testing.T) {
 	for _, test := range []struct {
 		name, ways, lines string
 		flags             []string
+		// edit replaces a part of the rules.
+		edit [2]string
 		// want describes the run, journal is a pattern of what the shop noted, and warning part of the only one.
 		want, journal, warning string
 	}{
 		{name: "one start and one login", lines: servesShop, want: "pass", journal: "^start login$"},
 		{name: "two workers", lines: servesShop, flags: []string{"--workers", "2"}, want: "pass", journal: "^start start login login$"},
-		{name: "a code that serves once", ways: "spends-codes", lines: servesShop, flags: []string{"--workers", "2"}, want: "pass", journal: "^start start login login$"},
+		{name: "a code that serves once", ways: "spends-codes", lines: servesShop, edit: [2]string{"setup once", "setup"}, want: "pass", journal: "^start login login login$"},
 		{
 			name: "a request resets too", lines: servesShop + `reset url "/wipe" with {method: "put", headers: {"X-Key": "k"}, body: {all: true}}`, flags: []string{"--cases", "1"},
 			want: "pass", journal: `^start PUT k application/json {"all":true} login$`,
@@ -48,7 +50,7 @@ func TestRealAppsWithAServer(t *testing.T) {
 			want: "pass", warning: "so the setup runs before each string",
 		},
 		{
-			name: "a reset that clears nothing", lines: "serve \"shop {scratch}\"\nreset url \"/wipe\"", flags: []string{"--cases", "2"},
+			name: "a reset that clears nothing", lines: "serve \"shop {scratch}\"\nreset url \"/wipe\"", edit: [2]string{"count = 0", "count = int(items.text)"}, flags: []string{"--cases", "2"},
 			want: "pass", warning: "a string began with count = 3, and the first with 0",
 		},
 		{name: "what it remembers is no failure", ways: "remembers", lines: servesShop, flags: []string{"--cases", "2"}, want: "pass", warning: "did not repeat on a server that was started anew"},
@@ -59,10 +61,7 @@ func TestRealAppsWithAServer(t *testing.T) {
 		{name: "its death", ways: "dies", lines: servesShop + masks, want: `fail [Add Add]: server crash: the server ended with exit status 2 ["panic: the cart is full, said «PASSWORD»"]`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			rules := shopRules
-			if !strings.Contains(test.lines, "restore") {
-				rules = strings.Replace(rules, "count = 0", "count = int(items.text)", 1)
-			}
+			rules := strings.Replace(shopRules, test.edit[0], test.edit[1], 1)
 			result, journal := runShop(t, test.ways, test.lines+rules, test.flags...)
 			if got := describeRun(result); got != test.want || !regexp.MustCompile(test.journal).MatchString(journal) {
 				t.Errorf("got %s, with the journal %q", got, journal)
