@@ -43,6 +43,19 @@ function installRemote(limits, reports) {
   /** @type {Element | null | undefined} */
   let dragSource = null;
 
+  /** The button goes up where it went down, which the browser takes for a click. A real drag ends with none. */
+  function swallowClick() {
+    let isDue = true;
+    for (const type of ["pointerdown", "keydown"]) window.addEventListener(type, () => (isDue = false), { capture: true, once: true });
+    /** @param {Event} event */
+    const swallow = (event) => {
+      if (!isDue || !event.isTrusted) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    window.addEventListener("click", swallow, { capture: true, once: true });
+  }
+
   /** @type {Record<string, (options: any) => object>} */
   const methods = {
     place() {
@@ -68,6 +81,7 @@ function installRemote(limits, reports) {
 
     /** @param {Point & { id: number, type: string }} options */
     forceDragEvent({ id, type, ...point }) {
+      if (type === "dragend") swallowClick();
       const [target, hit] = [agent.element(id), document.elementFromPoint(point.x, point.y)];
       return { done: sendDrag(type === "dragend" ? dragSource : target?.contains(hit) ? hit : target, type, point) };
     },
