@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/guispec/guispec/spec"
@@ -33,18 +34,22 @@ func (s *shrinker) keepEnding() bool {
 
 // endings returns the shortest string in which the events from a place on do what they did, and one that is little longer and meets a state more like theirs.
 func (s *shrinker) endings(routes []*route, from int) [][]spec.Event {
-	const detour = 2
+	// An event that adds where it took away is further off than any state.
+	const detour, otherWay = 2, 1000
 	var shortest, likest []spec.Event
-	fewest := 0
+	fewest, way := 0, growth(s.best.beforeLast(), s.best.states[len(s.best.events)])
 	for _, at := range routes {
 		if shortest != nil && at.length+len(s.best.events)-from > len(shortest)+detour {
 			break
 		}
-		ending, beforeLast := s.ending(at.state, from)
+		ending, beforeLast, last := s.ending(at.state, from)
 		if ending == nil {
 			continue
 		}
 		events, unlike := append(at.events(), ending...), differences(beforeLast, s.best.beforeLast())
+		if growth(beforeLast, last) != way {
+			unlike += otherWay
+		}
 		if shortest == nil {
 			shortest = events
 		}
@@ -56,18 +61,29 @@ func (s *shrinker) endings(routes []*route, from int) [][]spec.Event {
 }
 
 // ending fits the events from a place on to a state. It returns nil unless each is possible, and takes the same branches as before.
-func (s *shrinker) ending(state *spec.State, from int) (events []spec.Event, beforeLast *spec.State) {
+func (s *shrinker) ending(state *spec.State, from int) (events []spec.Event, beforeLast, last *spec.State) {
 	for index := from; index < len(s.best.events); index++ {
 		event, possible := s.repair(state, index, keepIndexes)
 		if !possible {
-			return nil, nil
+			return nil, nil, nil
 		}
 		step, next, err := follow(state, event)
 		original, _, originalErr := follow(s.best.states[index], s.best.events[index])
 		if err != nil || originalErr != nil || step.Branches != original.Branches {
-			return nil, nil
+			return nil, nil, nil
 		}
 		events, beforeLast, state = append(events, event), state, next
 	}
-	return events, beforeLast
+	return events, beforeLast, state
+}
+
+// growth compares how long two states are when written, which tells an addition from a removal at any depth.
+func growth(before, after *spec.State) int {
+	length := func(state *spec.State) (total int) {
+		for _, reading := range state.Values() {
+			total += len(spec.Format(reading.Value))
+		}
+		return total
+	}
+	return cmp.Compare(length(after), length(before))
 }

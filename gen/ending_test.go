@@ -12,6 +12,7 @@ func TestAFailureWithItsCauseAtTheEndIsShrunkOnShortStrings(t *testing.T) {
 	loaded, err := spec.Parse("a.spec", `state notes = []
 state isOpen = false
 state isLocked = false
+state pages = [{tags: []}]
 action Add(text in ["a", "b", "c"])
   pre !isOpen
   post notes = append(notes, text)
@@ -21,6 +22,9 @@ action Open
 action Lock
   pre isOpen
   post isLocked = !isLocked
+action Tag
+  pre isOpen
+  post pages[0].tags = len(pages[0].tags) == 0 ? ["new"] : []
 action Close
   pre isOpen
   post isOpen = false`)
@@ -28,18 +32,21 @@ action Close
 		t.Fatal(err)
 	}
 	start, _, _ := loaded.NewModel(spec.Environment{}).Start(nil)
-	written, _, _ := spec.ParseEvents(spec.Place{}, strings.Repeat(`Add("c") Add("b") Open Close `, 10)+"Open Lock Close")
-	goal, longest := Goal{Start: start}, 0
-	for _, one := range written {
-		goal.Events = append(goal.Events, one.Event)
-	}
-	shrunk, err := Shrink(t.Context(), goal, func(candidate []spec.Event) ([]spec.Event, error) {
-		if longest = max(longest, len(candidate)); strings.HasSuffix(fmt.Sprint(candidate), "Lock Close]") {
-			return candidate, nil
+	for ending, want := range map[string]string{"Open Lock Close": "Open Lock Close", "Open Tag Close Add(\"a\") Add(\"b\") Open Lock Lock Tag": "Open Tag Tag"} {
+		written, _, _ := spec.ParseEvents(spec.Place{}, strings.Repeat(`Add("c") Add("b") Open Close `, 10)+ending)
+		goal, longest := Goal{Start: start}, 0
+		for _, one := range written {
+			goal.Events = append(goal.Events, one.Event)
 		}
-		return nil, nil
-	})
-	if got := fmt.Sprint(shrunk); err != nil || got != `[Add("a") Open Lock Close]` || longest > 6 {
-		t.Errorf("got %s and %v, and a candidate of %d events", got, err, longest)
+		shrunk, err := Shrink(t.Context(), goal, func(candidate []spec.Event) ([]spec.Event, error) {
+			text := fmt.Sprint(candidate)
+			if longest = max(longest, len(candidate)); strings.HasSuffix(text, "Lock Close]") || strings.HasSuffix(text, "Tag]") && strings.Count(text, "Tag") == 2 {
+				return candidate, nil
+			}
+			return nil, nil
+		})
+		if got := fmt.Sprint(shrunk); err != nil || got != `[Add("a") `+want+"]" || longest > 6 {
+			t.Errorf("got %s and %v, and a candidate of %d events", got, err, longest)
+		}
 	}
 }
