@@ -12,7 +12,7 @@ import (
 func (s *shrinker) keepEnding() bool {
 	const shortest, states = 8, 300
 	length := len(s.best.events)
-	if length < shortest || s.endingKeptAt != 0 && length > s.endingKeptAt/2 {
+	if !s.goal.IsDear || length < shortest || s.endingKeptAt != 0 && length > s.endingKeptAt/2 {
 		return false
 	}
 	s.endingKeptAt = length

@@ -34,7 +34,7 @@ action Close
 	start, _, _ := loaded.NewModel(spec.Environment{}).Start(nil)
 	for ending, want := range map[string]string{"Open Lock Close": "Open Lock Close", "Open Tag Close Add(\"a\") Add(\"b\") Open Lock Lock Tag": "Open Tag Tag"} {
 		written, _, _ := spec.ParseEvents(spec.Place{}, strings.Repeat(`Add("c") Add("b") Open Close `, 10)+ending)
-		goal, longest := Goal{Start: start}, 0
+		goal, longest := Goal{Start: start, IsDear: true}, 0
 		for _, one := range written {
 			goal.Events = append(goal.Events, one.Event)
 		}

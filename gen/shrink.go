@@ -19,6 +19,8 @@ type Goal struct {
 	What string
 	// AnyAction says the same of a failure that is about no property, such as a crash that is known by its stack.
 	AnyAction bool
+	// IsDear says that events are slow, as with a server, so that short candidates are worth trying on less evidence.
+	IsDear bool
 	// Ahead, if not nil, is told of the next Width candidates that will be tried unless one
 	// of them fails, so that they can be run at once. It changes nothing in what is tried.
 	Ahead func(candidates [][]spec.Event)

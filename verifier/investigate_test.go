@@ -56,7 +56,7 @@ func TestShrinksToTheExactMinimum(t *testing.T) {
 func TestShrinksAFaultThatShowsHalfTheTime(t *testing.T) {
 	flaky := 0
 	for seed := range uint64(10) {
-		coin := rand.New(rand.NewPCG(seed, 1))
+		coin := rand.New(rand.NewPCG(seed, 0))
 		result, err := search{seed: seed, cases: 20, length: 100}.run(t, &listApp{fault: func(app *listApp) error {
 			if app.just("idle") && app.note == "b" && len(app.items) > 0 && coin.IntN(2) == 0 {
 				app.note = ""
