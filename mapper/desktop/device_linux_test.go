@@ -132,6 +132,12 @@ func choices(d *driver) {
 	if !d.find(`tab "Two"`).States.Has(snapshot.Selected) || len(d.all(`text "Page Two"`)) != 1 || len(d.all(`text "Page One"`)) > 0 {
 		d.Fatalf("the second tab is not alone in front:\n%s", d.xml())
 	}
+	for _, want := range []bool{true, false} {
+		d.do("click", `button "Bold"`)
+		if d.find(`button "Bold"`).States.Has(snapshot.Checked) != want {
+			d.Fatalf("want the toggle button's checked to be %t:\n%s", want, d.xml())
+		}
+	}
 }
 
 func scrolling(d *driver) {

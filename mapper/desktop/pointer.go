@@ -127,7 +127,7 @@ func (s *session) awaitSpring(ctx context.Context, o *object) error {
 		if earlier.target != o {
 			continue
 		}
-		for o.role == roleToggleButton && o.isChecked() && !earlier.wasChecked {
+		for o.mayToggle() && o.isChecked() && !earlier.wasChecked {
 			left := springTime - time.Since(earlier.when)
 			if err := s.pause(ctx, left, s.inbox.arrived); err != nil {
 				return err

@@ -27,6 +27,7 @@ const (
 	roleScrollPane   = 49
 	roleTableCell    = 56
 	roleTerminal     = 60
+	rolePushButton   = 43
 	roleToggleButton = 62
 	roleToolTip      = 64
 	roleViewport     = 68

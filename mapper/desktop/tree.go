@@ -211,7 +211,12 @@ func (o *object) hasFocus() bool {
 }
 
 func (o *object) isChecked() bool {
-	return o.is(stateChecked) || o.role == roleToggleButton && o.is(statePressed)
+	return o.is(stateChecked) || o.mayToggle() && o.is(statePressed)
+}
+
+// mayToggle includes every button of GTK 4, whose early versions give a toggle button no role of its own.
+func (o *object) mayToggle() bool {
+	return o.role == roleToggleButton || o.role == rolePushButton && o.app.isGTK("4.")
 }
 
 func (o *object) commonAttributes() []snapshot.Attribute {

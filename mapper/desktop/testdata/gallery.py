@@ -173,7 +173,7 @@ amount.set_range(0, 99)
 items = pane(box(*[button(f"Item {number}", lambda number=number: say(f"item {number}")) for number in range(12)]))
 columns = box(
     box(pad(), drag_and_drop(), colours(), tabs(), covered(), springy(), fixed, notes, amount),
-    box(items, table(), hoverable()),
+    box(items, table(), hoverable(), Gtk.ToggleButton(label="Bold")),
     box(
         button("Ask", lambda: second_window("Question", True)),
         button("Open", lambda: second_window("Second", False)),
