@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/guispec/guispec/internal/command/backend"
@@ -68,5 +70,26 @@ func (t *Target) request(ctx context.Context, reset spec.Reset) error {
 	if response.StatusCode >= http.StatusBadRequest {
 		return fmt.Errorf("%s %s answers %s", reset.Method, address.Redacted(), response.Status)
 	}
+	if isTurnedAway(response) {
+		return fmt.Errorf("%s %s was not carried out: it answers %s, to %s. Give that address if it has moved, or the header or cookie that signs it in",
+			reset.Method, address.Redacted(), response.Status, response.Header.Get("Location"))
+	}
 	return nil
+}
+
+// isTurnedAway tells a redirect that asks for the request again, elsewhere or after a sign-in, from one that leads on from it.
+func isTurnedAway(response *http.Response) bool {
+	next, err := response.Location()
+	if err != nil {
+		return false
+	}
+	switch response.StatusCode {
+	case http.StatusMovedPermanently, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return true
+	}
+	own := response.Request.URL.Path
+	return len(own) > 1 && slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(next.Query()))...), func(value string) bool {
+		back, err := url.Parse(value)
+		return err == nil && back.Path == own
+	})
 }
