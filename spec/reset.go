@@ -193,3 +193,6 @@ func (m Message) defaultType(mediaType string) {
 func (s *Spec) Restores() bool {
 	return slices.ContainsFunc(s.resets, func(line *reset) bool { return line.kind == "restore" || line.kind == "restart" })
 }
+
+// HasResets reports whether there is any reset line.
+func (s *Spec) HasResets() bool { return len(s.resets) > 0 }

@@ -82,9 +82,8 @@ func (d *driver) warnOfUnrestored() {
 
 // warnOfDrift compares the first state of a served app that is reset with the worker's first ever.
 func (d *driver) warnOfDrift(first *spec.State) {
-	resets, _ := first.Model().Resets() // The string could not have started with an error there.
 	own := d.worker
-	if own.Backend == nil || resets == nil || own.hasDrifted {
+	if own.Backend == nil || !d.v.spec.HasResets() || own.hasDrifted {
 		return
 	}
 	values := map[string]string{}

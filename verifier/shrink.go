@@ -41,8 +41,7 @@ func (i *investigation) shrink(ctx context.Context, how patience, tries int) err
 	defer cancel()
 
 	goal := gen.Goal{Start: target.start, Events: target.events, AnyAction: len(target.crashes) > 0 && hasOrigin(target.crashes[0])}
-	resets, _ := i.spec.NewModel(spec.Environment{}).Resets() // The string could not have started with an error there.
-	goal.IsDear = resets != nil || i.spec.Serves()
+	goal.IsDear = i.spec.HasResets() || i.spec.Serves()
 	if len(target.crashes) == 0 && slices.Contains([]spec.Kind{spec.KindExpect, spec.KindUnchanged}, target.checks[0].Kind) {
 		goal.What = target.checks[0].What
 	}

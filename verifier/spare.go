@@ -3,8 +3,6 @@ package verifier
 import (
 	"context"
 	"errors"
-
-	"github.com/guispec/guispec/spec"
 )
 
 // spare is a worker outside the crew. The confirming replay mostly waits, so it can run there beside the others.
@@ -22,8 +20,7 @@ var errUnwanted = errors.New("the replay is no longer wanted")
 
 // wakeSpare begins to open the spare, and reports whether the run may have one.
 func (v *Verifier) wakeSpare(ctx context.Context) bool {
-	resets, _ := v.spec.NewModel(spec.Environment{}).Resets()
-	if v.options.Spare == nil || v.onRealClock || v.spare.isUnsafe || resets != nil || v.spec.SetupLength() > 0 || v.options.Sensors != nil {
+	if v.options.Spare == nil || v.onRealClock || v.spare.isUnsafe || v.spec.HasResets() || v.spec.SetupLength() > 0 || v.options.Sensors != nil {
 		return false
 	}
 	if !v.spare.wasAsked {

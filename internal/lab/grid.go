@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -48,7 +47,7 @@ func Grid(t testing.TB) string {
 	must(err)
 	driver, err := exec.LookPath("chromedriver")
 	must(err)
-	port, err := FreePort()
+	port, err := child.FreePort()
 	must(err)
 	folder := t.TempDir()
 	configuration := filepath.Join(folder, "grid.toml")
@@ -93,15 +92,6 @@ func gridJar() (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s has no jar with the sha256 %s", folder, gridSHA256)
-}
-
-// FreePort returns a port of loopback on which nothing listens.
-func FreePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port), listener.Close()
 }
 
 // AwaitWebDriver waits until the WebDriver server at an address takes sessions.

@@ -2,13 +2,16 @@
 package lab
 
 import (
+	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,8 +70,18 @@ func Median(values []float64) float64 {
 
 // Main runs a script, and ends the program with its error.
 func Main(script func() error) {
+	flag.Parse()
 	if err := script(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
+	}
+}
+
+// Interruptible makes a script of one that ends by itself at Ctrl-C.
+func Interruptible(script func(context.Context) error) func() error {
+	return func() error {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		defer stop()
+		return script(ctx)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/guispec/guispec/internal/child"
 )
 
 // PostgreSQL runs a server on loopback until the test ends, points the PG variables at it, and runs the commands in psql.
@@ -22,7 +24,7 @@ func PostgreSQL(t *testing.T, commands ...string) {
 	folder, err := os.MkdirTemp("", "postgresql-")
 	must(nil, err)
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
-	port, err := FreePort()
+	port, err := child.FreePort()
 	must(nil, errors.Join(err, os.Chmod(folder, 0o777)))
 	// It refuses to run as root.
 	unprivileged := func(words ...string) *exec.Cmd {

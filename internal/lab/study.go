@@ -2,6 +2,7 @@ package lab
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -58,4 +60,15 @@ func ReadResult(out string) (*verifier.Result, error) {
 	}
 	result.Strings = nil
 	return &result, err
+}
+
+// Alarm returns the summary of a run that did not pass cleanly, or nil.
+// A warning counts, since it is all that is left of a failure that the real clock did not repeat.
+func Alarm(result *verifier.Result) error {
+	if result.Verdict == verifier.Pass && len(result.Warnings) == 0 {
+		return nil
+	}
+	var summary strings.Builder
+	_ = reports.Terminal{}.Write(&summary, result) // A builder takes all that it is given.
+	return errors.New(summary.String())
 }

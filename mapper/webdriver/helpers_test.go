@@ -28,7 +28,7 @@ var usual = mapper.Look{Timeout: 5 * time.Second}
 // chromedriver runs one until the test ends, and returns the options that use it.
 func chromedriver(t *testing.T) mapper.Options {
 	t.Helper()
-	port, err := lab.FreePort()
+	port, err := child.FreePort()
 	command := exec.Command("chromedriver", "--port="+port)
 	var group *child.Group
 	if err == nil {

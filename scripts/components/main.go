@@ -7,8 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -32,12 +30,7 @@ var (
 	serve    = flag.Bool("serve", false, "only serve the pages, until interrupted")
 )
 
-func main() {
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	lab.Main(func() error { return study(ctx) })
-}
+func main() { lab.Main(lab.Interruptible(study)) }
 
 func study(ctx context.Context) error {
 	chosen := strings.Split(*pages, ",")
@@ -68,8 +61,8 @@ func study(ctx context.Context) error {
 			}
 			result := outcome.Result
 			fmt.Printf("| %s | %s | %d | %.0f | %s |\n", page, part, result.Steps, 1000*result.Seconds/float64(max(result.Steps, 1)), result.Verdict)
-			if alarm := components.Alarm(outcome); alarm != "" {
-				alarms = append(alarms, fmt.Errorf("\n%s, %s:\n%s", page, part, alarm))
+			if alarm := lab.Alarm(result); alarm != nil {
+				alarms = append(alarms, fmt.Errorf("\n%s, %s:\n%w", page, part, alarm))
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -37,12 +36,7 @@ var (
 	serve      = flag.Bool("serve", false, "only serve the apps, until interrupted")
 )
 
-func main() {
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	lab.Main(func() error { return study(ctx) })
-}
+func main() { lab.Main(lab.Interruptible(study)) }
 
 func study(ctx context.Context) error {
 	addresses := map[string]string{}

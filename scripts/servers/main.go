@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/internal/lab"
-	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -45,7 +44,6 @@ var studies = map[string]struct {
 }
 
 func main() {
-	flag.Parse()
 	lab.Main(func() (err error) {
 		for part := range strings.SplitSeq(*parts, ",") {
 			study, found := studies[part]
@@ -80,22 +78,13 @@ func run(name, fault string, arguments ...string) (*verifier.Result, error) {
 	return lab.Run(command, folder)
 }
 
-func alarm(result *verifier.Result) error {
-	var summary strings.Builder
-	_ = reports.Terminal{}.Write(&summary, result) // A builder takes all that it is given.
-	return errors.New(summary.String())
-}
-
 func passing(app string) error {
 	result, err := run(app+"/passing", "", "run", specOf(app), "--workers", "2", "--cases", strconv.Itoa((*events+length-1)/length))
 	if err != nil {
 		return err
 	}
 	fmt.Printf("| %s | %d | %.0f | %s | %d |\n", app, result.Steps, result.Elapsed, result.Verdict, len(result.Warnings))
-	if result.Verdict != verifier.Pass || len(result.Warnings) > 0 {
-		return alarm(result)
-	}
-	return nil
+	return lab.Alarm(result)
 }
 
 func faults(app string) (missed error) {
@@ -137,7 +126,7 @@ func explore(app string) error {
 		}
 		fmt.Printf("| %s | %s | %d | %d | %d |\n", app, strategy, result.Steps, covered[index].Reached, len(result.Failures))
 		if len(result.Failures) > 0 {
-			fmt.Fprintln(os.Stderr, alarm(result))
+			fmt.Fprintln(os.Stderr, lab.Alarm(result))
 		}
 	}
 	return nil

@@ -113,7 +113,7 @@ func (b *Backend) planServers() error {
 		if !step.Serves {
 			continue
 		}
-		port, err := freePort()
+		port, err := child.FreePort()
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,6 @@ import (
 	"net/url"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/guispec/guispec/internal/child"
@@ -67,25 +66,6 @@ func (p *process) hasEnded(within time.Duration) bool {
 		return true
 	default:
 		return false
-	}
-}
-
-// givenPorts keeps two workers from getting the same port before either listens on it.
-var givenPorts sync.Map
-
-func freePort() (string, error) {
-	for {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return "", err
-		}
-		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		if err := listener.Close(); err != nil {
-			return "", err
-		}
-		if _, isGiven := givenPorts.LoadOrStore(port, true); !isGiven {
-			return port, nil
-		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -25,7 +26,7 @@ func TestRealAppsOfComponentsFailWithAFault(t *testing.T) {
 			outcome := replay(t, site, test.page, test.event, "--app", site.Address(test.page)+"?fault="+test.field, "--timeout", "300ms")
 			lost := func(check verifier.Check) bool { return check.What == fmt.Sprintf("stored(%q).text", test.field) }
 			if result := outcome.Result; result.Verdict != verifier.Fail || !slices.ContainsFunc(result.Failures[0].Checks, lost) {
-				t.Errorf("want a failure of the stored %s, got %s\n%s", test.field, result.Verdict, Alarm(outcome))
+				t.Errorf("want a failure of the stored %s, got %s\n%s", test.field, result.Verdict, lab.Alarm(result))
 			}
 		})
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/internal/lab"
 )
 
 const (
@@ -61,7 +62,7 @@ func wantToursToPass(t *testing.T, flags ...string) {
 	site := serve(t)
 	for _, page := range Pages {
 		t.Run(page, func(t *testing.T) {
-			if alarm := Alarm(replay(t, site, page, tours[page], append(flags, "--strict")...)); alarm != "" {
+			if alarm := lab.Alarm(replay(t, site, page, tours[page], append(flags, "--strict")...).Result); alarm != nil {
 				t.Error(alarm)
 			}
 		})

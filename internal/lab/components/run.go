@@ -2,12 +2,9 @@ package components
 
 import (
 	"context"
-	"strings"
 
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
-	"github.com/guispec/guispec/reports"
-	"github.com/guispec/guispec/verifier"
 )
 
 // Run does `guispec run` with a page's spec. The flags may name another --app.
@@ -37,14 +34,4 @@ func (s *Site) do(ctx context.Context, page string, flags []string, load func(*s
 		return job.Outcome{}, err
 	}
 	return loaded.Do(ctx, prepared)
-}
-
-// Alarm returns the summary of a run that did not pass cleanly, or "".
-// A warning counts, since it is all that is left of a failure that the real clock did not repeat.
-func Alarm(outcome job.Outcome) string {
-	var summary strings.Builder
-	if result := outcome.Result; result.Verdict != verifier.Pass || len(result.Warnings) > 0 {
-		_ = reports.Terminal{Report: outcome.Report}.Write(&summary, result) // A builder takes all that it is given.
-	}
-	return summary.String()
 }
