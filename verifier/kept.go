@@ -166,9 +166,14 @@ func (d *driver) recoverHome(ctx context.Context, model *spec.Model, t *turn) er
 		}
 	}
 	expected := len(d.worker.home)
-	d.worker.signOut()
-	err := d.attemptStart(ctx, model, t, d.v.spec.Restores())
+	err := d.signInAnew(ctx, model, t)
 	// If the setup does not bring all the controls back either, they come and go by themselves.
 	d.v.losesSessions = d.v.losesSessions || err == nil && len(d.worker.home) == expected
 	return err
+}
+
+// signInAnew starts the string over with its setup. The data then goes back to before that, which a running server may not notice.
+func (d *driver) signInAnew(ctx context.Context, model *spec.Model, t *turn) error {
+	d.worker.signOut()
+	return d.attemptStart(ctx, model, t, d.v.spec.Restores())
 }

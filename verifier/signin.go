@@ -47,8 +47,7 @@ func (d *driver) startSignedIn(ctx context.Context, model *spec.Model, t *turn, 
 	}
 	isOut := func() bool { return (err == nil || isUnready(err)) && signedIn.IsLost(d.tree) }
 	if d.worker.loggedIn && (isOut() || errors.As(err, new(unready)) || err == nil && originOf(d.tree.URL) != d.v.first.origin) {
-		d.worker.signOut()
-		err = d.attemptStart(ctx, model, t, false)
+		err = d.signInAnew(ctx, model, t)
 	}
 	if err == nil && isOut() && d.site.hasSetup {
 		err = d.await(ctx, "setup failed", func() (string, error) {
