@@ -4,7 +4,6 @@ package lab
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"hash/crc32"
 	"net/http"
@@ -70,7 +69,6 @@ func Median(values []float64) float64 {
 
 // Main runs a script, and ends the program with its error.
 func Main(script func() error) {
-	flag.Parse()
 	if err := script(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -32,6 +32,7 @@ func run() (err error) {
 	flag.IntVar(&b.rounds, "rounds", 3, "how many rounds to take the median of")
 	flag.BoolVar(&b.alone, "alone", false, "time only guispec and the floor")
 	parts := flag.String("parts", "runs,steps,todomvc,gitea,model", "what to measure")
+	flag.Parse()
 	b.flags = flag.Args()
 	if b.browser, err = exec.LookPath(b.browser); err != nil {
 		return err

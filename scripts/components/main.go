@@ -33,6 +33,7 @@ var (
 func main() { lab.Main(lab.Interruptible(study)) }
 
 func study(ctx context.Context) error {
+	flag.Parse()
 	chosen := strings.Split(*pages, ",")
 	for _, page := range chosen {
 		if !slices.Contains(components.Pages, page) {

@@ -44,6 +44,7 @@ func run() error {
 	flag.BoolVar(&s.resume, "resume", false, "take the results that are already in the folder")
 	parts := flag.String("parts", "faulty,passing,deep", "what to measure")
 	named := flag.String("strategies", strings.Join(strategies, ","), "the strategies to run; the deep faults need both")
+	flag.Parse()
 	strategies = strings.Split(*named, ",")
 	server, err := lab.TodoMVC()
 	if err != nil {

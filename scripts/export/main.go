@@ -32,6 +32,7 @@ func main() { lab.Main(run) }
 func run() (err error) {
 	program := flag.String("guispec", "", "the program to use (default: build it)")
 	folder := flag.String("keep", "", "work in this folder and leave it, so that a later run takes its failures from there")
+	flag.Parse()
 	if *folder == "" {
 		if *folder, err = os.MkdirTemp("", "export-"); err != nil {
 			return err

@@ -39,6 +39,7 @@ var (
 func main() { lab.Main(lab.Interruptible(study)) }
 
 func study(ctx context.Context) error {
+	flag.Parse()
 	addresses := map[string]string{}
 	chosen := func(all []app) []app {
 		return slices.DeleteFunc(slices.Clone(all), func(a app) bool { return *apps != "" && !slices.Contains(strings.Split(*apps, ","), a.name) })

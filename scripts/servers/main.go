@@ -44,6 +44,7 @@ var studies = map[string]struct {
 }
 
 func main() {
+	flag.Parse()
 	lab.Main(func() (err error) {
 		for part := range strings.SplitSeq(*parts, ",") {
 			study, found := studies[part]
