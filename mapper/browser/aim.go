@@ -38,7 +38,7 @@ type Target struct {
 }
 
 // aiming are the options of the agent's aim.
-type aiming struct{ guard, anywhere bool }
+type aiming struct{ guard, anywhere, byKeys bool }
 
 // locate returns the frame that a node came from, or nil, and the id that its agent knows it by.
 func (g *gesture) locate(node *snapshot.Node) (*Frame, int32) {
@@ -80,7 +80,7 @@ func (g *gesture) aimNow(ctx context.Context, node *snapshot.Node, how aiming) (
 			EntersPopup   bool
 			Notice        *struct{ Hovered bool }
 		}
-		err := g.protocol.Ask(ctx, inner, "aim", Fields{"id": id, "guard": how.guard, "anywhere": how.anywhere, "scroll": scroll}, &aimed)
+		err := g.protocol.Ask(ctx, inner, "aim", Fields{"id": id, "guard": how.guard, "anywhere": how.anywhere, "byKeys": how.byKeys, "scroll": scroll}, &aimed)
 		found.Point, found.Inner, found.shown = aimed.Point, aimed.Point, Point{aimed.Width, aimed.Height}
 		found.entersPopup = aimed.EntersPopup
 		for f := inner; f.Parent != nil && err == nil && aimed.Obstacle == ""; f = f.Parent {

@@ -23,7 +23,10 @@ func (g *gesture) fill(ctx context.Context) error {
 
 // enterText clicks into a field that lacks the focus, selects its text or goes to its end, and types.
 func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text string, replace bool) error {
-	if _, err := g.aimUsable(ctx, node, aiming{}); err != nil {
+	if !replace {
+		node = nextBox(node)
+	}
+	if _, err := g.aimUsable(ctx, node, aiming{byKeys: node.Role == "slider"}); err != nil {
 		return err
 	}
 	var field struct {
@@ -52,6 +55,10 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text strin
 		return mapper.Obstaclef("%s", field.Obstacle)
 	}
 	actions := strokes(field.Chord...)
+	if len(actions) > 0 {
+		// An editor hears of the new selection in a later task, which a key would overtake.
+		actions = append(actions, Action{Kind: Draw})
+	}
 	if replace && text != "" && field.IsCode {
 		return g.fillCode(ctx, node, actions, text)
 	}

@@ -37,7 +37,11 @@ func (g *gesture) aim(ctx context.Context, node *snapshot.Node, how aiming) (Tar
 // standBack lets time pass. A toast stays for as long as the pointer rests on it, so that moves off first.
 func (g *gesture) standBack(ctx context.Context, covered Target, duration time.Duration) (err error) {
 	if covered.onNotice {
-		err = g.protocol.Act(ctx, g.tab.Main(), g.moveTo(place{Receiver: g.tab.Main()}, NoButton))
+		corner := place{Receiver: g.tab.Main()}
+		if g.isAt(corner) {
+			corner.Point = Point{float64(g.state.Screen.Width - 1), float64(g.state.Screen.Height - 1)}
+		}
+		err = g.protocol.Act(ctx, corner.Receiver, g.moveTo(corner, NoButton))
 	}
 	look := Look{Wait: duration.Milliseconds()}
 	if err == nil && !g.state.Skips {

@@ -3,17 +3,18 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"image"
 	"time"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
 
 const (
 	longPressTime = 800 * time.Millisecond
-	// longestHold bounds the rest before a drag, and dropTime that before its end, in which a page works out what is under the pointer.
+	// longestHold bounds the rest before a drag.
 	longestHold = time.Second
-	dropTime    = 60 * time.Millisecond
 	// longestArrival bounds the rest between entering a popup and a click in it.
 	longestArrival = 300 * time.Millisecond
 	// gestureSteps is the number of moves in a drag or a swipe.
@@ -71,7 +72,7 @@ func (g *gesture) arrive(ctx context.Context, node *snapshot.Node, found Target)
 	if err := g.protocol.Act(ctx, found.Receiver, g.moveTo(found.place, NoButton)); err != nil {
 		return found, err
 	}
-	if err := g.linger(ctx, found.Frame, longestArrival, false); err != nil {
+	if err := g.linger(ctx, found.Frame, longestArrival); err != nil {
 		return found, err
 	}
 	return g.aim(ctx, node, aiming{guard: true})
@@ -131,7 +132,7 @@ func (g *gesture) drag(ctx context.Context) error {
 	}
 	// A page that picks a thing up only after a hold has set a timer for it.
 	at, native := from.place, false
-	if err = g.linger(ctx, from.Frame, longestHold, false); err == nil {
+	if err = g.linger(ctx, from.Frame, longestHold); err == nil {
 		at.Point = Point{from.X + 6, from.Y + 6}
 		native, err = g.protocol.Lift(ctx, from, g.moveTo(at, LeftButton))
 	}
@@ -149,16 +150,32 @@ func (g *gesture) drag(ctx context.Context) error {
 	for step := 1.0; step <= gestureSteps && err == nil; step++ {
 		at = place{to.Receiver, from.toward(to.Point, step/gestureSteps)}
 		err = g.act(ctx, at.Receiver, g.moveTo(at, LeftButton))
+		if step == 1 && err == nil {
+			to, err = g.aimAgain(ctx, goal, to)
+		}
 	}
 	if err == nil {
-		err = g.linger(ctx, from.Frame, dropTime, true)
+		err = g.protocol.Ask(ctx, from.Frame, "carry", nil, nil)
 	}
 	return g.letGo(ctx, at.Receiver, leftButton(Release, at.Point), err)
 }
 
-// linger lets the timers run that the last press has set, as far as they fall due within the limit. With draws, a frame passes first.
-func (g *gesture) linger(ctx context.Context, f *Frame, limit time.Duration, draws bool) error {
-	return g.protocol.Ask(ctx, f, "linger", Fields{"limit": limit.Milliseconds(), "draws": draws}, nil)
+// aimAgain finds a drag's goal once more, since a page that picks a thing up only after some way moves things then.
+// A goal that the page has drawn anew is taken to be where it was.
+func (g *gesture) aimAgain(ctx context.Context, goal *snapshot.Node, last Target) (Target, error) {
+	if err := g.protocol.Ask(ctx, last.Frame, "carry", nil, nil); err != nil {
+		return last, err
+	}
+	found, err := g.aim(ctx, goal, aiming{anywhere: true})
+	if errors.As(err, new(*mapper.Obstacle)) {
+		return last, nil
+	}
+	return found, err
+}
+
+// linger lets the timers run that the last press has set, as far as they fall due within the limit.
+func (g *gesture) linger(ctx context.Context, f *Frame, limit time.Duration) error {
+	return g.protocol.Ask(ctx, f, "linger", Fields{"limit": limit.Milliseconds()}, nil)
 }
 
 var directions = map[string]Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}

@@ -3,6 +3,7 @@ package browser
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
@@ -138,12 +139,20 @@ func hasOptions(list snapshot.Widget) bool {
 	return descendant(list.Node, func(node *snapshot.Node) bool { return slices.Contains(optionRoles, node.Role) }) != nil
 }
 
+// withoutIcons leaves out the words that are only a picture, such as a flag, a tick or a glyph of an icon font.
+func withoutIcons(text string) string {
+	isWriting := func(character rune) bool {
+		return !unicode.In(character, unicode.So, unicode.Co, unicode.Mn, unicode.Cf)
+	}
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool { return !strings.ContainsFunc(word, isWriting) }), " ")
+}
+
 // isWholeRow is false of a text that is a marked part of a longer one, a heading among options, or in an option that is disabled.
 func isWholeRow(text snapshot.Widget) bool {
 	inLine := true
 	for outer, found := text, true; found; outer, found = outer.Parent() {
 		switch {
-		case inLine && outer.Text() != text.Text(), outer.States.Has(snapshot.Disabled):
+		case inLine && withoutIcons(outer.Text()) != withoutIcons(text.Text()), outer.States.Has(snapshot.Disabled):
 			return false
 		case slices.Contains(optionRoles, outer.Role):
 			return true

@@ -21,7 +21,8 @@ func numberIn(node *snapshot.Node, attribute string) float64 {
 	return math.NaN()
 }
 
-// slide brings a slider that the page draws itself to a value, by the arrow keys. Up and down hold in any direction of writing.
+// slide brings a slider that the page draws itself to a value, by the arrow keys. Up and down hold in any direction of writing,
+// so right and left are only for one that ignores those.
 func (g *gesture) slide(ctx context.Context, slider *snapshot.Node) error {
 	goal, err := strconv.ParseFloat(g.Text, 64)
 	if err != nil || math.IsNaN(goal-goal) || goal < numberIn(slider, "aria-valuemin") || goal > numberIn(slider, "aria-valuemax") {
@@ -31,15 +32,16 @@ func (g *gesture) slide(ctx context.Context, slider *snapshot.Node) error {
 	if math.IsNaN(value) {
 		return mapper.Obstaclef("the slider does not tell its value")
 	}
-	if _, err := g.aimUsable(ctx, slider, aiming{}); err != nil {
+	if _, err := g.aimUsable(ctx, slider, aiming{byKeys: true}); err != nil {
 		return err
 	}
 	if err := g.ask(ctx, slider, "focus", Fields{}, nil); err != nil {
 		return err
 	}
+	arrows, spare := map[bool]string{true: "ArrowUp", false: "ArrowDown"}, map[bool]string{true: "ArrowRight", false: "ArrowLeft"}
 	// The first key shows how long a step is. Steps may differ, so later rounds go half of the way.
 	for presses := 1; math.Abs(goal-value) > 1e-9; {
-		key := map[bool]string{true: "ArrowUp", false: "ArrowDown"}[goal > value]
+		key := arrows[goal > value]
 		if err := g.keys(ctx, slider, slices.Repeat(strokes(key), presses)); err != nil {
 			return err
 		}
@@ -53,6 +55,11 @@ func (g *gesture) slide(ctx context.Context, slider *snapshot.Node) error {
 		}
 		before := value
 		value = numberIn(moved, "aria-valuenow")
+		if value == before && spare != nil {
+			arrows, spare = spare, nil
+			continue
+		}
+		spare = nil
 		if isNearer := math.Abs(goal-value) < math.Abs(goal-before); !isNearer {
 			return mapper.Obstaclef("%s takes the slider from %v to %v, and not to %v", key, before, value, goal)
 		}

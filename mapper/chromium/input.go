@@ -55,7 +55,7 @@ func (d *Device) Act(ctx context.Context, f *browser.Frame, actions ...browser.A
 		case browser.Release:
 			// A link starts its drag only after a longer way than Lift goes. Left open, that would swallow all later input.
 			if page.dragged != nil {
-				err = d.drop(ctx, page, action.At)
+				err = d.drop(ctx, f, action.At)
 			}
 			page.mouse(action)
 		case browser.Press:
@@ -140,13 +140,18 @@ func (d *Device) Lift(ctx context.Context, from browser.Target, nudge browser.Ac
 
 // Drop implements browser.Protocol.
 func (d *Device) Drop(ctx context.Context, _, to browser.Target) error {
-	return d.drop(ctx, tabOf(to.Frame.Tab), to.Point)
+	return d.drop(ctx, to.Frame, to.Point)
 }
 
-func (d *Device) drop(ctx context.Context, page *tab, to browser.Point) error {
+func (d *Device) drop(ctx context.Context, f *browser.Frame, to browser.Point) error {
+	page := tabOf(f.Tab)
 	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
 		page.expect(send(page.endpoint, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: page.dragged, Modifiers: page.modifiers()}))
-		if err := d.flush(ctx, page); err != nil {
+		err := d.flush(ctx, page)
+		if err == nil && kind == input.DispatchDragEventTypeDragOver {
+			err = d.Ask(ctx, f, "carry", nil, nil)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -158,6 +158,10 @@ func (d *Device) Drop(ctx context.Context, from, to browser.Target) (err error) 
 		return taken
 	}
 	send("dragenter")
+	send("dragover")
+	if err == nil {
+		err = d.Ask(ctx, to.Frame, "carry", nil, nil)
+	}
 	if send("dragover") {
 		send("drop")
 	} else {

@@ -25,6 +25,7 @@ function createAgent(limits, report) {
   const timing = ["offset", "computedOffset", "easing", "composite"];
   const longestAnimation = 1000;
   const clickToKey = 150;
+  const moveToDrop = 60;
   // In Firefox's sandboxes the global object is not the window.
   const [setTimeout, requestAnimationFrame] = [window.setTimeout.bind(window), window.requestAnimationFrame.bind(window)];
   const channel = openChannel();
@@ -213,7 +214,7 @@ function createAgent(limits, report) {
       return { ...settled, ...news, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
     },
 
-    aim: onElement(async (element, /** @type {{ id: number, guard: boolean, scroll: boolean, anywhere: boolean }} */ options) => {
+    aim: onElement(async (element, /** @type {{ id: number, guard: boolean, scroll: boolean, anywhere: boolean, byKeys: boolean }} */ options) => {
       const aimed = await aim.at(element, options, nextFrame);
       if (options.guard && !aimed.obstacle) channel.send("hold");
       dragStart = null;
@@ -229,7 +230,10 @@ function createAgent(limits, report) {
       if (!clicked && !element?.isConnected) return { obstacle: "it left the page" };
       if (clicked) await linger(clickToKey);
       const { field, at } = caretNow();
-      return prepareTyping(element, text, replace, { clicked, wasEmpty, placed: field === caret.field && at === caret.at });
+      const prepared = prepareTyping(element, text, replace, { clicked, wasEmpty, managed: field === caret.field, placed: at === caret.at });
+      // An editor with a model of its own hears of the new selection in a later task, which a key would overtake.
+      if (!prepared.needsClick && field instanceof HTMLElement && field.isContentEditable) await nextFrame();
+      return prepared;
     },
 
     /** @param {{ text: string }} options */
@@ -251,10 +255,16 @@ function createAgent(limits, report) {
       return {};
     },
 
-    /** @param {{ limit: number, draws: boolean }} options */
-    async linger({ limit, draws }) {
-      if (draws) await nextFrame();
+    /** @param {{ limit: number }} options */
+    async linger({ limit }) {
       await linger(limit);
+      return {};
+    },
+
+    /** Gives the page the time to work out what a dragged thing is over. */
+    async carry() {
+      await nextFrame();
+      await linger(moveToDrop);
       return {};
     },
 

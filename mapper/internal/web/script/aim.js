@@ -9,6 +9,7 @@
 /** Finds where a pointer reaches an element, and makes sure that a click goes there or nowhere. */
 function createAim() {
   const nestedControls = "a[href], button, input, select, textarea, summary, label, [role=button], [role=link], [role=checkbox]";
+  const branches = "[role=treeitem], [role=menuitem]";
   const gesture = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
   const spots = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.1], [0.95, 0.1], [0.05, 0.9], [0.95, 0.9]];
 
@@ -68,18 +69,45 @@ function createAim() {
   }
 
   /**
+   * The boxes of an element. Of an open item of a tree or a menu, that is its own row and not the items below it.
+   * @param {Element} element
+   * @returns {DOMRect[]}
+   */
+  function boxesOf(element) {
+    const boxes = [...element.getClientRects()];
+    if (boxes.length === 0) {
+      const range = new Range();
+      range.selectNodeContents(element);
+      return [...range.getClientRects()];
+    }
+    const [{ x, y, width, bottom }] = boxes;
+    const below = unshadowed(element).matches(branches) && element.querySelector(branches)?.getBoundingClientRect();
+    return below && below.height > 0 && below.y > y && below.y < bottom ? [new DOMRect(x, y, width, below.y - y)] : boxes;
+  }
+
+  /**
+   * The spot of a range's thumb, which alone takes the pointer where two ranges lie on each other.
+   * @param {Element} element
+   */
+  function thumbSpots(element) {
+    if (!(element instanceof HTMLInputElement) || element.type !== "range") return [];
+    const [least, most] = [Number(element.min), Number(element.max || 100)];
+    const share = (element.valueAsNumber - least) / (most - least || 1);
+    const inset = 6 / Math.max(element.offsetWidth, 12);
+    return [[inset + share * (1 - 2 * inset), 0.5]];
+  }
+
+  /** @param {Element | null} hit */
+  const isThumb = (hit) => Boolean(hit && (unshadowed(hit).closest("[role=slider], input[type=range]") || [...unshadowed(hit).children].some(isConcealed)));
+
+  /**
    * @param {Element} element
    * @returns {Iterable<Point>}
    */
   function* pointsOf(element) {
-    let boxes = element.getClientRects();
-    if (boxes.length === 0) {
-      const range = new Range();
-      range.selectNodeContents(element);
-      boxes = range.getClientRects();
-    }
-    for (const [across, down] of spots) {
-      for (const box of [...boxes].slice(0, 8)) {
+    const boxes = boxesOf(element).slice(0, 8);
+    for (const [across, down] of [...spots, ...thumbSpots(element)]) {
+      for (const box of boxes) {
         const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
         const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
         if (width > 0 && height > 0) yield { x: left + width * across, y: top + height * down };
@@ -217,8 +245,8 @@ function createAim() {
   return {
     /**
      * @param {HTMLElement} element
-     * @param {{ guard?: boolean, scroll?: boolean, anywhere?: boolean }} options
-     *   `scroll` centres it even if it is in reach; `anywhere` accepts a point that is covered.
+     * @param {{ guard?: boolean, scroll?: boolean, anywhere?: boolean, byKeys?: boolean }} options
+     *   `scroll` centres it even if it is in reach; `anywhere` accepts a point that is covered, and `byKeys` one under a slider's thumb.
      * @param {() => Promise<void>} nextFrame
      * @returns {Promise<Aimed>}
      */
@@ -235,12 +263,17 @@ function createAim() {
       for (const block of /** @type {const} */ (["center", "end", "start"])) {
         if (point) break;
         const before = shown().getBoundingClientRect();
+        const { textContent } = unshadowed(element);
         shown().scrollIntoView({ block, inline: block, behavior: "instant" });
         const after = shown().getBoundingClientRect();
         // Scroll listeners run with the next frame, and may move things.
         if (options.scroll || before.x !== after.x || before.y !== after.y) await nextFrame();
         if (!element.isConnected) return { obstacle: "it left the page" };
+        // A virtual list gives the element to another row.
+        const isReused = !options.anywhere && !options.scroll && unshadowed(element).textContent !== textContent;
+        if (isReused) return { obstacle: "it changed as it was scrolled into view" };
         point = search(targets, pointsOf) ?? (options.anywhere ? [...pointsOf(shown())][0] : null);
+        if (options.byKeys) point ??= [...pointsOf(shown())].find((spot) => isThumb(elementAt(spot))) ?? null;
         if (!point && block === "center" && targets.length > 1) point = search(targets, pointsAround);
       }
       if (!point) {

@@ -131,6 +131,13 @@ function installClipboard(channel, realDate) {
     });
   }
 
+  let isPasting = false;
+
+  /** @param {Event} event */
+  function nameAsPaste(event) {
+    if (isPasting && event.isTrusted) Object.defineProperty(event, "inputType", { value: "insertFromPaste" });
+  }
+
   /** @param {ClipboardEvent} event */
   function paste(event) {
     if (!event.isTrusted) return;
@@ -151,8 +158,10 @@ function installClipboard(channel, realDate) {
       const announced = new InputEvent("beforeinput", { inputType: "insertFromPaste", data: isRich ? null : text, bubbles: true, cancelable: true, composed: true });
       Object.defineProperty(announced, "dataTransfer", { value: isRich ? dataTransfer : null });
       if (!field.dispatchEvent(announced)) return;
+      isPasting = true;
       if (isRich && markup && field.contentEditable !== "plaintext-only") document.execCommand("insertHTML", false, markup);
       else insertText(field instanceof HTMLInputElement ? text.replace(/[\r\n]+$/, "").replace(/\r?\n/g, " ") : text);
+      isPasting = false;
     });
   }
 
@@ -160,6 +169,7 @@ function installClipboard(channel, realDate) {
     apply(addEventListener, window, ["copy", copy, true]);
     apply(addEventListener, window, ["cut", copy, true]);
     apply(addEventListener, window, ["paste", paste, true]);
+    apply(addEventListener, window, ["input", nameAsPaste, true]);
   }
   listen();
   // An editor that writes its frame with document.open() takes the window's listeners away.

@@ -43,6 +43,7 @@ function isCodeEditor(element) {
  * @typedef {object} Caret
  * @property {boolean} clicked whether the widget was just clicked
  * @property {boolean} wasEmpty whether it had no value before that
+ * @property {boolean} managed whether it is the field in which the page last put a caret
  * @property {boolean} placed whether the page has put the caret where it is
  */
 
@@ -52,12 +53,15 @@ function isCodeEditor(element) {
  * @param {boolean} replace
  * @param {Caret} caret
  */
-function isAtGap({ value, selectionStart, selectionEnd }, replace, { wasEmpty, placed }) {
-  if (!placed || selectionStart === null || selectionStart !== selectionEnd) return false;
+function isAtGap({ value, selectionStart, selectionEnd }, replace, { wasEmpty, managed, placed }) {
+  if (!managed || selectionStart === null || selectionStart !== selectionEnd) return false;
   // A pattern has signs, and runs of one letter as in dd/mm/yyyy.
   const isPattern = (/** @type {string} */ text) => !/[\p{L}\p{N}]/u.test(text.replace(/(\p{L})\1+/gu, ""));
   const [before, after] = [value.slice(0, selectionStart), value.slice(selectionStart)];
-  return after !== "" && (wasEmpty || (isPattern(after) && !(replace && /[\p{L}\p{N}]/u.test(before))));
+  // A number goes on before its unit, or before the rest of a pattern as in 12X XXX.
+  const endsNumber = !replace && /^\P{L}*\p{N}$/u.test(before) && !/\p{N}/u.test(after);
+  const isUnfilled = wasEmpty || (isPattern(after) && !(replace && /[\p{L}\p{N}]/u.test(before)));
+  return after !== "" && (endsNumber || (placed && isUnfilled));
 }
 
 /**
@@ -138,8 +142,9 @@ function prepareChoice(select, wanted) {
   if (option.matches(":disabled") || option.hidden) return { obstacle: `its option ${JSON.stringify(wanted)} is disabled` };
   if (option.selected && select.selectedOptions.length === 1) return {};
   const { index } = option;
-  // A Mac opens the menu on an arrow key, and a list box moves its own cursor.
-  if (navigator.platform.startsWith("Mac") || select.multiple || select.size > 1) return { index };
+  // An arrow key opens the menu on a Mac and where the page styles it, and a list box moves its own cursor.
+  const opensMenu = navigator.platform.startsWith("Mac") || getComputedStyle(select).appearance === "base-select";
+  if (opensMenu || select.multiple || select.size > 1) return { index };
   select.selectedIndex = index - 1;
   return { key: "ArrowDown", index };
 }

@@ -17,14 +17,26 @@ function turnList(list, owner, rewind) {
   const hidden = (part) => part.scrollHeight - part.clientHeight;
 
   const scroller = withOverflow(["auto", "scroll"]).find((part) => hidden(part) > 1);
-  if (scroller) {
-    const before = scroller.scrollTop;
-    scroller.scrollTo({ top: rewind ? 0 : before + scroller.clientHeight * 0.9, behavior: "instant" });
-    return { moved: scroller.scrollTop !== before };
-  }
+  if (scroller) return turnScroller(scroller, "top", rewind);
   const [clipper] = withOverflow(["hidden", "clip"]).sort((one, other) => hidden(other) - hidden(one) || other.clientHeight - one.clientHeight);
+  const strip = parts.find((part) => part.scrollWidth - part.clientWidth > 1 && ["auto", "scroll"].includes(getComputedStyle(part).overflowX));
+  if (strip && (!clipper || strip.contains(clipper))) return turnScroller(strip, "left", rewind);
   if (!clipper) return {};
   const rows = new Range();
   rows.selectNodeContents(clipper);
   return { clipper, mark: `${Math.round(rows.getBoundingClientRect().y - clipper.getBoundingClientRect().y)} ${clipper.textContent}` };
+}
+
+/**
+ * @param {Element} scroller
+ * @param {"top" | "left"} edge
+ * @param {boolean} rewind
+ */
+function turnScroller(scroller, edge, rewind) {
+  const position = () => (edge === "top" ? scroller.scrollTop : scroller.scrollLeft);
+  const [page, whole] = edge === "top" ? [scroller.clientHeight, scroller.scrollHeight] : [scroller.clientWidth, scroller.scrollWidth];
+  const before = position();
+  // Positions are negative in a list that is reversed, or written from the right.
+  scroller.scrollBy({ [edge]: rewind ? -whole : page * 0.9, behavior: "instant" });
+  return { moved: position() !== before };
 }
