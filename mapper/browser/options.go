@@ -17,6 +17,8 @@ import (
 const (
 	// fewPages is how far a list is scrolled before its filter is tried, and mostPages how far at all.
 	fewPages, mostPages = 8, 2000
+	// mostGrowths is how often a list is followed that grows only after a wait.
+	mostGrowths = 20
 	// mostRedraws bounds how often an option may be drawn anew while it is aimed at.
 	mostRedraws = 3
 )
@@ -49,13 +51,48 @@ func (g *gesture) clickOption(ctx context.Context) error {
 }
 
 func (s *optionSearch) open(ctx context.Context) error {
-	if s.isOpen() || len((&snapshot.Tree{Root: s.owner}).Select(s.byRole)) > 0 {
+	inSight, err := s.sortOut(ctx)
+	if err != nil {
+		return err
+	}
+	options := s.options(s.byRole, s.byText)
+	isPutAway := len(options) > 0 && !slices.ContainsFunc(options, func(option *snapshot.Node) bool { return s.shownBefore[option.Handle] })
+	isOpen := s.isOpen() || len((&snapshot.Tree{Root: s.owner}).Select(s.byRole)) > 0
+	if isOpen && (!isPutAway || s.owner.States.Has(snapshot.Expanded)) {
 		return s.pick(ctx)
 	}
+	if err := s.toggle(ctx); err != nil || s.chosen || inSight == 0 || len(s.lists()) > 0 || s.filter() != nil {
+		return err
+	}
+	// A list that does not say that it is open has been closed by the click, if that took the option out of sight.
+	s.popup = newPopup(s.tree, s.current())
+	if left, err := s.sortOut(ctx); err != nil || left >= inSight {
+		return err
+	}
+	return s.toggle(ctx)
+}
+
+func (s *optionSearch) toggle(ctx context.Context) error {
 	if err := s.click(ctx, s.owner, LeftButton, 1); err != nil {
 		return err
 	}
 	return s.lookAndPick(ctx, Look{})
+}
+
+// sortOut counts what has the option's name or text and is in sight. What is faded out or folded up is noted as yet to appear.
+func (s *optionSearch) sortOut(ctx context.Context) (inSight int, err error) {
+	for _, widget := range slices.Concat(s.tree.Select(s.byRole), s.tree.Select(s.byText)) {
+		var putAway struct{ Done bool }
+		if err := s.ask(ctx, widget.Node, "isPutAway", Fields{}, &putAway); err != nil {
+			return 0, err
+		}
+		if putAway.Done {
+			delete(s.shownBefore, widget.Handle)
+		} else {
+			inSight++
+		}
+	}
+	return inSight, nil
 }
 
 func (s *optionSearch) scrollOrFilter(ctx context.Context) error {
@@ -74,12 +111,25 @@ func (s *optionSearch) scrollOrFilter(ctx context.Context) error {
 	return s.leaf(ctx, mostPages)
 }
 
-// await gives options that come late the time of the step.
+// await gives options that come late the time of the step. Whenever the lists have grown, it goes through them and begins that time anew.
 func (s *optionSearch) await(ctx context.Context) (err error) {
-	for started := time.Now(); err == nil && s.begun && !s.chosen && time.Since(started) < s.state.Timeout; {
+	for started, growths := time.Now(), 0; err == nil && s.begun && !s.chosen && time.Since(started) < s.state.Timeout; {
+		before := s.length()
 		err = s.lookAndPick(ctx, Look{Again: true})
+		if err == nil && !s.chosen && s.length() > before && growths < mostGrowths {
+			err = s.leaf(ctx, mostPages)
+			started, growths = time.Now(), growths+1
+		}
 	}
 	return err
+}
+
+// length is how much text the lists hold.
+func (s *optionSearch) length() (length int) {
+	for _, list := range s.lists() {
+		length += len(list.Text())
+	}
+	return length
 }
 
 func (s *optionSearch) refresh(ctx context.Context, look Look) error {

@@ -1,4 +1,4 @@
-/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
+/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, isPutAway, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
 /* exported createAgent */
 
 /**
@@ -273,6 +273,8 @@ function createAgent(limits, report) {
       if (moved) await nextFrame();
       return { moved, mark, clipper: clipper && reader.idOf(clipper) };
     }),
+
+    isPutAway: onElement((row) => ({ done: isPutAway(row) })),
 
     choice: onElement(async (select, /** @type {{ id: number, text: string }} */ { text }) => {
       // A framework redraws after a change of focus, and would undo a choice that was prepared before.

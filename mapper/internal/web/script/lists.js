@@ -1,4 +1,16 @@
-/* exported turnList */
+/* exported turnList, isPutAway */
+
+/**
+ * Reports whether a row has a box only because its list was closed by fading it out or by folding it up.
+ * @param {Element} row
+ */
+function isPutAway(row) {
+  if (!row.checkVisibility({ opacityProperty: true })) return true;
+  for (let outer = row.parentElement; outer && outer !== document.body; outer = outer.parentElement) {
+    if (outer.clientHeight === 0 && getComputedStyle(outer).overflowY !== "visible") return true;
+  }
+  return false;
+}
 
 /**
  * Brings the next rows of a list of options into being, if a scroll bar can. If only the wheel may, it says over which element.
