@@ -4,6 +4,7 @@ package snapshot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -57,6 +58,7 @@ type Node struct {
 	Role string
 	Name string
 	// BareName is the name without what a style sheet adds to it or does to its case, or empty if that is nothing.
+	// Of a run it is the characters in their written case, and is not stored.
 	BareName string
 	// Value is a control's exact value, or the characters of a run.
 	Value string
@@ -188,7 +190,7 @@ func countNodes(node *Node) int {
 func (t *Tree) enter(node *Node, parent int32) {
 	position := int32(len(t.entries))
 	t.entries = append(t.entries, entry{node: node, parent: parent})
-	t.decorated = t.decorated || node.BareName != ""
+	t.decorated = t.decorated || node.BareName != "" && node.Role != RoleText
 	for _, child := range node.Children {
 		t.enter(child, position)
 	}
@@ -264,7 +266,7 @@ func InFront(widgets []Widget) []Widget {
 	}
 	dialog, found := widgets[0].tree.topDialog()
 	if !found {
-		return widgets
+		return notShutOut(widgets)
 	}
 	var front []Widget
 	for _, widget := range widgets {
@@ -273,6 +275,32 @@ func InFront(widgets []Widget) []Widget {
 		}
 	}
 	return front
+}
+
+// notShutOut serves a dialog that does not say that it is modal, and marks what lies behind it instead.
+func notShutOut(widgets []Widget) []Widget {
+	open := slices.DeleteFunc(slices.Clone(widgets), Widget.isShutOut)
+	if len(open) == 0 || len(open) == len(widgets) {
+		return widgets
+	}
+	isDialog := func(widget Widget) bool {
+		return (widget.Role == "dialog" || widget.Role == "alertdialog") && !widget.isShutOut()
+	}
+	if !slices.ContainsFunc(widgets[0].tree.Widgets(), isDialog) {
+		return widgets
+	}
+	return open
+}
+
+func (w Widget) isShutOut() bool {
+	for outer, found := w, true; found; outer, found = outer.Parent() {
+		_, inert := outer.Attribute("inert")
+		hidden, _ := outer.Attribute("aria-hidden")
+		if inert || hidden == "true" {
+			return true
+		}
+	}
+	return false
 }
 
 // topDialog picks the innermost modal dialog that holds the focus, or else the last one.

@@ -16,6 +16,8 @@ func (p Point) toward(other Point, share float64) Point {
 	return Point{p.X + (other.X-p.X)*share, p.Y + (other.Y-p.Y)*share}
 }
 
+func (p Point) plus(distance Point) Point { return Point{p.X + distance.X, p.Y + distance.Y} }
+
 // place is a point in the viewport of the frame that takes input for it.
 type place struct {
 	Receiver *Frame

@@ -33,7 +33,7 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text strin
 		Obstacle                string
 		NeedsClick, Done, Empty bool
 		Chord                   []string
-		IsCode                  bool
+		IsCode, MissesField     bool
 	}
 	request := Fields{"text": text, "replace": replace, "clicked": false}
 	err := g.ask(ctx, node, "typing", request, &field)
@@ -51,6 +51,8 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text strin
 		return err
 	case field.Obstacle == errMissed.Reason:
 		return errMissed
+	case field.MissesField && onlyField(node) != nil:
+		return g.enterText(ctx, onlyField(node), text, replace)
 	case field.Obstacle != "":
 		return mapper.Obstaclef("%s", field.Obstacle)
 	}
@@ -72,6 +74,23 @@ func (g *gesture) enterText(ctx context.Context, node *snapshot.Node, text strin
 	return g.keys(ctx, node, actions)
 }
 
+// onlyField returns the one field or editor inside a widget, such as a frame or a box with a toolbar, or nil.
+func onlyField(widget *snapshot.Node) *snapshot.Node {
+	var fields []*snapshot.Node
+	descendant(widget, func(inner *snapshot.Node) bool {
+		editable, isEditor := inner.Attribute("contenteditable")
+		isField := inner.Tag == "input" && inner.Role == "textbox" || inner.States.Has(snapshot.Field) || isEditor && editable != "false"
+		if isField && inner != widget && inner.States.Has(snapshot.Visible) {
+			fields = append(fields, inner)
+		}
+		return false
+	})
+	if len(fields) != 1 {
+		return nil
+	}
+	return fields[0]
+}
+
 // fillCode pastes over what the keys select, since a code editor would close the brackets and indent the lines that are typed.
 // One that does not take up the paste gets keys.
 func (g *gesture) fillCode(ctx context.Context, node *snapshot.Node, selectAll []Action, text string) error {
@@ -88,6 +107,9 @@ func (g *gesture) fillCode(ctx context.Context, node *snapshot.Node, selectAll [
 // choose picks an option: in a native drop-down by keyboard, and elsewhere by clicking it.
 func (g *gesture) choose(ctx context.Context) error {
 	node, option := g.Targets[0], g.Text
+	if value, found := suggestion(g.tab.tree(), node, option); found {
+		return g.enterText(ctx, node, value, true)
+	}
 	if node.Tag != "select" {
 		return g.clickOption(ctx)
 	}
@@ -110,6 +132,25 @@ func (g *gesture) choose(ctx context.Context) error {
 	}
 	g.begun = true
 	return g.ask(ctx, node, "forceChoice", Fields{"index": *choice.Index}, &choice)
+}
+
+// suggestion returns the value of an option in a field's datalist, which the browser draws outside the page.
+func suggestion(tree *snapshot.Tree, field *snapshot.Node, text string) (value string, found bool) {
+	listID, hasList := field.Attribute("list")
+	if !hasList {
+		return "", false
+	}
+	list := descendant(tree.Root, func(node *snapshot.Node) bool {
+		id, _ := node.Attribute("id")
+		return node.Tag == "datalist" && id == listID && inOneDocument(node, field)
+	})
+	option := descendant(list, func(node *snapshot.Node) bool {
+		return node.Tag == "option" && !node.States.Has(snapshot.Disabled) && (node.Value == text || node.Name == text)
+	})
+	if option == nil {
+		return "", false
+	}
+	return option.Value, true
 }
 
 // upload clicks the widget, and answers the page's request for a file.

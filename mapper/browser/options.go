@@ -27,7 +27,8 @@ const (
 type optionSearch struct {
 	*gesture
 	popup
-	byRole, byText *snapshot.Selector
+	byRole *snapshot.Selector
+	byText rowText
 	// chosen says that the option was clicked, and obstacle why the last one that fitted could not be.
 	chosen   bool
 	obstacle error
@@ -37,7 +38,7 @@ type optionSearch struct {
 func (g *gesture) clickOption(ctx context.Context) error {
 	name := strconv.Quote(g.Text)
 	byRole, roleErr := snapshot.ParseSelector(fmt.Sprintf("option %[1]s or menuitem %[1]s or menuitemradio %[1]s or menuitemcheckbox %[1]s or treeitem %[1]s", name))
-	byText, textErr := snapshot.ParseSelector("text " + name)
+	byText, textErr := newRowText(g.Text)
 	if err := cmp.Or(roleErr, textErr); err != nil {
 		return err
 	}
@@ -51,6 +52,11 @@ func (g *gesture) clickOption(ctx context.Context) error {
 }
 
 func (s *optionSearch) open(ctx context.Context) error {
+	var isList struct{ Done bool }
+	if err := s.ask(ctx, s.owner, "isScrollingList", Fields{}, &isList); err != nil {
+		return err
+	}
+	s.isList = isList.Done
 	inSight, err := s.sortOut(ctx)
 	if err != nil {
 		return err
@@ -81,7 +87,7 @@ func (s *optionSearch) toggle(ctx context.Context) error {
 
 // sortOut counts what has the option's name or text and is in sight. What is faded out or folded up is noted as yet to appear.
 func (s *optionSearch) sortOut(ctx context.Context) (inSight int, err error) {
-	for _, widget := range slices.Concat(s.tree.Select(s.byRole), s.tree.Select(s.byText)) {
+	for _, widget := range slices.Concat(s.tree.Select(s.byRole), s.byText.in(s.tree)) {
 		var putAway struct{ Done bool }
 		if err := s.ask(ctx, widget.Node, "isPutAway", Fields{}, &putAway); err != nil {
 			return 0, err

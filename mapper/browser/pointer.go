@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"image"
+	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/mapper"
@@ -141,6 +144,11 @@ func (g *gesture) drag(ctx context.Context) error {
 		// The dragged thing may now cover the goal, or have pushed it aside.
 		to, err = g.aim(ctx, goal, aiming{anywhere: true})
 	}
+	var beyond Point
+	if areRows(g.tab.tree(), source, goal) {
+		beyond = pastMiddle(from.Point, to.Point)
+	}
+	to.Point = to.plus(beyond)
 	if err == nil && native {
 		return g.protocol.Drop(ctx, from, to)
 	}
@@ -151,7 +159,7 @@ func (g *gesture) drag(ctx context.Context) error {
 		at = place{to.Receiver, from.toward(to.Point, step/gestureSteps)}
 		err = g.act(ctx, at.Receiver, g.moveTo(at, LeftButton))
 		if step == 1 && err == nil {
-			to, err = g.aimAgain(ctx, goal, to)
+			to, err = g.aimAgain(ctx, goal, to, beyond)
 		}
 	}
 	if err == nil {
@@ -162,7 +170,7 @@ func (g *gesture) drag(ctx context.Context) error {
 
 // aimAgain finds a drag's goal once more, since a page that picks a thing up only after some way moves things then.
 // A goal that the page has drawn anew is taken to be where it was.
-func (g *gesture) aimAgain(ctx context.Context, goal *snapshot.Node, last Target) (Target, error) {
+func (g *gesture) aimAgain(ctx context.Context, goal *snapshot.Node, last Target, beyond Point) (Target, error) {
 	if err := g.protocol.Ask(ctx, last.Frame, "carry", nil, nil); err != nil {
 		return last, err
 	}
@@ -170,7 +178,32 @@ func (g *gesture) aimAgain(ctx context.Context, goal *snapshot.Node, last Target
 	if errors.As(err, new(*mapper.Obstacle)) {
 		return last, nil
 	}
+	found.Point = found.plus(beyond)
 	return found, err
+}
+
+// areRows reports whether a drag's source is, or is the handle of, another item of the list that its goal is in.
+func areRows(tree *snapshot.Tree, source, goal *snapshot.Node) bool {
+	kind := func(node *snapshot.Node) string {
+		class, _ := node.Attribute("class")
+		class, _, _ = strings.Cut(class, " ")
+		return node.Tag + "." + class
+	}
+	isGoal := func(node *snapshot.Node) bool { return node.Handle == goal.Handle }
+	isSource := func(node *snapshot.Node) bool { return node.Handle == source.Handle }
+	list := descendant(tree.Root, func(node *snapshot.Node) bool { return slices.ContainsFunc(node.Children, isGoal) })
+	return list != nil && slices.ContainsFunc(list.Children, func(row *snapshot.Node) bool {
+		return !isGoal(row) && kind(row) == kind(goal) && descendant(row, isSource) != nil
+	})
+}
+
+// pastMiddle is how much further a drag goes, since a sortable list gives up a row's place only once its middle is crossed.
+func pastMiddle(from, to Point) Point {
+	const distance = 2
+	if math.Abs(to.Y-from.Y) < distance {
+		return Point{X: math.Copysign(distance, to.X-from.X)}
+	}
+	return Point{Y: math.Copysign(distance, to.Y-from.Y)}
 }
 
 // linger lets the timers run that the last press has set, as far as they fall due within the limit.

@@ -3,7 +3,6 @@ package browser
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/guispec/guispec/mapper/internal/web"
 	"github.com/guispec/guispec/snapshot"
@@ -20,6 +19,8 @@ type popup struct {
 	tree  *snapshot.Tree
 	// shownBefore has the handles of what was visible before the widget was touched.
 	shownBefore map[int64]bool
+	// isList says that the owner is itself a list, though it has no such role.
+	isList bool
 }
 
 func newPopup(tree *snapshot.Tree, owner *snapshot.Node) popup {
@@ -77,7 +78,7 @@ func (p *popup) declared() (lists []snapshot.Widget) {
 		if expanded, _ := inner.Attribute("aria-expanded"); expanded != "false" {
 			ids = append(ids, strings.Fields(controls+" "+owns)...)
 		}
-		held[inner.Handle] = slices.Contains(listRoles, inner.Role)
+		held[inner.Handle] = slices.Contains(listRoles, inner.Role) || p.isList && p.isOwner(inner)
 		return false
 	})
 	isList := func(node *snapshot.Node) bool {
@@ -111,7 +112,7 @@ func (p *popup) lists() []snapshot.Widget {
 }
 
 // options returns what may be the option, the likeliest first: what has its role and name, and then what merely shows its text.
-func (p *popup) options(byRole, byText *snapshot.Selector) (options []*snapshot.Node) {
+func (p *popup) options(byRole *snapshot.Selector, byText rowText) (options []*snapshot.Node) {
 	lists := p.lists()
 	inLists := func(widget snapshot.Widget) bool {
 		return slices.ContainsFunc(lists, func(list snapshot.Widget) bool { return list.Contains(widget) })
@@ -128,7 +129,7 @@ func (p *popup) options(byRole, byText *snapshot.Selector) (options []*snapshot.
 	for _, list := range lists {
 		add((&snapshot.Tree{Root: list.Node}).Select(byRole), always)
 	}
-	add(p.tree.Select(byText), func(widget snapshot.Widget) bool { return inLists(widget) && isWholeRow(widget) })
+	add(byText.in(p.tree), func(widget snapshot.Widget) bool { return inLists(widget) && isWholeRow(widget) })
 	if len(options) == 0 && !slices.ContainsFunc(lists, hasOptions) {
 		add(p.tree.Select(byRole), always)
 	}
@@ -137,31 +138,6 @@ func (p *popup) options(byRole, byText *snapshot.Selector) (options []*snapshot.
 
 func hasOptions(list snapshot.Widget) bool {
 	return descendant(list.Node, func(node *snapshot.Node) bool { return slices.Contains(optionRoles, node.Role) }) != nil
-}
-
-// withoutIcons leaves out the words that are only a picture, such as a flag, a tick or a glyph of an icon font.
-func withoutIcons(text string) string {
-	isWriting := func(character rune) bool {
-		return !unicode.In(character, unicode.So, unicode.Co, unicode.Mn, unicode.Cf)
-	}
-	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool { return !strings.ContainsFunc(word, isWriting) }), " ")
-}
-
-// isWholeRow is false of a text that is a marked part of a longer one, a heading among options, or in an option that is disabled.
-func isWholeRow(text snapshot.Widget) bool {
-	inLine := true
-	for outer, found := text, true; found; outer, found = outer.Parent() {
-		switch {
-		case inLine && withoutIcons(outer.Text()) != withoutIcons(text.Text()), outer.States.Has(snapshot.Disabled):
-			return false
-		case slices.Contains(optionRoles, outer.Role):
-			return true
-		case slices.Contains(listRoles, outer.Role):
-			return !hasOptions(outer)
-		}
-		inLine = inLine && outer.States.Has(snapshot.Inline)
-	}
-	return true
 }
 
 // filter returns the field that narrows the options, in the owner or in what it opened, or nil.

@@ -1,4 +1,4 @@
-/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, isPutAway, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
+/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, isPutAway, isScrollingList, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
 /* exported createAgent */
 
 /**
@@ -275,6 +275,8 @@ function createAgent(limits, report) {
     }),
 
     isPutAway: onElement((row) => ({ done: isPutAway(row) })),
+
+    isScrollingList: onElement((widget) => ({ done: isScrollingList(widget) })),
 
     choice: onElement(async (select, /** @type {{ id: number, text: string }} */ { text }) => {
       // A framework redraws after a change of focus, and would undo a choice that was prepared before.

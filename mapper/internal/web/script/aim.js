@@ -175,8 +175,8 @@ function createAim() {
    */
   function targetsOf(element) {
     const owner = getComputedStyle(element).pointerEvents === "none" && element.parentElement?.closest(nestedControls);
-    const isTicked = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
-    return [element, ...(isTicked ? (element.labels ?? []) : []), ...casingOf(element), ...(owner ? [owner] : [])];
+    const isPressed = element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
+    return [element, ...(isPressed ? (element.labels ?? []) : []), ...casingOf(element), ...(owner ? [owner] : [])];
   }
 
   /**

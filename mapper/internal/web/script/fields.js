@@ -71,7 +71,7 @@ function isAtGap({ value, selectionStart, selectionEnd }, replace, { wasEmpty, m
  * @param {string} text
  * @param {boolean} replace
  * @param {Caret} caret
- * @returns {{ obstacle?: string, needsClick?: boolean, done?: boolean, empty?: boolean, chord?: string[], isCode?: boolean }}
+ * @returns {{ obstacle?: string, needsClick?: boolean, done?: boolean, empty?: boolean, chord?: string[], isCode?: boolean, missesField?: boolean }}
  */
 function prepareTyping(target, text, replace, caret) {
   /** @type {(element: Element | null | undefined) => element is HTMLInputElement} */
@@ -120,7 +120,9 @@ function prepareTyping(target, text, replace, caret) {
     if (!replace) getSelection()?.collapseToEnd();
     return { empty: edited.textContent === "" };
   }
-  return replace && active?.role !== "spinbutton" ? { obstacle: "it is not a text field" } : {};
+  if (active?.role === "spinbutton") return {};
+  if (replace) return { obstacle: "it is not a text field", missesField: true };
+  return { missesField: active instanceof HTMLIFrameElement || !target?.matches(":focus-within") };
 }
 
 /**

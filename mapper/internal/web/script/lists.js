@@ -1,4 +1,29 @@
-/* exported turnList, isPutAway */
+/* global flatChildren */
+/* exported turnList, isPutAway, isScrollingList */
+
+/**
+ * An element and all that are drawn inside it, through shadow trees.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function partsOf(element) {
+  return [element, ...flatChildren(element).flatMap((child) => (child instanceof Element ? partsOf(child) : []))];
+}
+
+/**
+ * Reports whether a widget is a box of rows to scroll through, where a click would choose a row and open nothing.
+ * @param {Element} widget
+ */
+function isScrollingList(widget) {
+  const parts = partsOf(widget);
+  if (parts.some((part) => part.matches("[role=combobox], [aria-haspopup], [aria-expanded], input:read-write"))) return false;
+  const { top, bottom, height } = widget.getBoundingClientRect();
+  return parts.some((part) => {
+    const box = part.getBoundingClientRect();
+    const fills = box.height > height / 2 && box.top >= top - 1 && box.bottom <= bottom + 1;
+    return fills && part.scrollHeight > part.clientHeight * 1.5 && ["auto", "scroll"].includes(getComputedStyle(part).overflowY) && !isPutAway(part);
+  });
+}
 
 /**
  * Reports whether a row has a box only because its list was closed by fading it out or by folding it up.
@@ -21,7 +46,7 @@ function isPutAway(row) {
  * @returns {{ moved?: boolean, clipper?: Element, mark?: string }} mark is the same while the same rows are in the same place
  */
 function turnList(list, owner, rewind) {
-  const parts = [list, ...list.querySelectorAll("*")];
+  const parts = partsOf(list);
   for (let outer = list.parentElement; outer && outer !== document.body && !outer.contains(owner ?? null); outer = outer.parentElement) parts.push(outer);
   /** @param {string[]} overflows */
   const withOverflow = (overflows) => parts.filter((part) => part.clientHeight > 0 && overflows.includes(getComputedStyle(part).overflowY));

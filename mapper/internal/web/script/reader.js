@@ -1,5 +1,5 @@
 /* global isKeyCatcher, isConcealed, watchStyles, deepestFocus */
-/* exported createReader, unshadowed */
+/* exported createReader, unshadowed, flatChildren */
 
 /**
  * What was last reported of one node.
