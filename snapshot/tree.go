@@ -58,8 +58,9 @@ type Node struct {
 	Role string
 	Name string
 	// BareName is the name without what a style sheet adds to it or does to its case, or empty if that is nothing.
-	// Of a run it is the characters in their written case, and is not stored.
 	BareName string
+	// Written is a run's characters before a style sheet changed their case, or empty if none did. It is not stored.
+	Written string
 	// Value is a control's exact value, or the characters of a run.
 	Value string
 	// Tag is the platform's own word for the widget: an HTML tag or a class name.
@@ -190,7 +191,7 @@ func countNodes(node *Node) int {
 func (t *Tree) enter(node *Node, parent int32) {
 	position := int32(len(t.entries))
 	t.entries = append(t.entries, entry{node: node, parent: parent})
-	t.decorated = t.decorated || node.BareName != "" && node.Role != RoleText
+	t.decorated = t.decorated || node.BareName != ""
 	for _, child := range node.Children {
 		t.enter(child, position)
 	}

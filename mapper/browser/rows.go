@@ -51,7 +51,7 @@ func wording(node *snapshot.Node, written bool) string {
 	strip = func(node *snapshot.Node) *snapshot.Node {
 		bare := *node
 		if written && node.Role == snapshot.RoleText {
-			bare.Value = cmp.Or(node.BareName, node.Value)
+			bare.Value = cmp.Or(node.Written, node.Value)
 		}
 		bare.Children = slices.DeleteFunc(slices.Clone(node.Children), isOrnament)
 		for index, child := range bare.Children {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,7 +84,9 @@ func TestLiveTreeLoadsBackTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ignoreUnstored := cmp.FilterPath(func(path cmp.Path) bool { return path.Last().String() == ".Handle" || path.Last().String() == ".Flat" }, cmp.Ignore())
+	ignoreUnstored := cmp.FilterPath(func(path cmp.Path) bool {
+		return slices.Contains([]string{".Handle", ".Flat", ".Written"}, path.Last().String())
+	}, cmp.Ignore())
 	if difference := cmp.Diff(s.Tree.Root, stored.Root, ignoreUnstored); difference != "" {
 		t.Error(difference)
 	}

@@ -32,7 +32,7 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 	if e.tag == "" {
 		e.node = &snapshot.Node{Role: snapshot.RoleText, Value: e.shownText()}
 		if e.node.Value != e.value {
-			e.node.BareName = e.value
+			e.node.Written = e.value
 		}
 		if e.flags&showsText != 0 {
 			e.node.States = snapshot.Visible
