@@ -28,6 +28,9 @@ type prospect struct {
 	// opens are the moves that it brought on screen, or is expected to.
 	opens    []*prospect
 	isOpener bool
+	// goal is the move that its value comes from. sought counts the events that went into getting to it, since it was last made.
+	goal   *prospect
+	sought int
 	// appeared is the event that last brought it, and onScreen the last choice that it was offered for.
 	appeared, onScreen int
 	// promise is the factor that the flow graph gives it.
@@ -100,7 +103,8 @@ func (g *guided) classify(s *scene, made offer, p *prospect) {
 // worthOf is what a move is expected to reach by itself.
 func (g *guided) worthOf(p *prospect) float64 {
 	const hope, floor, deeper, deepest = 0.8, 0.12, 0.85, 3
-	doubt := float64(1 + p.refusals*p.refusals)
+	const longestWay = 6
+	doubt := float64(1+p.refusals*p.refusals) * math.Pow(2, float64(max(p.sought-longestWay, 0)))
 	if p.uses > 0 {
 		return min(p.prior, 1) * (0.08*min(p.reward, 1) + 0.005) / float64(p.uses) / doubt
 	}
@@ -134,7 +138,7 @@ func (p *prospect) credit(s *scene, reward float64) {
 		}
 		p.namesakes.add(reward)
 	}
-	p.uses, p.refusals, p.reward, p.scenes[s.signature] = p.uses+1, 0, reward, true
+	p.uses, p.refusals, p.sought, p.reward, p.scenes[s.signature] = p.uses+1, 0, 0, reward, true
 	for _, own := range s.controls {
 		p.company[own.key] = true
 	}

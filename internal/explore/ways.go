@@ -47,8 +47,11 @@ func (g *guided) plan(turn int) {
 		for _, opener := range slices.Backward(g.openers) {
 			best := 0.0
 			for _, opened := range opener.opens {
-				if opened.onScreen != turn {
-					best = max(best, opened.worth, opened.value)
+				if opened.onScreen != turn && opened.worth > best {
+					best, opener.goal = opened.worth, opened
+				}
+				if opened.onScreen != turn && opened.value > best {
+					best, opener.goal = opened.value, opened.goal
 				}
 			}
 			best *= detour * math.Pow(0.3, float64(g.trodden[opener])) / float64(1+opener.refusals)
@@ -58,10 +61,11 @@ func (g *guided) plan(turn int) {
 	}
 }
 
-// tread keeps a way that leads in a circle from being followed for ever.
+// tread keeps a way that leads in a circle, or to a move that no longer shows, from being followed for ever.
 func (w *ways) tread(p *prospect) {
 	if p.value > p.worth {
 		w.trodden[p]++
+		p.goal.sought++
 	} else {
 		clear(w.trodden)
 	}

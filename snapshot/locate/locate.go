@@ -35,10 +35,20 @@ func Class(node *snapshot.Node) string {
 
 // ID returns a node's id, unless that looks made up by a framework or numbers a row.
 func ID(node *snapshot.Node) string {
-	if id := Attribute(node, "id"); !strings.ContainsAny(id, "0123456789:«") {
+	if id := Attribute(node, "id"); !strings.ContainsAny(id, "0123456789:«") && !endsAtRandom(id) {
 		return id
 	}
 	return ""
+}
+
+// randomPattern matches what words seldom have: five consonants in a row, or capitals that start none.
+var randomPattern = regexp.MustCompile(`[b-df-hj-np-tv-xz]{5}|^[a-z][A-Z]|[a-z][A-Z]$|[A-Z][a-z][A-Z]|[A-Z]{2}[a-z]|[A-Z].*[a-z][A-Z]{2}`)
+
+// endsAtRandom reports whether the part after an id's last dash or underscore is random letters, as in field_HBKVkgt.
+func endsAtRandom(id string) bool {
+	const shortest = 5
+	cut := strings.LastIndexAny(id, "-_")
+	return cut >= 0 && len(id[cut+1:]) >= shortest && randomPattern.MatchString(id[cut+1:])
 }
 
 // CSS is a node's simple selector: its id, or else its tag with its class. It is "" for a tag that CSS cannot name.

@@ -28,3 +28,15 @@ func TestSelectorsAreSturdyAndNamesReadable(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIDOfRandomLettersIsNone(t *testing.T) {
+	for id, isKept := range map[string]bool{
+		"field_HBKVkgt": false, "field_gyGaxVK": false, "field_AolzJzF": false, "record_LUkVz": false, "checkbox_cmzeqfhhzfqlsxb": false,
+		"user_name": true, "issue-title-length": true, "nav-myAccount": true, "goToTop": true, "export-asHTML": true, "form_firstName": true,
+	} {
+		node := &snapshot.Node{Attributes: []snapshot.Attribute{{Name: "id", Value: id}}}
+		if kept := ID(node) == id; kept != isKept {
+			t.Errorf("%s is kept: %t", id, kept)
+		}
+	}
+}
