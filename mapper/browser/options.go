@@ -216,21 +216,22 @@ func (s *optionSearch) leaf(ctx context.Context, pages int) error {
 	return nil
 }
 
-// wheel goes to each end of a list that has no scroll bar.
+// wheel goes to each end of a list that has no scroll bar. Where a turn leaps over rows, since the page multiplies it, finer turns follow.
 func (s *optionSearch) wheel(ctx context.Context, list *snapshot.Node, last turned, pages int) error {
-	for _, direction := range []float64{1, -1} {
+	const page, fine = 0.8, 0.08
+	hasLeapt := false
+	for _, share := range []float64{page, -page, fine, -fine} {
+		if share == fine && !hasLeapt {
+			break
+		}
 		for range pages {
-			widgets := s.tree.Widgets()
-			index := slices.IndexFunc(widgets, func(widget snapshot.Widget) bool {
-				_, id := web.SplitHandle(widget.Node)
-				return id == last.Clipper && inOneDocument(widget.Node, list)
-			})
-			if index < 0 {
+			clipper := s.clipper(list, last)
+			if clipper == nil {
 				return nil
 			}
-			over, err := s.aim(ctx, widgets[index].Node, aiming{anywhere: true})
+			over, err := s.aim(ctx, clipper, aiming{anywhere: true})
 			if err == nil {
-				err = s.act(ctx, over.Receiver, s.approach(over.place, Action{Kind: Wheel, At: over.Point, By: Point{Y: direction * over.shown.Y * 0.8}})...)
+				err = s.act(ctx, over.Receiver, s.approach(over.place, Action{Kind: Wheel, At: over.Point, By: Point{Y: share * over.shown.Y}})...)
 			}
 			if err == nil {
 				err = s.lookAndPick(ctx, Look{Scrolled: true})
@@ -245,7 +246,23 @@ func (s *optionSearch) wheel(ctx context.Context, list *snapshot.Node, last turn
 			if last == before {
 				break
 			}
+			hasLeapt = hasLeapt || !sharesRow(clipper, s.clipper(list, last))
 		}
 	}
 	return nil
+}
+
+// clipper returns the element over which the wheel turns a list, or nil if it has gone.
+func (s *optionSearch) clipper(list *snapshot.Node, answer turned) *snapshot.Node {
+	return descendant(s.tree.Root, func(node *snapshot.Node) bool {
+		_, id := web.SplitHandle(node)
+		return id == answer.Clipper && inOneDocument(node, list)
+	})
+}
+
+// sharesRow reports whether two states of a list show some of the same text.
+func sharesRow(before, after *snapshot.Node) bool {
+	return descendant(before, func(old *snapshot.Node) bool {
+		return old.Role == snapshot.RoleText && descendant(after, func(node *snapshot.Node) bool { return node.Role == old.Role && node.Value == old.Value }) != nil
+	}) != nil
 }
