@@ -31,6 +31,8 @@ type Dealer struct {
 	Shard    Shard
 	// Start, if not nil, is a first state from which each string is chosen before it is handed out.
 	Start *spec.State
+	// IsDisturbed says that the model cannot tell a string's course, so the strategy sees the app's states.
+	IsDisturbed bool
 
 	dealt int
 	// surprised says that the app has departed from the model's course without failing, so choosing ahead is no use.
@@ -51,8 +53,8 @@ func (d *Dealer) Next(ctx context.Context, most int) (number int, source Source,
 		}
 		d.dealt++
 		own := d.Shard.Holds(d.dealt)
-		// Its strings are whole already.
-		if isListed && ctx.Err() == nil {
+		// These strings are whole already, or cannot be chosen ahead.
+		if (isListed || d.IsDisturbed) && ctx.Err() == nil {
 			if own {
 				return d.dealt, c.source, nil
 			}

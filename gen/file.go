@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	fileFormat   = 1
-	maxFileBytes = 64 << 20
+	// A file has the later format only if it has a disturbance, so that an older guispec reads the others.
+	calmFormat, fileFormat = 1, 2
+	maxFileBytes           = 64 << 20
 )
 
 // Case is one recorded string.
@@ -183,7 +185,7 @@ func (r *fileReader) format(text string) error {
 	number, _, _ := strings.Cut(text, "//")
 	version, err := strconv.Atoi(strings.TrimSpace(number))
 	if err != nil || version < 1 {
-		return fmt.Errorf("format needs a number, as in: format %d", fileFormat)
+		return fmt.Errorf("format needs a number, as in: format %d", calmFormat)
 	}
 	r.tooNew = version > fileFormat
 	if r.tooNew {
@@ -217,7 +219,11 @@ func expectedLine(keyword, text string) string {
 // Write writes cases as an .events file.
 func Write(output io.Writer, cases ...Case) error {
 	writer := bufio.NewWriter(output)
-	fmt.Fprintf(writer, "format %d\n", fileFormat)
+	format := calmFormat
+	if slices.ContainsFunc(cases, func(recorded Case) bool { return slices.ContainsFunc(recorded.Events(), spec.Event.IsDisturbed) }) {
+		format = fileFormat
+	}
+	fmt.Fprintf(writer, "format %d\n", format)
 	if len(cases) > 0 && cases[0].App != "" {
 		fmt.Fprintf(writer, "app %q\n", cases[0].App)
 	}

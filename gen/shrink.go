@@ -38,8 +38,8 @@ func Shrink(ctx context.Context, goal Goal, trial Trial) ([]spec.Event, error) {
 	s.best = s.traced(goal.Events)
 	// The passes run from cheap and likely to dear and unlikely, and any success starts them over.
 	passes := []func(*shrinker) bool{
-		(*shrinker).keepEnding, (*shrinker).cutLoops, (*shrinker).shortcut,
-		(*shrinker).dropRuns, (*shrinker).dropSingles, (*shrinker).simplify, (*shrinker).dropPairs, (*shrinker).exchange,
+		(*shrinker).calmEarly, (*shrinker).keepEnding, (*shrinker).cutLoops, (*shrinker).shortcut,
+		(*shrinker).dropRuns, (*shrinker).dropSingles, (*shrinker).calm, (*shrinker).simplify, (*shrinker).dropPairs, (*shrinker).exchange,
 	}
 	for index := 0; index < len(passes) && s.running() && len(s.best.events) > 0; index++ {
 		if goal.Ahead != nil {
@@ -124,12 +124,12 @@ func (s *shrinker) try(candidate []spec.Event) bool {
 	return failing != nil
 }
 
-// smaller orders strings by length, and then by how early their arguments stand in their domains.
+// smaller orders strings by length, then by their disturbances, and then by how early their arguments stand in their domains.
 func (s *shrinker) smaller(candidate trace) bool {
 	if len(candidate.events) != len(s.best.events) {
 		return len(candidate.events) < len(s.best.events)
 	}
-	return slices.Compare(s.ranks(candidate), s.ranks(s.best)) < 0
+	return slices.Compare(append(unrest(candidate.events), s.ranks(candidate)...), append(unrest(s.best.events), s.ranks(s.best)...)) < 0
 }
 
 func (s *shrinker) ranks(t trace) []int {

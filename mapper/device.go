@@ -82,7 +82,12 @@ type Look struct {
 	Again bool
 	// Bounds asks for each widget's place. Without it, bounds may be zero.
 	Bounds bool
+	// Outlast also waits for the timers of up to OutlastTime that the inputs have set since a Gate's last Watch, as an app does before it tries again.
+	Outlast bool
 }
+
+// OutlastTime bounds the timers that Look.Outlast waits for.
+const OutlastTime = 10 * time.Second
 
 // Observation is what the app shows, and what went wrong since the last one.
 type Observation struct {
@@ -95,6 +100,8 @@ type Observation struct {
 	// Downloads are those that have ended, and Stubbed the numbers of the stubs that have answered.
 	Downloads []Download
 	Stubbed   []int
+	// Passages are the requests that have come to a Gate, in order.
+	Passages []Passage
 }
 
 // Screenshot is a picture of the app.

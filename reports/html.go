@@ -33,6 +33,7 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 	"plots": plots, "timeline": drawTimeline, "tally": tally, "calibrationLines": calibrationLines,
 	"reservations": reservations, "ignoredCount": ignoredCount, "blamed": blamed,
 	"shownVerdict": shownVerdict, "crashesMet": crashesMet, "failedChecks": failedChecks, "unreachedCount": unreachedCount,
+	"lanes": drawLanes, "disturbedTotal": disturbedTotal, "whyUndisturbed": whyUndisturbed,
 	"share": share, "growth": drawGrowth, "hits": hits,
 	"style": func() template.CSS { return template.CSS(Style + pageStyle) },
 	"next":  func(index int) int { return index + 1 },

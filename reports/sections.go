@@ -28,6 +28,7 @@ var sections = []section{
 	{template: "properties", lines: Terminal.properties, rank: 2},
 	{template: "screens", view: drawScreens},
 	{template: "exploration", lines: Terminal.exploration, rank: 4},
+	{template: "disturbed", lines: Terminal.disturbed, rank: 4},
 	{template: "regressions", lines: Terminal.regressions, rank: 1, tests: regressionTests},
 	{template: "notes", view: untestedNotes, lines: Terminal.untested, rank: 7, tests: untestedTests},
 	{template: "notes", view: ignoredNotes, lines: Terminal.ignored, rank: 6, tests: ignoredTests},

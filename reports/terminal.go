@@ -122,6 +122,9 @@ func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failur
 	}
 	t.steps(text, failure)
 	text.WriteByte('\n')
+	if failure.Sentence != "" {
+		fmt.Fprintf(text, "  %s\n\n", plain(failure.Sentence, 600))
+	}
 	before := text.Len()
 	t.log(text, serverLog(failure))
 	for _, lead := range leads(failure.Timeline) {
@@ -150,7 +153,11 @@ func (t Terminal) log(text *strings.Builder, lines []string) {
 
 // steps writes the failing string, with what went wrong beside its last event.
 func (t Terminal) steps(text *strings.Builder, failure *verifier.Failure) {
-	const mostSteps, mostChecks, widestEvent = 15, 4, 48
+	const mostSteps, mostChecks = 15, 4
+	widestEvent := 48
+	if failure.Sentence != "" {
+		widestEvent *= 2 // A disturbance ends the line.
+	}
 	shown, skipped := lastSteps(failure.Steps, mostSteps)
 	width, digits := 0, len(fmt.Sprint(len(failure.Steps)-1))
 	for _, step := range shown {

@@ -129,6 +129,7 @@ func (a *analyzer) pass() {
 	for _, invariant := range spec.invariants {
 		a.assertion(invariant, nil, "an invariant", "")
 	}
+	a.disturbing(spec.disturbing)
 	for _, deed := range spec.setup {
 		a.deed(deed, nil)
 	}

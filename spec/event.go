@@ -33,6 +33,7 @@ type Event struct {
 	// Action names it in files and messages. For the other kinds that is the whole line, and Text is what follows its keyword.
 	Action, Text string
 	Arguments    []any
+	Disturbance  Disturbance
 }
 
 func newEvent(kind EventKind, text string) Event {
@@ -51,13 +52,17 @@ func StoredEvent(action string) Event {
 
 // String writes the event as files do, such as Add("milk").
 func (e Event) String() string {
-	if len(e.Arguments) == 0 {
-		return e.Action
+	text := e.Action
+	if len(e.Arguments) > 0 {
+		text += "(" + formatAll(e.Arguments) + ")"
 	}
-	return e.Action + "(" + formatAll(e.Arguments) + ")"
+	if e.IsDisturbed() {
+		text += " " + e.Disturbance.String()
+	}
+	return text
 }
 
-// Equal reports whether the events are the same.
+// Equal reports whether the events are the same, apart from their disturbances.
 func (e Event) Equal(other Event) bool {
 	return e.Action == other.Action && slices.EqualFunc(e.Arguments, other.Arguments, Equal)
 }
@@ -86,6 +91,11 @@ func ParseEvents(place Place, line string) (events []WrittenEvent, comment strin
 		if event.Event, rest, problem = parseEvent(rest); problem != nil {
 			return onLine(problem)
 		}
+		length := 0
+		if event.Disturbance, length, err = readDisturbance(rest.text); err != nil {
+			return onLine(rest.problem("%s", err))
+		}
+		rest = rest.after(length)
 		events = append(events, event)
 	}
 	return events, "", nil
@@ -100,6 +110,8 @@ func parseEvent(source fragment) (Event, fragment, *Problem) {
 	switch {
 	case strings.HasPrefix(source.text, "#"):
 		return event, rest, source.problem("a comment starts with //, not with #")
+	case disturbanceStart.MatchString(source.text):
+		return event, rest, source.problem("an event has one disturbance, which follows it on the same line")
 	case name.text == "":
 		return event, rest, source.problem(`expected an event, such as Add("milk"); events are set apart by spaces`)
 	case !strings.HasPrefix(rest.text, "("):
@@ -252,11 +264,14 @@ func (s *Spec) undeclaredAction(event Event) (*Action, error) {
 	return action, nil
 }
 
-// CheckEvent reports why an event is not one of the spec's: an unknown action, or wrong arguments.
+// CheckEvent reports why an event is not one of the spec's: an unknown action, wrong arguments, or a disturbance that it cannot have.
 func (s *Spec) CheckEvent(event Event) error {
 	if event.Kind != ActionEvent {
-		_, err := s.undeclaredAction(event)
-		return err
+		action, err := s.undeclaredAction(event)
+		if err != nil {
+			return err
+		}
+		return s.checkDisturbance(event, action)
 	}
 	action := s.ActionNamed(event.Action)
 	if action == nil {
@@ -270,5 +285,5 @@ func (s *Spec) CheckEvent(event Event) error {
 			return fmt.Errorf("%s of %s is %s, and %s is not", parameter.Name, action.Name, article(parameter.holds), Format(value))
 		}
 	}
-	return nil
+	return s.checkDisturbance(event, action)
 }

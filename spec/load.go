@@ -79,6 +79,7 @@ func init() {
 		"prepare":   {parse: (*loader).parsePrepare, namesActions: true},
 		"serve":     {parse: (*loader).parseServe, namesActions: true},
 		"stub":      {parse: (*loader).parseStub, namesActions: true},
+		"disturb":   {parse: (*loader).parseDisturb, namesActions: true},
 		"ready":     {parse: (*loader).parseReady},
 		"avoid":     {parse: (*loader).parseAvoid},
 		"ignore":    {parse: (*loader).parseIgnore},

@@ -37,7 +37,7 @@ var optionKinds = withDeviceOptions(map[string]optionKind{
 	"strategy": textOption, "seed": integerOption, "cases": integerOption, "length": integerOption,
 	"time": durationOption, "only": listOption, "keep-going": booleanOption, "strict": booleanOption,
 	"no-shrink": booleanOption, "shrink-time": durationOption,
-	"clock": textOption, "timeout": durationOption, "workers": integerOption,
+	"disturb": listOption, "clock": textOption, "timeout": durationOption, "workers": integerOption,
 	"capture": textOption, "capture-interface": textOption, "pcap": textOption,
 	"probe": recordOption(`{power: "csv:power.csv"}`, "="),
 })

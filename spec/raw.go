@@ -58,8 +58,12 @@ func ParseRaw(text string) (event Event, comment string, err error) {
 	if at := source.find(func(offset int) bool { return strings.HasPrefix(text[offset:], "//") }); at >= 0 {
 		text, comment = text[:at], text[at:]
 	}
+	text, disturbance, err := CutDisturbance(text)
 	event = newEvent(RawEvent, text)
-	_, err = parseRawInput(event.Text)
+	event.Disturbance = disturbance
+	if err == nil {
+		_, err = parseRawInput(event.Text)
+	}
 	return event, comment, err
 }
 
@@ -166,6 +170,7 @@ func (s *Spec) Bare() *Spec {
 		bare: true, Files: s.Files, SetupOnce: s.SetupOnce, names: s.names, widgets: s.awaitedWidgets(), variables: s.variables, defines: s.defines,
 		setup: s.setup, resets: s.resets, options: s.options, apps: s.apps, ready: s.ready, avoid: s.avoid, ignore: s.ignore,
 		secrets: s.secrets, bulk: s.bulk, builtIns: s.builtIns, stubs: s.stubs, preparations: s.preparations,
+		disturbing: disturbing{patterns: s.disturbing.patterns},
 	}
 }
 

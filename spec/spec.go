@@ -54,6 +54,7 @@ type Spec struct {
 	ready        *expression
 	avoid        []*avoidance
 	ignore       []ignoring
+	disturbing   disturbing
 	statements   []*Statement
 	// secrets are the names of the environment variables that secret() reads, and NAME=VALUE for each value that Hide was given.
 	secrets []string

@@ -26,6 +26,8 @@ type Step struct {
 	assigned  []assignment
 	// moved is the one of those lines that changed the screen.
 	moved *move
+	// overlap is set where the state before it was never verified.
+	overlap *interim
 }
 
 // assignment is one post that fired.
@@ -69,6 +71,9 @@ func (a *assignment) overlaps(other *assignment) bool {
 // Step evaluates the posts of an event that the state allows. An error is a *Problem or an *AppError.
 func (s *State) Step(event Event) (*Step, error) {
 	step := &Step{Event: event, Action: s.model.spec.ActionOf(event), from: s}
+	if event.Disturbance.Undone {
+		return step.undone(), nil
+	}
 	var err error
 	if step.arguments, err = s.reveal(step.Action, event.Arguments); err != nil {
 		return nil, err

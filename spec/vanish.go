@@ -61,6 +61,9 @@ func (c *change) shown(r *reference) []snapshot.Widget {
 
 // givesWay reports whether a prediction that the step does not set takes the app's value. It notes one that does so unexplained.
 func (s *Step) givesWay(next *State, p property) bool {
+	if s.overlap != nil {
+		return s.overlap.givesWay(s, next, p)
+	}
 	moved := changeOf(s.from.view, next.view, p)
 	switch {
 	case moved == nil:

@@ -28,6 +28,8 @@ const (
 	KindProperty Kind = "property"
 	// KindClaim is an equality that a Claim checks.
 	KindClaim Kind = "claim"
+	// KindFailure is what must hold after a request has failed.
+	KindFailure Kind = "failure"
 	// KindValue is an expression that fails on what the app shows, or a widget with several matches.
 	KindValue Kind = "value"
 )

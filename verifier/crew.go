@@ -50,6 +50,9 @@ func (v *Verifier) AddWorker(seat Seat) (err error) {
 	if err := v.spec.CheckWorkers(); v.crew.size > 0 && err != nil {
 		return err
 	}
+	if err := checkGate(device); err != nil && v.options.Disturb.IsOn() && !v.options.Looking {
+		return err
+	}
 	if v.supply, err = v.options.supplyOn(device); err == nil && !v.options.Looking {
 		err = checkSupply(v.spec, v.supply, "")
 	}

@@ -42,6 +42,10 @@ type driver struct {
 	// code is when the string's last one-time code runs out. reusedCode says that its setup, or since then an event, gave one that was not new.
 	code                    int64
 	isCodeGiven, reusedCode bool
+	// passages are the requests that have come to the gate, until they are taken.
+	passages []mapper.Passage
+	// isImpatient says that what fails is not looked at again.
+	isImpatient bool
 }
 
 // newDriver waits for a worker.
@@ -107,25 +111,53 @@ func (d *driver) commands() []string {
 
 // drive gives a turn's inputs.
 func (d *driver) drive(ctx context.Context, t *turn) error {
+	d.begin(t)
+	for _, input := range t.inputs {
+		if err := d.give(ctx, input, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *driver) begin(t *turn) {
 	t.started = now()
 	if len(t.inputs) > 0 || t.event.Kind != spec.ClaimEvent {
 		d.downloads = nil
 		d.markLog()
 	}
+}
+
+func (d *driver) give(ctx context.Context, input spec.Input, t *turn) error {
 	if t.event.IsRaw() {
 		return d.driveRaw(ctx, t)
 	}
-	for _, input := range t.inputs {
-		if d.plan.generated {
-			if err := d.site.admit(input); err != nil {
-				return err
-			}
-		}
-		if err := d.persist(ctx, d.perform(ctx, input, t)); err != nil {
+	if d.plan.generated {
+		if err := d.site.admit(input); err != nil {
 			return err
 		}
 	}
+	return d.persist(ctx, d.perform(ctx, input, t))
+}
+
+func (d *driver) input(ctx context.Context, request mapper.Input) error {
+	return d.call(ctx, request.Duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+		return d.worker.Device.Perform(ctx, request, look)
+	})
+}
+
+// offer is input for one that the app need not take.
+func (d *driver) offer(ctx context.Context, request mapper.Input) error {
+	if err := d.input(ctx, request); !errors.As(err, new(*mapper.Obstacle)) {
+		return err
+	}
 	return nil
+}
+
+func (d *driver) takePassages() []mapper.Passage {
+	passages := d.passages
+	d.passages = nil
+	return passages
 }
 
 // perform gives one input as soon as its widgets can take it, unless its when does not hold. It never gives it twice.
@@ -146,10 +178,9 @@ func (d *driver) perform(ctx context.Context, input spec.Input, t *turn) attempt
 			}
 			aimed.widgets, request.Targets = append(aimed.widgets, widget), append(request.Targets, widget.Node)
 		}
-		err = d.call(ctx, input.Duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-			return d.worker.Device.Perform(ctx, request, look)
-		})
+		err = d.input(ctx, request)
 		if obstacle, isObstacle := errors.AsType[*mapper.Obstacle](err); isObstacle {
+			t.isBegun = obstacle.Begun
 			return unusable(input, obstacle.Reason, cmp.Or(request.Targets...)), obstacle.Begun, nil
 		}
 		t.aims, d.isCodeGiven = append(t.aims, aimed), true
@@ -230,11 +261,5 @@ func (d *driver) linger(ctx context.Context) error {
 
 // wait lets the app's time pass, if it has a page left to pass in.
 func (d *driver) wait(ctx context.Context, duration time.Duration) error {
-	err := d.call(ctx, duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
-		return d.worker.Device.Perform(ctx, mapper.Input{Verb: "wait", Duration: duration}, look)
-	})
-	if errors.As(err, new(*mapper.Obstacle)) {
-		return nil
-	}
-	return err
+	return d.offer(ctx, mapper.Input{Verb: "wait", Duration: duration})
 }

@@ -39,6 +39,11 @@ type finding struct {
 	late bool
 	// raw says that its string needs no spec.
 	raw bool
+	// isDecisive says that no earlier disturbance can explain it.
+	isDecisive bool
+	// incidents and sentence tell what disturbed its string, if anything did.
+	incidents  []Incident
+	sentence string
 }
 
 func (f *finding) Error() string { return "the app departs from the spec" }
@@ -149,6 +154,7 @@ func (f *Failure) adopt(found *finding) {
 		}
 	}
 	f.finding, f.Steps, f.Events, f.Checks, f.Timeline = found, found.steps, []string{}, nil, found.timeline
+	f.Incidents, f.Sentence = found.incidents, found.sentence
 	last := found.steps[len(found.steps)-1]
 	for _, check := range slices.Concat(last.Pre, last.Do, last.Post) {
 		if !check.OK {

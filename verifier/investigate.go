@@ -44,6 +44,9 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 	i := &investigation{Verifier: v, failure: failure, budget: v.options.ShrinkTime}
 	err := i.adopt(found)
 	if err == nil {
+		found, err = i.calm(ctx, found)
+	}
+	if err == nil {
 		err = i.settle(ctx, found, shrink && found.start != nil)
 	}
 	i.dropEarly()
@@ -76,6 +79,19 @@ func (v *Verifier) investigate(ctx context.Context, found *finding, title string
 	}
 	v.result.Failures = append(v.result.Failures, failure)
 	return failure, failure.finding, err
+}
+
+// calm makes the failure that of the string with no disturbance, if that fails too.
+func (i *investigation) calm(ctx context.Context, found *finding) (*finding, error) {
+	if !slices.ContainsFunc(found.events, spec.Event.IsDisturbed) {
+		return found, nil
+	}
+	w, err := i.rerun(ctx, spec.Calmed(found.events), plan{patience: patience{realClock: i.onRealClock}, generated: true})
+	w.release()
+	if err != nil || w.finding == nil || found.raw && w.finding.crashes == nil {
+		return found, err
+	}
+	return w.finding, i.adopt(w.finding)
 }
 
 func (v *Verifier) known(found *finding) *Failure {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/guispec/guispec/gen"
@@ -20,6 +21,10 @@ type judge struct {
 	// first and state are nil until the app has shown a first snapshot that the model can start from.
 	first, state *spec.State
 	events       []spec.Event
+	// possible is the set that state is one of, after a disturbance.
+	possible spec.Possible
+	// isRacing says that state is the model's alone, since a request is still held.
+	isRacing bool
 }
 
 // start builds the first state.
@@ -56,7 +61,7 @@ func (j *judge) blindStart() *spec.State {
 }
 
 func (j *judge) refresh() {
-	if j.state.Tree() != j.driver.tree {
+	if j.state.Tree() != j.driver.tree && !j.isRacing {
 		j.state = j.state.Refresh(j.driver.tree)
 	}
 }
@@ -74,7 +79,7 @@ func (j *judge) choose(ctx context.Context, source gen.Source) (event spec.Event
 		for ; err == nil; err = j.driver.lookAgain(ctx) {
 			j.refresh()
 			event, err = source(j.state)
-			if !errors.Is(err, gen.ErrStuck) || !j.v.guardsOnApp || looks > 0 && time.Since(started) > limit {
+			if !errors.Is(err, gen.ErrStuck) || !j.v.guardsOnApp || j.isRacing || looks > 0 && time.Since(started) > limit {
 				break
 			}
 			looks++
@@ -110,9 +115,14 @@ type forbidden struct {
 
 func (f *forbidden) Error() string { return f.message }
 
+// aim tells the driver whose outcome it waits for.
+func (j *judge) aim(event spec.Event) {
+	j.driver.action, j.driver.timeout = event.Action, cmp.Or(j.plan.spec.ActionOf(event).Within, j.v.options.Timeout)
+}
+
 // admit evaluates all that a turn's event reads of the state before it.
 func (j *judge) admit(ctx context.Context, t *turn) error {
-	j.driver.action, j.driver.timeout = t.event.Action, cmp.Or(j.plan.spec.ActionOf(t.event).Within, j.v.options.Timeout)
+	j.aim(t.event)
 	err := j.driver.persist(ctx, func() (failed []spec.Check, _ bool, err error) {
 		j.refresh()
 		if t.guards, err = j.state.Guards(t.event); err != nil {
@@ -135,6 +145,9 @@ func (j *judge) admit(ctx context.Context, t *turn) error {
 // checkModelAllows runs the string again with no device, to tell an event that the
 // model forbids from one that only an observed value forbids.
 func (j *judge) checkModelAllows(event spec.Event, guard spec.Check) error {
+	if slices.ContainsFunc(j.events, func(earlier spec.Event) bool { return earlier.Disturbance.Fate.Fails() }) {
+		return &forbidden{len(j.events), fmt.Sprintf("the spec does not allow %s after what the app made of the failed request: %s (%s)", event, guard.Message(), guard.Place)}
+	}
 	state := j.blindStart()
 	for _, earlier := range j.events {
 		step, err := state.Step(earlier)
@@ -157,12 +170,32 @@ func (j *judge) verify(ctx context.Context, t *turn) error {
 		j.refresh()
 		return nil
 	}
+	if !j.possible.IsCertain() {
+		return j.narrow(ctx, t, j.possible.After(t.step, t.inputs), false)
+	}
 	err := j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
 		t.next, t.checks, err = t.step.Verify(j.driver.tree)
 		return failures(t.checks), false, err
 	})
 	if err == nil {
 		j.state = t.next
+	}
+	return err
+}
+
+// narrow is verify where several outcomes are right. It does not wait long for a mismatch that would prove nothing, which isMoot says of any.
+func (j *judge) narrow(ctx context.Context, t *turn, outlook *spec.Outlook, isMoot bool) error {
+	var left spec.Narrowed
+	looks := 0
+	err := j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
+		const fewLooks = 3
+		left, err = outlook.Narrow(j.driver.tree)
+		t.checks, looks = left.Checks, looks+1
+		return failures(left.Checks), looks > fewLooks && (isMoot || outlook.Excuse(j.driver.tree, false) != ""), err
+	})
+	if err == nil {
+		t.next = left.Possible.State()
+		j.possible, j.state = left.Possible, t.next
 	}
 	return err
 }

@@ -32,7 +32,7 @@ func (d *driver) call(ctx context.Context, extra time.Duration, ask question) er
 	if err = d.blameBackend(ctx, err); err != nil {
 		return err
 	}
-	d.downloads = append(d.downloads, seen.Downloads...)
+	d.downloads, d.passages = append(d.downloads, seen.Downloads...), append(d.passages, seen.Passages...)
 	for _, number := range seen.Stubbed {
 		d.v.coverage.stubbed[number] = true
 	}
@@ -48,6 +48,16 @@ func (d *driver) call(ctx context.Context, extra time.Duration, ask question) er
 func (d *driver) tell(ctx context.Context, request func(context.Context) error) error {
 	return d.call(ctx, 0, func(ctx context.Context, _ mapper.Look) (mapper.Observation, error) {
 		return mapper.Observation{}, request(ctx)
+	})
+}
+
+// look lets the app settle with no input. With outlast, it also waits for the long timers that the event has set.
+func (d *driver) look(ctx context.Context, outlast bool) error {
+	return d.call(ctx, mapper.OutlastTime, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+		if look.Outlast = outlast; outlast {
+			look.Timeout += mapper.OutlastTime
+		}
+		return d.worker.Device.Observe(ctx, look)
 	})
 }
 
@@ -79,7 +89,7 @@ func (d *driver) persist(ctx context.Context, try attempt) error {
 			lookedAt = firstRead
 		}
 		found := &finding{action: d.action, checks: failed, crashes: d.crashes, firstRead: firstRead}
-		if err == nil && !final && d.crashes == nil && d.plan.patience.allows(found, lookedAt.Sub(firstRead), looks, d.timeout, d.v.lateness) {
+		if err == nil && !final && !d.isImpatient && d.crashes == nil && d.plan.patience.allows(found, lookedAt.Sub(firstRead), looks, d.timeout, d.v.lateness) {
 			// What is still wrong after so many looks is likely a failure, and the rest of the wait is free time.
 			const likelyFailure = 10
 			if looks == likelyFailure && d.plan.counted {

@@ -94,7 +94,7 @@ func (o *trafficObserver) observe(ctx context.Context, t *turn) error {
 	if step.Number > 0 {
 		step.Event = o.v.masker.Text(t.event.String())
 	}
-	if !step.OK || o.plan.spec.Properties == nil {
+	if !step.OK || t.isDisturbed || o.plan.spec.Properties == nil {
 		return nil
 	}
 	step.Judged = true

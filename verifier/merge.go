@@ -90,6 +90,9 @@ func (r *Result) addMeasured(later *Result) {
 		own.Held, own.Violated, own.Witness = own.Held+property.Held, own.Violated+property.Violated, cmp.Or(own.Witness, property.Witness)
 		own.Intervals = append(own.Intervals, property.Intervals...)
 	}
+	for _, own := range later.Disturbed {
+		r.disturbed(own.Action).Add(own)
+	}
 	r.Calibrations = append(r.Calibrations, later.Calibrations...)
 }
 

@@ -3,6 +3,7 @@ package verifier
 import (
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -22,6 +23,8 @@ type plan struct {
 	spare *spare
 	// losses counts the sessions that the string has lost.
 	losses int
+	// learn, if not nil, is told what became of each event of a disturbed search.
+	learn func(gen.Lesson)
 }
 
 type purpose int

@@ -44,10 +44,10 @@ func (s *Session) WasFenced() bool { return s.walk.driver.wasFenced }
 // HasEnded reports whether the app has hung or died.
 func (s *Session) HasEnded() bool { return s.Failed() && !s.walk.finding.isSurvivable() }
 
-// Fingerprint is the same for the same crash in any run. It is empty for a failure that is no crash.
+// Fingerprint is the same for the same crash in any run. For a failure that is no crash it is the message.
 func (v *Verifier) Fingerprint(failure *Failure) string {
 	if failure.finding == nil || len(failure.finding.crashes) == 0 {
-		return ""
+		return failure.Checks[0].Message
 	}
 	crash := *failure.finding.crashes[0]
 	crash.Message = v.masker.Text(crash.Message)

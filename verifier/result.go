@@ -50,6 +50,7 @@ type Result struct {
 	Calibrations []*Calibration `json:"calibrations,omitempty"`
 	Screens      []*Screen      `json:"screens,omitempty"`
 	Transitions  []*Transition  `json:"transitions,omitempty"`
+	Disturbed    []*Disturbed   `json:"disturbed,omitempty"`
 	Exploration  *Exploration   `json:"exploration,omitempty"`
 	// Untouched are the controls that were on screen and that no event was aimed at.
 	Untouched []string `json:"untouched,omitempty"`
@@ -111,6 +112,9 @@ type Failure struct {
 	Raw bool `json:"raw,omitempty"`
 	// WholeRun says that a `some` property held in no interval of the run. The events lead to the first.
 	WholeRun bool `json:"whole_run,omitempty"`
+	// Sentence says what went wrong in a disturbed string, and Incidents what its users and the gate did last.
+	Sentence string   `json:"sentence,omitempty"`
+	Incidents  []Incident `json:"incidents,omitempty"`
 	// Steps starts with the launch.
 	Steps      []Step      `json:"steps"`
 	Timeline   *Timeline   `json:"timeline,omitempty"`
@@ -270,7 +274,7 @@ type Check struct {
 
 // Untested is something that the run had no chance to find wrong.
 type Untested struct {
-	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "stub", "transition" or "search".
+	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "stub", "disturbance", "transition" or "search".
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`

@@ -67,7 +67,7 @@ func (o *screenObserver) travel(t *turn) {
 		to.Start, o.v.coverage.start = true, next
 		return
 	}
-	if t.event.Kind == spec.ClaimEvent {
+	if t.event.Kind == spec.ClaimEvent || t.event.Disturbance.Undone {
 		return
 	}
 	taken := o.v.result.transition(spec.Transition{From: t.from.Screens()[0], Action: t.event.Action, To: to.Name})

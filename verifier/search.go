@@ -38,12 +38,18 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 	if finite, isFinite := strategy.(gen.Finite); isFinite {
 		defer func() { v.coverage.miss(finite.Missed()) }()
 	}
-	for _, known := range v.result.Failures {
-		if v.options.KeepGoing {
-			avoid(strategy, known.finding)
+	s := &search{Verifier: v, origin: origin, seed: seed, limits: limits, dealer: gen.Dealer{Strategy: strategy, Shard: v.options.Shard}}
+	if s.dealer.IsDisturbed = v.options.Disturb.IsOn(); s.dealer.IsDisturbed {
+		var err error
+		if s.planner, err = gen.NewPlanner(strategy, v.options.Disturb); err != nil {
+			return nil, &InputError{err}
 		}
 	}
-	s := &search{Verifier: v, origin: origin, seed: seed, limits: limits, dealer: gen.Dealer{Strategy: strategy, Shard: v.options.Shard}}
+	for _, known := range v.result.Failures {
+		if v.options.KeepGoing {
+			s.avoid(known.finding)
+		}
+	}
 	s.began, s.stepsBefore, s.investigatedBefore = time.Now(), v.result.Steps, v.investigated
 	if _, counts := strategy.(gen.Counted); counts || v.crew.size > 1 || v.options.Shard.Count > 1 {
 		if err := s.lookFirst(ctx); err != nil || s.over {
@@ -61,6 +67,8 @@ type search struct {
 	seed   uint64
 	limits Limits
 	dealer gen.Dealer
+	// planner is nil unless the search is disturbed.
+	planner *gen.Planner
 
 	began              time.Time
 	stepsBefore        int
@@ -84,7 +92,7 @@ func (s *search) lookFirst(ctx context.Context) error {
 			s.dealer.Start = w.judge.state
 		} else if err == nil {
 			// A string with no events of its own reports the failure, or finds that the app needs the real clock.
-			err = s.run(ctx, 1, gen.Fixed(nil))
+			err = s.run(ctx, 1, gen.Fixed(nil), nil)
 		}
 		if err != nil {
 			return err
@@ -125,17 +133,22 @@ func (s *search) deal(ctx context.Context) (func() error, error) {
 	if source == nil || err != nil {
 		return nil, err
 	}
-	return func() error { return s.run(ctx, number, source) }, nil
+	var learn func(gen.Lesson)
+	if s.planner != nil {
+		planned := s.planner.Begin(number, source)
+		source, learn = planned.Next, planned.Learn
+	}
+	return func() error { return s.run(ctx, number, source, learn) }, nil
 }
 
-func (s *search) run(ctx context.Context, number int, source gen.Source) error {
+func (s *search) run(ctx context.Context, number int, source gen.Source, learn func(gen.Lesson)) error {
 	session, err := s.Begin(ctx, s.origin.Title+Title(s.seed, number), s.origin.Group)
 	session.record.Number, session.moot = number, func() bool { return s.over }
 	if err == nil {
 		err = session.Do(ctx, s.origin.Events...)
 	}
 	if err == nil {
-		session.walk.plan.generated = true
+		session.walk.plan.generated, session.walk.plan.learn = true, learn
 		err = session.walk.follow(ctx, source, s.stopped)
 	}
 	if left, hasLeft := errors.AsType[*stray](err); hasLeft {
@@ -154,10 +167,10 @@ func (s *search) run(ctx context.Context, number int, source gen.Source) error {
 	case err != nil || failure != nil && (!s.options.KeepGoing || len(failure.Events) == 0):
 		s.over, s.failure = true, failure
 	case failure != nil:
-		avoid(s.dealer.Strategy, session.shrunk)
+		s.avoid(session.shrunk)
 	case session.Failed() && !s.over:
 		// A mere warning cut the string short, so it runs again on the real clock, and then goes on.
-		return s.run(ctx, number, continued(session.walk.judge.events[min(len(s.origin.Events), len(session.walk.judge.events)):], source))
+		return s.run(ctx, number, continued(session.walk.judge.events[min(len(s.origin.Events), len(session.walk.judge.events)):], source), learn)
 	}
 	return err
 }
@@ -180,9 +193,9 @@ func continued(events []spec.Event, source gen.Source) gen.Source {
 // Title names one of a search's strings.
 func Title(seed uint64, number int) string { return fmt.Sprintf("seed %d, string %d", seed, number) }
 
-func avoid(strategy gen.Strategy, found *finding) {
-	if found.start != nil {
-		strategy.Avoid(found.start, found.events)
+func (s *search) avoid(found *finding) {
+	if found.start != nil && (s.planner == nil || !s.planner.Avoid(found.events)) {
+		s.dealer.Strategy.Avoid(found.start, found.events)
 	}
 }
 

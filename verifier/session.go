@@ -97,6 +97,9 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 // leaveApp does all that still needs the device, lets that go, and returns when the string's own time ended.
 func (s *Session) leaveApp(ctx context.Context, cause error) (time.Time, error) {
 	w := s.walk
+	if cause == nil {
+		cause = w.rest(ctx)
+	}
 	if cause == nil && w.driver.skipping {
 		cause = w.linger(ctx)
 	}
@@ -130,5 +133,10 @@ func (s *Session) giveVerdict(failure *Failure, cause error) {
 		record.Verdict, record.Failure = Fail, slices.Index(failures, met[0])+1
 	case w.finding != nil:
 		record.Note = "The last step did not fail again on the real clock."
+	case w.undecided != nil:
+		record.Note = "It ended here: " + w.undecided.Error() + "."
+		if !w.plan.generated && !w.plan.purpose.isRaw() {
+			w.v.Warn(record.Title + " has no verdict on its last event: " + w.undecided.Error())
+		}
 	}
 }

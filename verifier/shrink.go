@@ -115,6 +115,10 @@ type course struct {
 
 func (c *course) learn(events []spec.Event, ends bool) {
 	for index, event := range events {
+		// What a disturbance does may show only when a later event, or the string's end, lets the app come to rest.
+		if event.IsDisturbed() {
+			return
+		}
 		if c.next == nil {
 			c.next = map[string]*course{}
 		}

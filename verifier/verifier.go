@@ -26,6 +26,8 @@ type Options struct {
 	KeepGoing bool
 	// Strict fails a run that leaves something untested.
 	Strict bool
+	// Disturb is what a search does to the app's requests.
+	Disturb gen.Disturb
 	// Shard is the part of each search that is run. What is untested is then for the merged result to judge.
 	Shard gen.Shard
 	// NoShrink reports a failing string as it was found; ShrinkTime is the budget for each failure (30 s).
@@ -207,6 +209,7 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 	err = cmp.Or(err, v.finishProperties(err))
 	v.addUntaken()
 	v.coverage.report(result, v.masker, v.options.Calibrate)
+	v.reportDisturbed()
 	for _, slip := range slips {
 		name, reason, _ := strings.Cut(v.masker.Text(slip.Message), " ")
 		result.Untested = append(result.Untested, Untested{Kind: kindSelector, Name: name, Reason: reason, Place: slip.Place.String()})

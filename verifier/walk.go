@@ -20,17 +20,20 @@ import (
 // Each event becomes a turn. The judge admits it, the driver gives its inputs, the judge
 // compares the outcome, the observers see it, and the recorder writes it down.
 type walk struct {
-	v        *Verifier
-	plan     *plan
-	driver   *driver
-	judge    *judge
-	recorder *recorder
+	v         *Verifier
+	plan      *plan
+	driver    *driver
+	judge     *judge
+	recorder  *recorder
+	disturber *disturber
 	// traffic is also the first observer, since a property that it finds violated fails the turn for the others.
 	traffic *trafficObserver
 	screens *screenObserver
 	finding *finding
 	// obstacle is why the last raw event was left out.
 	obstacle string
+	// undecided is set once a disturbance has ended the string with no verdict.
+	undecided *undecided
 }
 
 // turn gathers what one event did, as far as it got. The launch is a turn with no event.
@@ -46,6 +49,8 @@ type turn struct {
 	given  []spec.Input
 	aims   []aim
 	checks []spec.Check
+	// isBegun says that the app got a part of an input that then failed, and isDisturbed that this or an earlier turn has a disturbance.
+	isBegun, isDisturbed bool
 	// finding is how the app departed from the spec, and cause is what else cut the turn short.
 	finding *finding
 	cause   error
@@ -92,6 +97,9 @@ func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
 	environment.Worker, environment.Outside = w.driver.worker.number, outside{ctx, w.driver}
 	w.judge = &judge{v: v, plan: w.plan, driver: w.driver, model: how.spec.NewModel(environment)}
 	w.recorder = v.newRecorder(w.plan)
+	told := &story{masker: v.masker}
+	w.disturber = &disturber{v: v, plan: w.plan, driver: w.driver, judge: w.judge, story: told}
+	told.first = w.disturber.appOf("")
 	w.traffic = &trafficObserver{v: v, plan: w.plan, driver: w.driver, watch: how.spec.NewWatch()}
 	return w
 }
@@ -138,8 +146,16 @@ func (w *walk) release() { w.driver.release() }
 // follow runs a source's events until it ends or the app fails. It returns gen.ErrStuck at a dead end.
 func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) error {
 	for w.finding == nil && (stop == nil || !stop()) {
+		if w.undecided != nil && w.plan.generated {
+			break
+		}
 		done, phrase := len(w.judge.events), w.recorder.phrase
 		event, err := w.judge.choose(ctx, source)
+		if errors.Is(err, gen.ErrStuck) && w.judge.isRacing {
+			if err = w.rest(ctx); err == nil {
+				continue
+			}
+		}
 		err = w.blameLast(err)
 		chosen := err == nil && w.finding == nil
 		if chosen {
@@ -163,13 +179,14 @@ func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) 
 
 // step takes one event through its turn. One that is refused or left out is no part of the string.
 func (w *walk) step(ctx context.Context, event spec.Event) error {
-	t := &turn{event: event, from: w.judge.state}
-	err := w.judge.admit(ctx, t)
-	if err == nil {
-		err = w.driver.drive(ctx, t)
+	if w.undecided != nil {
+		return &forbidden{len(w.judge.events), w.undecided.Error()}
 	}
-	if err == nil {
-		err = w.judge.verify(ctx, t)
+	event.Disturbance.Undone = false
+	t := &turn{event: event, from: w.judge.state}
+	err := w.disturber.take(ctx, t)
+	if errors.Is(err, errMustWait) {
+		return w.stepAtRest(ctx, event)
 	}
 	if left, isLeftOut := errors.AsType[*blocked](err); isLeftOut {
 		w.obstacle = left.reason
@@ -178,13 +195,51 @@ func (w *walk) step(ctx context.Context, event spec.Event) error {
 	if errors.As(err, new(*forbidden)) || errors.As(err, new(*stray)) {
 		return err
 	}
-	t.finding, t.cause = sortOut(err)
-	w.judge.events = append(w.judge.events, event)
+	t.finding, t.cause = sortOut(w.noteUndecided(err))
+	w.judge.events = append(w.judge.events, t.event)
 	if w.plan.counted && t.cause == nil {
 		w.v.result.Steps++
 		w.v.progress(Searching, 0)
 	}
 	return w.conclude(ctx, t)
+}
+
+// stepAtRest is step for an event that cannot overlap. A search has chosen it on the model alone, and leaves it out if the app then forbids it.
+func (w *walk) stepAtRest(ctx context.Context, event spec.Event) error {
+	if err := w.rest(ctx); err != nil || w.finding != nil {
+		return err
+	}
+	if allowed, err := w.judge.state.Allows(event); w.plan.generated && (w.undecided != nil || !allowed && err == nil) {
+		return nil
+	}
+	return w.step(ctx, event)
+}
+
+// rest ends a race that is still open, and makes what that shows the last turn's.
+func (w *walk) rest(ctx context.Context) error {
+	if w.hasFailed() || w.undecided != nil {
+		return nil
+	}
+	found, err := sortOut(w.noteUndecided(w.disturber.rest(ctx)))
+	if found != nil {
+		w.recorder.blameLast(found, w.judge.events[len(w.judge.events)-1])
+		w.fail(found)
+	}
+	return err
+}
+
+// noteUndecided ends the string at an *undecided, and returns any other error.
+func (w *walk) noteUndecided(err error) error {
+	ending, isUndecided := errors.AsType[*undecided](err)
+	if !isUndecided {
+		return err
+	}
+	w.undecided = ending
+	w.disturber.count(w.disturber.story.latest.event, func(tally *Disturbed) { tally.Undecided++ })
+	if w.plan.learn != nil {
+		w.plan.learn(gen.Lesson{IsUndecided: true})
+	}
+	return nil
 }
 
 // conclude shows a turn to the observers and records it. It returns what cut it short, or kept it from being judged.
@@ -219,6 +274,11 @@ func (w *walk) fail(found *finding) {
 	found.raw, found.hurried, found.start = w.plan.purpose.isRaw(), !w.plan.patience.realClock, w.judge.blindStart()
 	found.skipped, found.mayBeStale = w.driver.hasSkipped(), w.driver.mayBeStale() && !found.isServersDeath()
 	found.reusedCode = w.driver.reusedCode
+	reload := ""
+	if action := w.plan.spec.ActionNamed(found.action); action != nil && w.plan.spec.Reloads(action) {
+		reload = action.Name
+	}
+	w.disturber.story.explain(found, reload)
 	w.recorder.addLog(w.driver.log())
 }
 
@@ -233,15 +293,15 @@ func (w *walk) replay(ctx context.Context, events []spec.Event) error {
 // probe evaluates every guard on the last state. A search does so in choosing an
 // event, so a replay must too if it is to repeat a guard that fails on the app's value.
 func (w *walk) probe(ctx context.Context) error {
-	if !w.v.guardsOnApp {
-		return nil
+	if err := w.rest(ctx); err != nil || !w.v.guardsOnApp || w.undecided != nil {
+		return err
 	}
 	return w.follow(ctx, w.judge.tryGuards, nil)
 }
 
 // linger lets time pass at the end of a string, since an exception in a long timer would otherwise never show. Only crashes count.
 func (w *walk) linger(ctx context.Context) error {
-	if w.hasFailed() || len(w.judge.events) == 0 || !w.driver.takes("wait") {
+	if w.hasFailed() || w.undecided != nil || len(w.judge.events) == 0 || !w.driver.takes("wait") {
 		return nil
 	}
 	err := w.blameLast(w.driver.linger(ctx))
@@ -284,7 +344,7 @@ func (w *walk) survives(ctx context.Context, err error) bool {
 // resume takes a new worker through the walk's first events.
 func (w *walk) resume(ctx context.Context, count int, loss error) error {
 	before, how := *w, *w.plan
-	how.counted, how.spec = false, nil
+	how.counted, how.spec, how.learn = false, nil, nil
 	if how.purpose == rehearsing {
 		how.spec = before.plan.spec
 	}
@@ -294,6 +354,7 @@ func (w *walk) resume(ctx context.Context, count int, loss error) error {
 	}
 	*w = *again
 	w.plan.counted, w.recorder.title, w.traffic.unsatisfied = before.plan.counted, before.recorder.title, before.traffic.unsatisfied
+	w.plan.learn = before.plan.learn
 	for index := range min(len(w.recorder.steps), count+1) {
 		w.recorder.steps[index].Phrase = before.recorder.steps[index].Phrase
 	}

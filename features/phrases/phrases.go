@@ -72,6 +72,7 @@ var builtIns = []builtIn{
 		}},
 	{usage: `I do EVENTS`, help: `runs events by name: I do Add("milk") Toggle(0)`, pattern: regexp.MustCompile(`^I do (.*[^:])$`),
 		mean: func(s *spec.Spec, _ Step, groups []string) (Meaning, error) { return typedEvents(s, groups[0]) }},
+	{usage: `STEP with its reply held until after the next`, help: "disturbs the event of a phrase or of `I do`; also \"with its request refused\", and more"},
 	{usage: `I do:`, help: "runs the events of a doc string or a table", pattern: regexp.MustCompile(`^I do:?$`), takesArgument: true, mean: listedEvents},
 	{usage: `I do ACTION:`, help: "runs an action for each row of a table headed by its parameters", pattern: regexp.MustCompile(`^I do (\S+):$`), takesArgument: true, mean: eventsByRow},
 	{usage: `I check CONDITION`, help: "checks any expression; the first two words may be left out", pattern: regexp.MustCompile(`^I check (.+)$`),
@@ -107,7 +108,7 @@ func Understand(s *spec.Spec, step Step) (Meaning, error) {
 	step.Text = strings.TrimSpace(step.Text)
 	var said []spec.Event
 	if s != nil {
-		said = s.Understand(step.Text)
+		said = saidIn(s, step.Text)
 	}
 	meaning, usage, err := builtInMeaning(s, step)
 	var readings []string
@@ -121,11 +122,23 @@ func Understand(s *spec.Spec, step Step) (Meaning, error) {
 	case len(readings) > 1:
 		return Meaning{}, fmt.Errorf("ambiguous step: it can mean %s", strings.Join(readings, " or "))
 	case len(said) == 1:
-		return Meaning{Events: said}, noArgument(step)
+		return Meaning{Events: said}, cmp.Or(noArgument(step), s.CheckEvent(said[0]))
 	case usage != "":
 		return meaning, err
 	}
 	return comparison(s, step)
+}
+
+// saidIn returns the events that a text is a phrase of. A disturbance may follow the phrase.
+func saidIn(s *spec.Spec, text string) []spec.Event {
+	said := s.Understand(text)
+	if phrase, disturbance, _ := spec.CutDisturbance(text); said == nil && disturbance.IsSome() {
+		said = s.Understand(phrase)
+		for index := range said {
+			said[index].Disturbance = disturbance
+		}
+	}
+	return said
 }
 
 func noArgument(step Step) error {

@@ -23,7 +23,10 @@ func Scenario(s *spec.Spec, title string, events []spec.Event) string {
 		lines, previous = append(lines, "    "+written+" "+text), keyword
 	}
 	for _, event := range events {
-		sentence := s.Say(event)
+		sentence := s.Say(event.Calm())
+		if sentence != "" && event.IsDisturbed() {
+			sentence += " " + event.Disturbance.String()
+		}
 		if event.Kind == spec.ClaimEvent {
 			add("Then", "I check "+event.Text)
 		} else if _, err := Understand(s, Step{Text: sentence}); sentence != "" && err == nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/gen/flow"
 	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/internal/explore/webcode"
@@ -30,6 +31,7 @@ type Options struct {
 	// Limits.Cases times the record's length is the number of events. With no limit, it runs until the strategy or Until ends it.
 	Limits   verifier.Limits
 	NoShrink bool
+	Disturb  gen.Disturb
 	// Until, if not nil, ends the run once it holds.
 	Until func() bool
 	// Watch, if not nil, is told what the app shows after its launch and after each event.
@@ -193,7 +195,11 @@ func (e *Exploration) try(ctx context.Context, before *scene, chosen move, teach
 	obstacle, err := "it has no selector, or signs out", error(nil)
 	raw, isNamed := e.raw(before, chosen)
 	if isNamed && !e.exits[chosen.identity] {
-		obstacle, err = e.session.Try(ctx, raw.Event())
+		event := raw.Event()
+		if e.Disturb.IsOn() && teaches && chosen.Node != nil {
+			event.Disturbance = e.Disturb.Guess(raw.Verb == "click", e.numbers)
+		}
+		obstacle, err = e.session.Try(ctx, event)
 	}
 	if err != nil {
 		return before, err

@@ -3,6 +3,7 @@ package browser
 import (
 	"strings"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/internal/web"
 )
 
@@ -17,6 +18,10 @@ type Look struct {
 	Boxes    bool   `json:"boxes"`
 	Scrolled bool   `json:"scrolled"`
 	Hurry    bool   `json:"hurry"`
+	Watch    int    `json:"watch,omitempty"`
+	Parked   string `json:"parked,omitempty"`
+	Outlast  bool   `json:"outlast,omitempty"`
+	Resume   bool   `json:"resume,omitempty"`
 
 	Clipboard *Copied `json:"clipboard,omitempty"`
 }
@@ -28,6 +33,8 @@ type Sight struct {
 	Overdue, Polls   string
 	Missed, Messaged bool
 	Copied           *Copied
+	// Told are requests for the gate. A sight that has some has nothing else, and its observation is still under way.
+	Told []mapper.Passage
 }
 
 // Fields are a JSON object, such as the options of one of the agent's methods.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,14 +14,17 @@ import (
 // Observe implements mapper.Device.
 func (d *Device) Observe(ctx context.Context, how mapper.Look) (mapper.Observation, error) {
 	return call(ctx, d, how.Timeout, func() (mapper.Observation, error) {
-		return d.observation(ctx, Look{Again: how.Again, Boxes: how.Bounds})
+		return d.observation(ctx, Look{Again: how.Again, Boxes: how.Bounds, Outlast: how.Outlast})
 	})
 }
 
 // observation returns the settled tree with the news, which are then forgotten.
 func (d *Device) observation(ctx context.Context, look Look) (mapper.Observation, error) {
 	s, started := d.state, time.Now()
-	tree, err := d.observe(ctx, look)
+	tree, err := (&observing{Device: d, look: look, isLast: true}).run(ctx)
+	if err == nil {
+		err = d.settleGate(ctx)
+	}
 	if err == nil {
 		err = d.protocol.AwaitReplies(ctx, max(s.Timeout-time.Since(started), 0))
 	}
@@ -34,7 +38,7 @@ func (d *Device) observation(ctx context.Context, look Look) (mapper.Observation
 		return mapper.Observation{}, err
 	}
 	crashes := append(s.exceptions(), s.serverErrors...)
-	seen := mapper.Observation{Tree: tree, Crashes: crashes, Warnings: s.warnings, Fenced: s.fenced, Downloads: s.downloads, Stubbed: s.stubbed}
+	seen := mapper.Observation{Tree: tree, Crashes: crashes, Warnings: s.warnings, Fenced: s.fenced, Downloads: s.downloads, Stubbed: s.stubbed, Passages: s.passages}
 	s.news, s.Logged = news{}, ""
 	return seen, nil
 }
@@ -50,12 +54,19 @@ type observing struct {
 	// round counts the tries from 1. parsing says that the last one met a document that cannot be read yet.
 	round           int
 	parsing, missed bool
+	// isLast says that no more of a gesture follows.
+	isLast bool
 }
 
-// observe settles and reads every frame, and starts over while that sets off a load, a new tab or a message.
+// observe is a look in the middle of a gesture.
 func (d *Device) observe(ctx context.Context, look Look) (*snapshot.Tree, error) {
-	s, o := d.state, &observing{Device: d, look: look, started: time.Now()}
-	firstDocument := s.documents
+	return (&observing{Device: d, look: look}).run(ctx)
+}
+
+// run settles and reads every frame, and starts over while that sets off a load, a new tab or a message.
+func (o *observing) run(ctx context.Context) (*snapshot.Tree, error) {
+	d, s, firstDocument := o.Device, o.state, o.state.documents
+	o.started = time.Now()
 	for backoff := time.Duration(0); ; {
 		o.round++
 		again, err := o.try(ctx)
@@ -120,7 +131,7 @@ func (o *observing) read(ctx context.Context, page *Tab, look Look) (messaged bo
 	// Each timer that a skipped wait fires may start a request.
 	patience := o.state.Timeout + min(time.Duration(look.Wait)*time.Millisecond, time.Minute)
 	for level := []*Frame{page.Main()}; len(level) > 0; {
-		sights, err := o.protocol.Read(ctx, level, look, patience)
+		sights, err := o.readLevel(ctx, level, look, patience)
 		for _, seen := range sights {
 			o.missed, messaged, skipped = o.missed || seen.Missed, messaged || seen.Messaged, max(skipped, seen.Skipped)
 			o.polls.learn(&seen)
@@ -134,6 +145,22 @@ func (o *observing) read(ctx context.Context, page *Tab, look Look) (messaged bo
 		}
 	}
 	return messaged && len(page.Frames) > 1, nil
+}
+
+// readLevel has the gate decide on each request that a frame tells of, and then lets the frames go on settling.
+func (o *observing) readLevel(ctx context.Context, level []*Frame, look Look, patience time.Duration) (all []Sight, err error) {
+	for isTold := true; isTold && err == nil; look.Resume, look.Wait = true, 0 {
+		var sights []Sight
+		o.state.gate.instruct(&look)
+		sights, err = o.protocol.Read(ctx, level, look, patience)
+		all, isTold = append(all, sights...), false
+		for _, seen := range sights {
+			if seen.Told != nil {
+				isTold, err = true, cmp.Or(err, o.hear(ctx, seen.Told, o.isLast))
+			}
+		}
+	}
+	return all, err
 }
 
 func (o *observing) visibleInside(ctx context.Context, level []*Frame) (inside []*Frame, err error) {

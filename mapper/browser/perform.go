@@ -158,5 +158,6 @@ func (g *gesture) wait(ctx context.Context, duration time.Duration) error {
 		g.look.Wait = max(duration.Milliseconds(), 1)
 		return nil
 	}
+	g.state.gate.linger = duration
 	return g.protocol.Pause(ctx, duration)
 }

@@ -23,20 +23,22 @@ type Request struct {
 	OfPage, Awaited bool
 	// Redirected says that it has the headers of the request that led to it, and Stale that it is of an earlier start.
 	Redirected, Stale bool
-	// IsScript says that a script is wanted, and IsOwn that guispec asks and not the page.
-	IsScript, IsOwn bool
+	// IsScript says that a script is wanted, IsFetch that it may be a fetch or an XMLHttpRequest, and IsOwn that guispec asks and not the page.
+	IsScript, IsFetch, IsOwn bool
+	// OnReply, if a handler has set it, is called with the mutex held once the reply is paused too. Its argument lets that go on, or fails it.
+	OnReply func(finish func(fail bool))
 	// Finish carries out a verdict, which is never to hold it.
 	Finish func(Verdict)
 
 	// rest are the handlers that have not seen it.
-	rest []Handler
+	rest []handler
 }
 
 // Header is a line of a request or a reply.
 type Header struct{ Name, Value string }
 
-// Handler decides on a request. It is called with the state's mutex held, and must not wait.
-type Handler func(request *Request) Verdict
+// handler decides on a request. It is called with the state's mutex held, and must not wait.
+type handler func(request *Request) Verdict
 
 // Verdict is what becomes of a request. The zero value passes it on: to the next handler, and after the last to the network.
 type Verdict struct {
@@ -44,7 +46,9 @@ type Verdict struct {
 	Reply *Reply
 	// Fail ends it as if the network had. A navigation that fails leaves the page as it was.
 	Fail bool
-	// Hold leaves it paused until Resume.
+	// IsBreak makes that look like a broken connection, and not like an abort.
+	IsBreak bool
+	// Hold leaves it paused until the handler has it proceed.
 	Hold bool
 }
 
@@ -56,14 +60,14 @@ type Reply struct {
 }
 
 // Intercepts reports whether all requests must be paused and routed, which slows each a little.
-// Otherwise a protocol pauses only those for BlankPath, and the pages of a Fence.
+// Otherwise a protocol pauses only those for BlankPath, the pages of a Fence, and the fetches once it is Gated.
 func (s *State) Intercepts() bool {
-	return len(s.Options.Origins) > 0 || len(s.Options.Headers) > 0 || len(s.Options.Stubs) > 0 || len(s.handlers) > 0
+	return len(s.Options.Origins) > 0 || len(s.Options.Headers) > 0 || len(s.Options.Stubs) > 0
 }
 
-// Route takes a request through the handlers. Those that were added see only what may leave the browser, with the options' headers.
+// Route takes a request through the handlers. The gate sees only what may leave the browser, with the options' headers.
 func (s *State) Route(request *Request) {
-	request.rest = append([]Handler{serveBlank, s.keepInFence, s.answerStubs, s.keepToOrigins, s.addHeaders}, s.handlers...)
+	request.rest = []handler{serveBlank, s.keepInFence, s.answerStubs, s.keepToOrigins, s.addHeaders, s.keepGate}
 	request.proceed(Verdict{})
 }
 
@@ -76,18 +80,6 @@ func (r *Request) proceed(verdict Verdict) {
 	if !verdict.Hold {
 		r.Finish(verdict)
 	}
-}
-
-// Handle adds a handler behind the others. It must come before the first Start.
-func (d *Device) Handle(handler Handler) {
-	defer d.state.Lock()()
-	d.state.handlers = append(d.state.handlers, handler)
-}
-
-// Resume gives a request that a handler holds its verdict. Any goroutine may call it, but not a handler.
-func (d *Device) Resume(request *Request, verdict Verdict) {
-	defer d.state.Lock()()
-	request.proceed(verdict)
 }
 
 func serveBlank(request *Request) Verdict {
@@ -140,10 +132,10 @@ func (s *State) addHeaders(request *Request) Verdict {
 	return Verdict{}
 }
 
-// Replied keeps a reply for the next observation if it is a server error that no stub gave, each message once for each origin.
+// Replied keeps a reply for the next observation if it is a server error that neither a stub nor the gate gave, each message once for each origin.
 func (s *State) Replied(method, address string, status int) {
 	crash := mapper.ReplyCrash(method, address, status)
-	if crash != nil && s.stubFor(method, address) < 0 && !slices.ContainsFunc(s.serverErrors, func(earlier *mapper.Crash) bool {
+	if crash != nil && s.stubFor(method, address) < 0 && !s.gate.hasRefused(method, address) && !slices.ContainsFunc(s.serverErrors, func(earlier *mapper.Crash) bool {
 		return earlier.Message == crash.Message && mapper.OriginOf(earlier.Address) == mapper.OriginOf(crash.Address)
 	}) {
 		s.serverErrors = append(s.serverErrors, crash)

@@ -60,23 +60,3 @@ func TestTheRoutersOwnHandlers(t *testing.T) {
 		}
 	}
 }
-
-func TestAHeldRequestGoesOnToTheNextHandler(t *testing.T) {
-	s := NewState(mapper.Options{App: "http://app.test/", Origins: []string{"allowed.test"}}, new(sync.Mutex))
-	d := New(s, nil)
-	var held []*Request
-	d.Handle(func(request *Request) Verdict {
-		held = append(held, request)
-		return Verdict{Hold: true}
-	})
-	d.Handle(func(*Request) Verdict { return Verdict{Reply: &Reply{Status: http.StatusTeapot}} })
-	passed, failed, outside := routed(s, &Request{URL: "http://app.test/a"}), routed(s, &Request{URL: "http://app.test/b"}), routed(s, &Request{URL: "http://other.test/"})
-	if len(held) != 2 || *passed != "held" || *failed != "held" || *outside != "failed" {
-		t.Fatalf("%d are held; the requests are %s, %s and %s", len(held), *passed, *failed, *outside)
-	}
-	d.Resume(held[1], Verdict{Fail: true})
-	d.Resume(held[0], Verdict{})
-	if *passed != "answered 418" || *failed != "failed" {
-		t.Errorf("they are %s and %s", *passed, *failed)
-	}
-}

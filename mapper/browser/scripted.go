@@ -13,16 +13,23 @@ import (
 	"github.com/guispec/guispec/mapper/storagestate"
 )
 
-// Scripted is a mapper.Clock and a mapper.Keeper, for a device whose scripts are in place before the page's own.
+// Scripted is a mapper.Clock, a mapper.Keeper and a mapper.Gate, for a device whose scripts are in place before the page's own.
 type Scripted struct {
 	device  *Device
-	storage Importer
+	storage Scriptable
 	// given returns the options' storage state, which is empty if they name none.
 	given func() (*storagestate.State, error)
 }
 
+// Scriptable is what those abilities need of a protocol.
+type Scriptable interface {
+	Importer
+	// PauseFetches begins to route every fetch and XMLHttpRequest, and to honour a Request's OnReply.
+	PauseFetches(ctx context.Context) error
+}
+
 // Script returns those abilities of a device.
-func Script(device *Device, storage Importer) Scripted {
+func Script(device *Device, storage Scriptable) Scripted {
 	path := device.state.Options.StorageState
 	s := Scripted{device, storage, sync.OnceValues(func() (*storagestate.State, error) {
 		if path == "" {

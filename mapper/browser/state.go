@@ -23,9 +23,9 @@ type State struct {
 	Skips   bool
 	// FirstScreen is what each start begins with.
 	FirstScreen device.Info
+	// Gated says that fetches are paused, from the first order that needs it on.
+	Gated bool
 
-	// handlers are those that Handle has added.
-	handlers []Handler
 	// documents counts the mirrors that were made.
 	documents int32
 	// downloadFolder is empty until DownloadFolder makes it.
@@ -67,6 +67,7 @@ type Visit struct {
 	// downloading holds the names of the downloads that are under way, by their ids.
 	downloading map[string]string
 	emptyTabs   []string
+	gate        gate
 
 	news
 }
@@ -81,6 +82,7 @@ type news struct {
 	// downloadsDue counts the tabs that have gone with no document, less the downloads that have begun.
 	downloadsDue int
 	stubbed      []int
+	passages     []mapper.Passage
 }
 
 // NewState returns the state of an app that has not started. The options must have passed their Check.

@@ -28,8 +28,9 @@ func (s *State) answerStubs(request *Request) Verdict {
 		return Verdict{}
 	}
 	stub := s.Options.Stubs[number]
-	headers := map[string]string{
-		"Access-Control-Allow-Origin": cmp.Or(request.header("Origin"), "*"), "Access-Control-Allow-Credentials": "true", "Cache-Control": "no-store",
+	headers := map[string]string{}
+	for _, header := range request.granted() {
+		headers[header.Name] = header.Value
 	}
 	reply := &Reply{Status: http.StatusNoContent}
 	if isPreflight {
@@ -50,6 +51,11 @@ func (s *State) answerStubs(request *Request) Verdict {
 		}
 	}
 	return Verdict{Reply: reply}
+}
+
+// granted are the headers of any answer in a server's place: the page may read it, and no cache keeps it.
+func (r *Request) granted() []Header {
+	return []Header{{"Access-Control-Allow-Origin", cmp.Or(r.header("Origin"), "*")}, {"Access-Control-Allow-Credentials", "true"}, {"Cache-Control", "no-store"}}
 }
 
 // wantedType is the media type for a stub that names none. A browser refuses a script or a style sheet of another type.

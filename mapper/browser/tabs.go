@@ -181,6 +181,9 @@ func (f *Frame) Next(look Look) Look {
 
 // Take brings the mirror up to date, or returns ErrInterrupted if what was seen does not fit it.
 func (f *Frame) Take(seen *Sight) error {
+	if seen.Told != nil {
+		return nil
+	}
 	if f.Document == nil {
 		return ErrInterrupted
 	}

@@ -44,13 +44,14 @@ type event struct {
 		Headers         map[string]string
 		PostDataEntries []struct{ Bytes string }
 	}
-	Response, RedirectResponse     networkResponse
-	Headers                        map[string]string
-	DataLength, StatusCode         int
-	EncodedDataLength, Timestamp   float64
-	Canceled, RedirectHasExtraInfo bool
-	ExceptionID                    int64
-	ExceptionDetails               runtime.ExceptionDetails
+	Response, RedirectResponse                 networkResponse
+	Headers                                    map[string]string
+	DataLength, StatusCode, ResponseStatusCode int
+	ResponseErrorReason                        string
+	EncodedDataLength, Timestamp               float64
+	Canceled, RedirectHasExtraInfo             bool
+	ExceptionID                                int64
+	ExceptionDetails                           runtime.ExceptionDetails
 }
 
 func (d *Device) onEvent(message browser.Message) {

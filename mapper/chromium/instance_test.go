@@ -1,13 +1,9 @@
 package chromium
 
 import (
-	"io"
-	"net/http"
-	"path"
 	"testing"
 
 	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/mapper/browser"
 )
 
 func TestAppsShareAProcessAndNothingStored(t *testing.T) {
@@ -40,44 +36,6 @@ func TestAppsShareAProcessAndNothingStored(t *testing.T) {
 		second.wantStorage("|||0")
 		second.do("click", "button", "")
 	}
-}
-
-func TestAHandlerPassesChangesAnswersFailsAndHolds(t *testing.T) {
-	t.Parallel()
-	routes := http.NewServeMux()
-	routes.Handle("/{$}", pageHandler(`<output></output><button onclick="ask('hold')">Ask</button><script>
-		const ask = async (name) => { const text = await fetch(name).then((reply) => reply.text(), () => "failed"); document.querySelector("output").value += text + ";" };
-		(async () => { for (const name of ["pass", "change", "answer", "fail"]) await ask(name) })()</script>`))
-	routes.HandleFunc("/", func(response http.ResponseWriter, request *http.Request) {
-		_, _ = io.WriteString(response, "server"+request.Header.Get("X-Added"))
-	})
-	s := open(t, mapper.Options{App: serve(t, routes)})
-	held := make(chan *browser.Request, 1)
-	s.Handle(func(request *browser.Request) browser.Verdict {
-		name := path.Base(request.URL)
-		switch name {
-		case "change":
-			request.Headers, request.Changed = append(request.Headers, browser.Header{Name: "X-Added", Value: "!"}), true
-		case "answer":
-			return browser.Verdict{Reply: &browser.Reply{Status: http.StatusOK, Body: []byte("stub")}}
-		case "hold":
-			held <- request
-		}
-		return browser.Verdict{Fail: name == "fail", Hold: name == "hold"}
-	})
-	s.restart()
-	shows := func(want string) {
-		s.lookUntil(want, func() bool { return len(s.all("status")) == 1 && s.one("status").Text() == want })
-	}
-	shows("server;server!;stub;failed;")
-	if _, err := s.Perform(t.Context(), s.input("click", "button", ""), mapper.Look{}); err != nil {
-		t.Fatal(err)
-	}
-	request := <-held
-	s.look(mapper.Look{Again: true})
-	s.wantText("status", "server;server!;stub;failed;")
-	s.Resume(request, browser.Verdict{})
-	shows("server;server!;stub;failed;server;")
 }
 
 func TestEveryStartIsCleanHoweverTheLastOneEnded(t *testing.T) {

@@ -1,7 +1,9 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,11 +16,14 @@ import (
 	"github.com/guispec/guispec/mapper/browser"
 )
 
-// intercept has a session pause all requests if the router wants them, and otherwise those for documents.
+// intercept has a session pause all requests if the router wants them, and otherwise those for documents and for the gate.
 func (d *Device) intercept(at endpoint) *browser.Call {
 	var wanted fetch.EnableParams
 	if !d.Intercepts() {
 		wanted.Patterns = []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}
+	}
+	if !d.Intercepts() && d.Gated {
+		wanted.Patterns = append(wanted.Patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeXHR}, &fetch.RequestPattern{ResourceType: network.ResourceTypeFetch})
 	}
 	return send(at, fetch.Enable, wanted)
 }
@@ -33,24 +38,70 @@ func (d *Device) Confine(ctx context.Context, address string) error {
 	return d.root.Await(ctx, d.intercept(tabOf(d.Page()).endpoint), nil)
 }
 
+// PauseFetches implements browser.Scriptable.
+func (d *Device) PauseFetches(ctx context.Context) (err error) {
+	for _, page := range slices.Clone(d.Tabs) {
+		for _, f := range slices.Clone(page.Frames) {
+			if at := frameOf(f).endpoint; f.Parent == nil {
+				err = cmp.Or(err, d.await(ctx, page, d.Timeout, d.intercept(at)))
+			} else if at != frameOf(f.Parent).endpoint {
+				d.intercept(at)
+			}
+		}
+	}
+	// A page that a dialog has stopped takes it up afterwards.
+	if errors.Is(err, browser.ErrInterrupted) {
+		return nil
+	}
+	return err
+}
+
+// replyPaused hands on a reply that a handler has asked for, and reports whether the event is one.
+func (d *Device) replyPaused(e *event) bool {
+	onReply, id := e.tab.replies[e.RequestID], fetch.RequestID(e.RequestID)
+	if onReply == nil || e.ResponseStatusCode == 0 && e.ResponseErrorReason == "" {
+		return false
+	}
+	delete(e.tab.replies, e.RequestID)
+	onReply(func(fail bool) {
+		if fail {
+			send(e.from, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonFailed})
+		} else {
+			send(e.from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+		}
+	})
+	return true
+}
+
 func (d *Device) requestPaused(e *event) {
+	if d.replyPaused(e) {
+		return
+	}
 	request := &browser.Request{
 		Method: e.Request.Method, URL: e.Request.URL,
 		OfPage:  e.ResourceType == network.ResourceTypeDocument && e.FrameID == e.tab.ID,
 		Awaited: slices.Contains([]network.ResourceType{network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeScript}, e.ResourceType),
 		Headers: e.requestHeaders(), IsScript: e.ResourceType == network.ResourceTypeScript,
+		IsFetch: e.ResourceType == network.ResourceTypeFetch || e.ResourceType == network.ResourceTypeXHR,
 	}
 	id := fetch.RequestID(e.RequestID)
 	request.Finish = func(verdict browser.Verdict) {
 		switch reply := verdict.Reply; {
 		case reply != nil:
 			send(e.from, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: id, ResponseCode: int64(reply.Status), ResponseHeaders: entries(reply.Headers), Body: reply.Body})
+		case verdict.IsBreak:
+			send(e.from, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonFailed})
 		case verdict.Fail:
 			send(e.from, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonAborted})
-		case request.Changed:
-			send(e.from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id, Headers: entries(request.Headers)})
 		default:
-			send(e.from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+			onward := fetch.ContinueRequestParams{RequestID: id}
+			if request.Changed {
+				onward.Headers = entries(request.Headers)
+			}
+			if request.OnReply != nil {
+				e.tab.replies[e.RequestID], onward.InterceptResponse = request.OnReply, new(true)
+			}
+			send(e.from, fetch.ContinueRequest, onward)
 		}
 	}
 	d.Route(request)

@@ -57,7 +57,7 @@ func (d *Device) ImportCookies(ctx context.Context, cookies []storagestate.Cooki
 // VisitBlank implements browser.Storage.
 func (d *Device) VisitBlank(ctx context.Context, open *browser.Tab, origin string) error {
 	page := tabOf(open)
-	if !d.Intercepts() {
+	if !d.Intercepts() && !d.Gated {
 		send(page.endpoint, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*" + browser.BlankPath}}})
 		defer send(page.endpoint, fetch.Disable, cdp.Empty{})
 	}

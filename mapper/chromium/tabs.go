@@ -34,6 +34,8 @@ type tab struct {
 	setup, inputs []*browser.Call
 	// scripts are the scripts and style sheets that are loading, by request.
 	scripts map[string]bool
+	// replies holds the OnReply of the requests that are with the server.
+	replies map[string]func(finish func(fail bool))
 	// status is the HTTP status of the last main document.
 	status int
 	// sharesCounts says that its code is counted with its opener's.
@@ -108,7 +110,7 @@ func (d *Device) attached(parentSession string, made endpoint, info *target.Info
 	case info.Type != "page" && d.ownsWorker(info):
 		// It belongs to no tab. A shared one ends with the last page that uses it, and a service worker outlives them.
 		d.unclean = d.unclean || info.Type != sharedWorker
-		d.openWorker(&tab{Tab: &browser.Tab{}, scripts: map[string]bool{}}, made, info.Type)
+		d.openWorker(&tab{Tab: &browser.Tab{}, scripts: map[string]bool{}, replies: map[string]func(func(bool)){}}, made, info.Type)
 	case info.Type == "page" && (d.ownsContext(info) || string(info.TargetID) == d.ownPage || d.Tab(string(info.OpenerID)) != nil):
 		d.openTab(made, info)
 	default:
@@ -123,7 +125,7 @@ func (d *Device) ownsContext(info *target.Info) bool {
 
 func (d *Device) openTab(at endpoint, info *target.Info) {
 	d.unclean = d.unclean || len(d.Tabs) > 0
-	opened, main := &tab{endpoint: at, scripts: map[string]bool{}, sharesCounts: info.CanAccessOpener}, &frame{endpoint: at}
+	opened, main := &tab{endpoint: at, scripts: map[string]bool{}, replies: map[string]func(func(bool)){}, sharesCounts: info.CanAccessOpener}, &frame{endpoint: at}
 	opened.Tab = d.AddTab(string(info.TargetID), opened, main)
 	main.Frame, d.sessions[at.session] = opened.Main(), opened
 	if len(d.tabsAwaited) > 0 {
@@ -150,7 +152,7 @@ func (d *Device) prepare(at endpoint) []*browser.Call {
 	}
 	calls = append(calls, install(clockScript, ""), install(agentScript, worldName),
 		send(at, network.Enable, withoutBodies), send(at, target.SetAutoAttach, autoAttach("iframe", "worker")))
-	if d.Intercepts() || d.Fence != "" {
+	if d.Intercepts() || d.Gated || d.Fence != "" {
 		calls = append(calls, d.intercept(at))
 	}
 	if d.Options.Coverage || d.Options.Listeners {

@@ -47,8 +47,10 @@ type bidi struct {
 	failure string
 	// died says that the process of some tab or frame has crashed.
 	died bool
-	// intercepting says that all requests are paused, and stopped that the router has failed one of this start.
-	intercepting, stopped bool
+	// stopped says that the router has failed a request of this start.
+	stopped bool
+	// replies holds the OnReply of the requests that are with the server.
+	replies map[string]func(finish func(fail bool))
 }
 
 // browsingContext is a tab or a frame as BiDi knows it.

@@ -154,10 +154,6 @@ func (b *bidi) VisitBlank(ctx context.Context, page *browser.Tab, origin string)
 }
 
 func (b *bidi) load(ctx context.Context, page *browser.Tab) error {
-	// A handler may have been added since the session was joined.
-	if err := b.intercept(ctx); err != nil {
-		return err
-	}
 	return b.arrive(ctx, page, b.Options.App)
 }
 

@@ -71,11 +71,12 @@ var (
 	_ mapper.Surface  = (*Device)(nil)
 	_ mapper.Clock    = bidiDevice{}
 	_ mapper.Keeper   = bidiDevice{}
+	_ mapper.Gate     = bidiDevice{}
 	_ mapper.Fetcher  = bidiDevice{}
 )
 
 // Open starts a session. The app is not loaded until Start. Where the server offers
-// BiDi, the device is a mapper.Clock and a mapper.Keeper. An option that cannot be honoured is an *mapper.OptionError.
+// BiDi, the device is a mapper.Clock, a mapper.Keeper and a mapper.Gate. An option that cannot be honoured is an *mapper.OptionError.
 func Open(ctx context.Context, options mapper.Options) (mapper.Device, error) {
 	if _, err := mapper.ParseOrigins(options.App, options.Origins); err != nil {
 		return nil, &mapper.OptionError{Option: "origins", Reason: err.Error()}

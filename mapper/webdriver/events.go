@@ -52,6 +52,8 @@ func (b *bidi) onEvent(message browser.Message) {
 	switch {
 	case name == "beforeRequestSent" && e.IsBlocked:
 		b.requestPaused(&e)
+	case name == "responseStarted" && e.IsBlocked:
+		b.replyPaused(&e)
 	case method == crashEvent:
 		b.died = true
 	case method == pauseEvent:

@@ -3,8 +3,10 @@ package webdriver
 import (
 	"context"
 	"encoding/base64"
+	"fmt"
 	"net/http"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/mapper/browser"
 )
 
@@ -13,12 +15,16 @@ const pauseEvent = "goog:cdp.Fetch.requestPaused"
 
 type pausedRequest struct{ session, id string }
 
-// intercept has all requests paused, if the router wants them.
+// intercept has a new session pause all requests, if the router wants them.
 func (b *bidi) intercept(ctx context.Context) error {
-	if b.intercepting || !b.Intercepts() {
+	if b.Gated {
+		if err := b.PauseFetches(ctx); err != nil {
+			return err
+		}
+	}
+	if !b.Intercepts() {
 		return nil
 	}
-	b.intercepting = true
 	option := "headers"
 	if len(b.Options.Origins) > 0 {
 		option = "origins"
@@ -26,12 +32,41 @@ func (b *bidi) intercept(ctx context.Context) error {
 	return b.honour(ctx, option, "network.addIntercept", fields{"phases": []string{"beforeRequestSent"}})
 }
 
+// PauseFetches implements browser.Scriptable. BiDi selects by address alone, so it pauses every request and every reply.
+func (b *bidi) PauseFetches(ctx context.Context) error {
+	b.replies = map[string]func(func(bool)){}
+	err := b.command(ctx, "network.addIntercept", fields{"phases": []string{"beforeRequestSent", "responseStarted"}}, nil)
+	if isLacking(err) {
+		return fmt.Errorf("a disturbance %w: %s refuses %w", mapper.ErrNeed, b.name, err)
+	}
+	return err
+}
+
+func (b *bidi) replyPaused(e *event) {
+	finish := func(fail bool) {
+		switch answer := (fields{"request": e.Request.Request}); {
+		case b.socket == nil:
+		case fail:
+			b.releaseRequest(e, "failRequest", answer, fields{"errorReason": "Failed"})
+		default:
+			b.releaseRequest(e, "continueResponse", answer, fields{})
+		}
+	}
+	onReply := b.replies[e.Request.Request]
+	delete(b.replies, e.Request.Request)
+	if onReply == nil {
+		finish(false)
+	} else {
+		onReply(finish)
+	}
+}
+
 func (b *bidi) requestPaused(e *event) {
 	known := b.contexts[e.Context]
 	request := &browser.Request{
 		Method: e.Request.Method, URL: e.Request.URL, Awaited: true, Redirected: e.RedirectCount > 0,
 		OfPage: e.Navigation != "" && known != nil && known.tab.ID == e.Context, Stale: known == nil && e.Context != "",
-		Headers: e.requestHeaders(), IsScript: e.Request.Destination == "script",
+		Headers: e.requestHeaders(), IsScript: e.Request.Destination == "script", IsFetch: e.Request.Destination == "" && e.Navigation == "",
 	}
 	request.Finish = func(verdict browser.Verdict) { b.finish(e, request, verdict) }
 	b.Route(request)
@@ -67,6 +102,9 @@ func (b *bidi) finish(e *event, request *browser.Request, verdict browser.Verdic
 		b.releaseRequest(e, "failRequest", answer, fields{"errorReason": "BlockedByClient"})
 	default:
 		plain := fields{}
+		if request.OnReply != nil {
+			b.replies[e.Request.Request] = request.OnReply
+		}
 		if request.Changed {
 			answer["headers"], plain["headers"] = encodeHeaders(request.Headers)
 		}

@@ -52,7 +52,7 @@ func (j *Job) PrepareExplore(own Exploring) (func(context.Context) error, error)
 	// A spec's own strategy is one of run's.
 	name, seed := j.flags.Strategy, j.Settings.Search.Seed
 	options := explore.Options{
-		Spec: j.Spec, Graph: &flow.Graph{}, NoShrink: j.Settings.Verify.NoShrink,
+		Spec: j.Spec, Graph: &flow.Graph{}, NoShrink: j.Settings.Verify.NoShrink, Disturb: j.Settings.Verify.Disturb,
 		Record: &reach.Record{Format: reach.Format, Strategy: name, Seed: seed, Length: j.Settings.Search.Length, Crashes: []reach.Crash{}},
 	}
 	err := explore.CheckStrategy(name)
@@ -100,7 +100,7 @@ func (j *Job) exploreCommand(own Exploring) string {
 			words = append(words, flag[:]...)
 		}
 	}
-	return j.Settings.Command(j.Spec.Masker().Text, words, []string{"app", "strategy", "cases", "length", "time"}, settings.ShrinkFlags, settings.DeviceFlags)
+	return j.Settings.Command(j.Spec.Masker().Text, words, []string{"app", "strategy", "cases", "length", "time", "disturb"}, settings.ShrinkFlags, settings.DeviceFlags)
 }
 
 // rankedName is an app's address without what changes between runs of it: a loopback server's port.

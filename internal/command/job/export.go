@@ -26,6 +26,10 @@ func (j *Job) Export(recordings []Recording, folder string, withoutProperties bo
 	for _, recording := range recordings {
 		errs = append(errs, gen.Check(j.Spec, recording.Cases))
 		for index, recorded := range recording.Cases {
+			if at := slices.IndexFunc(recorded.Events(), spec.Event.IsDisturbed); at >= 0 {
+				const message = "a disturbed event may rightly have several outcomes, which a Playwright test cannot assert; `guispec replay` runs it"
+				errs = append(errs, &spec.Problem{Place: recorded.Entries[at].Place, Message: message})
+			}
 			name := strings.TrimSuffix(filepath.Base(cmp.Or(recording.File, "events")), filepath.Ext(recording.File))
 			if recorded.Title == "" && len(recording.Cases) > 1 {
 				recorded.Title = fmt.Sprint("string ", index+1)

@@ -69,6 +69,11 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	if err != nil {
 		return nil, err
 	}
+	if kinds := j.Settings.Verify.Disturb; kinds.IsOn() {
+		if _, err := gen.NewPlanner(strategy, kinds); err != nil {
+			return nil, verifier.Wrong(err)
+		}
+	}
 	if j.Settings.Verify.Shard.Count > 1 && !j.Settings.Seeded {
 		return nil, verifier.Wrongf("--shard needs --seed, the same in every shard, or each would run a part of a different run")
 	}

@@ -47,7 +47,7 @@ var (
 	SearchFlags = []string{"strategy", "seed", "cases", "length", "only"}
 	VerifyFlags = []string{"app", "out", "strict"}
 	ShrinkFlags = []string{"no-shrink", "shrink-time"}
-	RunFlags    = []string{"time", "keep-going"}
+	RunFlags    = []string{"time", "keep-going", "disturb"}
 	SensorFlags = []string{"capture", "capture-interface", "pcap", "probe"}
 	SplitFlags  = []string{"workers", "shard"}
 )
@@ -70,6 +70,7 @@ func New() *Settings {
 	flags.Var(list(&s.Search.Only), "only", "use only these widgets or actions, set apart by commas")
 	flags.Var(period(&s.time, 0), "time", "stop searching after this long, such as 30s or 10m")
 	flags.BoolVar(&s.Verify.KeepGoing, "keep-going", false, "go on after a failure, and report each cause once")
+	flags.Var(value{kind: "kinds", set: s.setDisturb}, "disturb", "overlap the app's requests, fail them, or both: races,failures")
 	flags.BoolVar(&s.Verify.NoShrink, "no-shrink", false, "report a failing string as it was found")
 	flags.Var(period(&s.Verify.ShrinkTime, 30*time.Second), "shrink-time", "the budget for shrinking each failure")
 
@@ -180,6 +181,15 @@ func (s *Settings) setClock(text string) error {
 	s.Verify.RealClock = text == "real"
 	if text != "real" && text != "skip" {
 		return errors.New("it is skip or real")
+	}
+	return nil
+}
+
+func (s *Settings) setDisturb(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		if err := s.Verify.Disturb.Add(strings.TrimSpace(name)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -152,6 +152,10 @@ func (e *ensemble) gather(ask func(index int, device mapper.Device) (mapper.Obse
 			download.App = member.Name
 			whole.Downloads = append(whole.Downloads, download)
 		}
+		for _, passage := range parts[index].Passages {
+			passage.App = member.Name
+			whole.Passages = append(whole.Passages, passage)
+		}
 		for _, warning := range parts[index].Warnings {
 			whole.Warnings = append(whole.Warnings, member.Name+": "+warning)
 		}
@@ -261,6 +265,27 @@ func (e *ensemble) Fetch(ctx context.Context, app, reference string) (mapper.Fet
 		return fetcher.Fetch(ctx, app, reference)
 	}
 	return mapper.Fetched{}, fmt.Errorf("%w with %s", mapper.ErrNeed, member.Device.Name())
+}
+
+// Watch implements mapper.Gate. Only the order's own app needs a gate.
+func (e *ensemble) Watch(ctx context.Context, order *mapper.Order) error {
+	return e.each(func(index int, device mapper.Device) error {
+		own := order
+		if order != nil && index != e.indexOf(order.App) {
+			own = &mapper.Order{Takes: order.Takes}
+		}
+		if gate, hasGate := device.(mapper.Gate); hasGate {
+			return gate.Watch(ctx, own)
+		} else if own != nil && own.Nth > 0 {
+			return fmt.Errorf("a disturbance %w with %s", mapper.ErrNeed, device.Name())
+		}
+		return nil
+	})
+}
+
+// Release implements mapper.Gate.
+func (e *ensemble) Release(held mapper.Passage) {
+	e.members[e.indexOf(held.App)].Device.(mapper.Gate).Release(held)
 }
 
 // indexOf returns the place of the member with that name, or else of the first.

@@ -12,6 +12,10 @@
  * @property {boolean} boxes
  * @property {boolean} scrolled wait for scrolling to end
  * @property {boolean} hurry do not settle
+ * @property {number} [watch] the number of the gate's order, under which it answers early with the requests that the turn has begun
+ * @property {boolean} [resume] go on with the observation that did so
+ * @property {string} [parked] the tickets of the requests that the gate holds, which are not waited for
+ * @property {boolean} [outlast] also wait for the long timers that were set under this order
  * @property {Copied} [clipboard] what was last copied in this start of the app
  */
 
@@ -45,6 +49,12 @@ function createAgent(limits, report) {
   /** @type {Copied | undefined} */
   let copied;
   let pasted = false;
+  let told = "";
+  let parked = "";
+  /** @type {(() => void) | null} */
+  let onTold = null;
+  /** @type {Promise<object> | null} */
+  let underWay = null;
   /** Where the page last put a caret. @type {{ field: Element | null, at?: number | null }} */
   let caret = { field: null };
 
@@ -63,6 +73,10 @@ function createAgent(limits, report) {
     report(JSON.stringify({ copied }));
   });
   channel.on("settled", (answer) => onSettled?.(answer));
+  channel.on("told", (requests) => {
+    told += requests;
+    onTold?.();
+  });
   channel.on("shadow", reader.expectShadow);
   channel.on("restyle", reader.invalidateStyles);
   channel.on("dialog", () => report(JSON.stringify(reader.read({}))));
@@ -147,14 +161,16 @@ function createAgent(limits, report) {
   async function settle(look, isCurrent) {
     const settled = { skipped: 0, overdue: "", polls: "" };
     const deadline = performance.now() + look.timeout;
+    let { outlast } = look;
     /** @param {number} wait */
     const runClock = async (wait) => {
       if (!isCurrent()) return;
       const timeout = Math.max(deadline - performance.now(), 0);
       const answer = JSON.parse(await new Promise((resolve) => {
         onSettled = resolve;
-        channel.send("settle", JSON.stringify({ skip: look.skip, timeout, wait, polls: look.polls }));
+        channel.send("settle", JSON.stringify({ skip: look.skip, timeout, wait, polls: look.polls, watch: look.watch, outlast }));
       }));
+      outlast = false;
       settled.skipped += answer.skipped;
       settled.overdue += answer.overdue;
       settled.polls += answer.polls;
@@ -197,21 +213,34 @@ function createAgent(limits, report) {
     return element?.isConnected ? method(element, options) : { obstacle: "it left the page" };
   };
 
+  /** @param {Look} look */
+  async function see(look) {
+    const observation = ++observations;
+    const isCurrent = () => observation === observations;
+    const missed = aim.missed();
+    if (look.clipboard || observation === 1) channel.send("clipboard", look.clipboard && JSON.stringify(look.clipboard));
+    const settled = runsScripts() && !look.hurry ? await settle(look, isCurrent) : {};
+    if (!isCurrent()) return {};
+    channel.send("end");
+    const messaged = messages > 0;
+    const news = { missed, messaged, copied };
+    messages = 0;
+    copied = undefined;
+    return { ...settled, ...news, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
+  }
+
   const methods = {
     /** @param {Look} look */
     async observe(look) {
-      const observation = ++observations;
-      const isCurrent = () => observation === observations;
-      const missed = aim.missed();
-      if (look.clipboard || observation === 1) channel.send("clipboard", look.clipboard && JSON.stringify(look.clipboard));
-      const settled = runsScripts() && !look.hurry ? await settle(look, isCurrent) : {};
-      if (!isCurrent()) return {};
-      channel.send("end");
-      const messaged = messages > 0;
-      const news = { missed, messaged, copied };
-      messages = 0;
-      copied = undefined;
-      return { ...settled, ...news, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
+      if ((look.parked ?? "") !== parked) channel.send("park", (parked = look.parked ?? ""));
+      if (!look.watch) return see(look);
+      const seeing = (look.resume && underWay) || see(look);
+      underWay = null;
+      if (!told) await Promise.race([seeing, new Promise((resolve) => (onTold = () => resolve(null)))]);
+      if (!told) return seeing;
+      const requests = JSON.parse(`[${told.slice(1)}]`);
+      [told, underWay] = ["", seeing];
+      return { told: requests };
     },
 
     aim: onElement(async (element, /** @type {{ id: number, guard: boolean, scroll: boolean, anywhere: boolean, byKeys: boolean }} */ options) => {

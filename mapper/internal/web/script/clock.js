@@ -7,16 +7,18 @@
  * @property {number} due on the page's clock
  * @property {number} period of an interval, or -1
  * @property {number} turn that started it, or 0 for the background
+ * @property {number} cause the turn that started it, also where it is too long to be awaited
  * @property {boolean} isFrame
  * @property {number} offset nominal milliseconds from the turn's input
  * @property {number} press that it follows from, or 0
  * @property {number} native
  * @property {() => void} callback
  *
- * @typedef {{ turn: number, until: number, key: string }} Work
+ * @typedef {{ id: number, turn: number, until: number, key: string, wasParked?: boolean }} Work
  *
  * @typedef {object} Tracker
  * @property {(key?: string, patience?: number) => Work} begin
+ * @property {(work: Work, method: string, address: string, writes: boolean) => void} tell notes a request for the gate
  * @property {(work: Work) => void} resume marks the running code as following from the work
  * @property {(work: Work) => void} end
  * @property {() => void} stir notes that a task was queued
@@ -64,6 +66,16 @@ function installClock(followsElements = false) {
   let nextWork = 0;
   let newestFrame = 0;
   let polls = "";
+  /** The requests of this turn that the gate has not heard of, as JSON with a comma before each. */
+  let untold = "";
+  /** The tickets of those that it holds, each between spaces. */
+  let parked = "";
+  /** The gate's order, and the turn in which that began. */
+  let watch = 0;
+  let watchedSince = 0;
+  const { timeOrigin } = performance;
+  /** @type {(work: Work) => string} */
+  const ticketOf = (work) => `${timeOrigin}:${work.id}`;
   /** @type {Record<string, Timer>} */
   const timers = Object.create(null);
   /** @type {Record<string, Work>} */
@@ -163,7 +175,7 @@ function installClock(followsElements = false) {
     const period = kind === "interval" ? max(delay, 4) : -1;
     const isFrame = kind === "frame";
     /** @type {Timer} */
-    const timer = { id: 0, due: now() + delay, period, turn: awaited ? currentTurn() : 0, isFrame, offset, press: inBackground ? 0 : press, native: 0, callback };
+    const timer = { id: 0, due: now() + delay, period, turn: awaited ? currentTurn() : 0, cause: currentTurn(), isFrame, offset, press: inBackground ? 0 : press, native: 0, callback };
     arm(timer, delay);
     timer.id = timer.native;
     if (isFrame) newestFrame = timer.id;
@@ -287,11 +299,26 @@ function installClock(followsElements = false) {
    * @property {number} timeout
    * @property {number} wait milliseconds to skip, firing every timer on the way
    * @property {string} polls keys of requests that loading does not wait for, each between line breaks
+   * @property {number} [watch] the number of the gate's order, if there is one
+   * @property {boolean} [outlast]
    */
+
+  function adoptLongTimers() {
+    const longest = 10000;
+    for (const id in timers) {
+      const timer = timers[id];
+      if (timer.cause < watchedSince || timer.period >= 0 || timer.isFrame || timer.due > now() + longest) continue;
+      timer.turn = turn;
+      timer.offset = 0;
+    }
+  }
 
   /** @param {Request} request */
   function settle(request) {
     skips = request.skip;
+    if ((request.watch ?? 0) !== watch) watchedSince = turn;
+    watch = request.watch ?? 0;
+    if (request.outlast) adoptLongTimers();
     const waitEnd = now() + request.wait;
     let deadline = realNow() + request.timeout;
     let busyRounds = 0;
@@ -306,6 +333,10 @@ function installClock(followsElements = false) {
       for (const id in works) {
         const work = works[id];
         if (work.turn !== turn || (turn === 1 && work.key && includes(request.polls, "\n" + work.key + "\n"))) continue;
+        if (parked && includes(parked, ` ${ticketOf(work)} `)) {
+          work.wasParked = true;
+          continue;
+        }
         const left = (work.until < deadline ? work.until : deadline) - realNow();
         if (left <= 0) {
           if (turn === 1 && work.key) overdue += work.key + "\n";
@@ -326,6 +357,10 @@ function installClock(followsElements = false) {
     }
 
     function step() {
+      if (watch && untold) {
+        channel.send("told", untold);
+        untold = "";
+      }
       const pending = workAwaitedFor();
       if (pending > 0) return later(step, pending);
       if (stirred && ++busyRounds < 2000) quietRounds = 0;
@@ -376,7 +411,14 @@ function installClock(followsElements = false) {
   channel.on("settle", (text) => settle(parse(text)));
   channel.on("linger", (limit) => linger(+limit || keyTime));
   channel.on("hold", () => (heldUntil = realNow() + 250));
+  channel.on("park", (tickets) => {
+    parked = tickets ?? "";
+    wake();
+  });
   channel.on("end", () => {
+    // What follows from a request that the gate lets go belongs to the turn in which it does.
+    for (const id in works) if (works[id].wasParked && works[id].turn === turn) works[id].turn++;
+    untold = "";
     turn++;
     press++;
     elapsed = 0;
@@ -389,9 +431,14 @@ function installClock(followsElements = false) {
       works[work.id] = work;
       return work;
     },
+    tell(work, method, address, writes) {
+      if (work.turn !== turn) return;
+      untold += `,{"ticket":"${ticketOf(work)}","method":${stringify(method)},"url":${stringify(address)},"writes":${writes},"loads":${turn === 1}}`;
+      if (watch) wake();
+    },
     resume: (work) => resume(work.turn),
     end(work) {
-      delete works[/** @type {Work & { id: number }} */ (work).id];
+      delete works[work.id];
       resume(work.turn);
       wake();
     },

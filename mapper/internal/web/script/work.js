@@ -15,8 +15,9 @@ function watchWork(channel, tracker, followsElements) {
   const { then } = Promise.prototype;
   const { addEventListener, removeEventListener } = EventTarget.prototype;
   const { get: weakGet, set: weakSet } = WeakMap.prototype;
-  const { Request } = window;
-  const { slice } = String.prototype;
+  const { Request, URL } = window;
+  const { slice, toUpperCase } = String.prototype;
+  const { test } = RegExp.prototype;
   const replaceMatches = RegExp.prototype[Symbol.replace];
 
   /**
@@ -77,11 +78,29 @@ function watchWork(channel, tracker, followsElements) {
   let last = { key: "", ended: 0, took: 0, repeats: 0 };
 
   /**
+   * @param {Work} work
+   * @param {string} method
+   * @param {string} address
+   * @param {unknown} body
+   */
+  function tell(work, method, address, body) {
+    const isQuery = typeof body === "string" && apply(test, /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/, [body]);
+    try {
+      const whole = new URL(address, document.baseURI);
+      whole.hash = "";
+      tracker.tell(work, method, whole.href, !isQuery && method !== "GET" && method !== "HEAD");
+    } catch {
+      // The browser sends no request to such an address.
+    }
+  }
+
+  /**
    * Starts a request. One that follows right on its own last answer, again and again or after a long wait, is a poll.
+   * @param {unknown} method
    * @param {string} address
    * @param {unknown} body which is all that tells apart the requests to a single endpoint
    */
-  function request(address, body) {
+  function request(method, address, body) {
     const whole = typeof body === "string" ? `${address} ${body.length} ${apply(slice, body, [0, 200])}` : address;
     const key = apply(replaceMatches, /\d{6,}|\n/g, [whole, "0"]);
     const started = tracker.realNow();
@@ -89,9 +108,10 @@ function watchWork(channel, tracker, followsElements) {
     const work = tracker.begin(key);
     if (repeats > 0 && last.took > 1000) tracker.foundPoll(key);
     if (repeats > 3 || (repeats > 0 && last.took > 1000)) work.turn = 0;
+    tell(work, apply(toUpperCase, "" + (method ?? "GET"), []), address, body);
     const end = () => {
       const ended = tracker.realNow();
-      last = { key, ended, took: ended - started, repeats };
+      last = { key, ended, took: work.wasParked ? 0 : ended - started, repeats };
       tracker.end(work);
     };
     return { work, end };
@@ -101,7 +121,8 @@ function watchWork(channel, tracker, followsElements) {
 
   wrap(window, ["fetch"], (call, _self, values) => {
     const answer = call();
-    return follow(answer, request(values[0] instanceof Request ? values[0].url : "" + values[0], values[1]?.body).end);
+    const given = values[0] instanceof Request ? values[0] : null;
+    return follow(answer, request(values[1]?.method ?? given?.method, given?.url ?? "" + values[0], values[1]?.body).end);
   });
 
   /** @type {(call: () => Promise<unknown>) => unknown} */
@@ -132,16 +153,16 @@ function watchWork(channel, tracker, followsElements) {
     });
   }
 
-  const addresses = new WeakMap();
+  const opened = new WeakMap();
   wrap(XMLHttpRequest.prototype, ["open"], (call, self, values) => {
-    apply(weakSet, addresses, [self, values.length > 2 && !values[2] ? null : "" + values[1]]);
+    apply(weakSet, opened, [self, values.length > 2 && !values[2] ? null : { method: values[0], address: "" + values[1] }]);
     return call();
   });
   wrap(XMLHttpRequest.prototype, ["send"], (call, self, values) => {
-    const address = apply(weakGet, addresses, [self]);
+    const asked = apply(weakGet, opened, [self]);
     call();
-    if (typeof address !== "string") return;
-    const { work, end } = request(address, values[0]);
+    if (!asked) return;
+    const { work, end } = request(asked.method, asked.address, values[0]);
     const progress = () => (self.readyState === 4 ? end() : tracker.resume(work));
     apply(addEventListener, self, ["readystatechange", progress, true]);
     once(self, ["load", "error", "timeout"], () => tracker.resume(work));
