@@ -97,7 +97,7 @@ func (Terminal) disturbed(result *verifier.Result) []string {
 		}
 	}
 	for _, reason := range reasons {
-		lines = append(lines, "  not "+plain(strings.Join(actions[reason], ", "), 300)+": "+reason)
+		lines = append(lines, "  none for "+plain(strings.Join(actions[reason], ", "), 300)+": "+reason)
 	}
 	return lines
 }

@@ -129,7 +129,7 @@ func (s *State) follow(event Event) *Step {
 func (s *Step) reloadsAll(inputs []Input) bool {
 	spec := s.from.model.spec
 	apps := spec.AppNames()
-	return spec.Reloads(s.Action) && (len(apps) < 2 || !slices.ContainsFunc(apps, func(app string) bool {
+	return spec.Reloads(s.Action) && (len(apps) < 2 || names(spec.disturbing.reloading, s.Action.Name) || !slices.ContainsFunc(apps, func(app string) bool {
 		return !slices.ContainsFunc(inputs, func(input Input) bool { return cmp.Or(input.App, apps[0]) == app })
 	}))
 }
@@ -230,25 +230,37 @@ func (o *Outlook) gather(all []seen, tree *snapshot.Tree) Narrowed {
 		}
 	}
 	for _, own := range all {
-		// A field that shows what was typed is still stored with what the course has for it.
-		if own.matches() && own.typed != nil || !own.matches() && own.stays && !o.reloads {
+		stays := !own.matches() && own.stays && !o.reloads
+		// A field may go on showing what was typed, or come to show what the course has for it.
+		if stays && own.typed != nil {
+			next.add(member{state: own.state, isHidden: true, stays: true})
+		}
+		if stays || own.matches() && own.typed != nil {
 			next.add(own.hidden())
 		}
 	}
 	shown := all[first]
 	for _, field := range shown.typed {
 		widget, err := field.Find(tree)
-		if err == nil && widget.Value+widget.Text() != "" && !shown.step.setsTo(field, widget.Value) {
+		if err == nil && widget.Value+widget.Text() != "" && !shown.step.leaves(field, widget.Value) {
 			next.leftovers = append(slices.Clip(next.leftovers), field)
 		}
 	}
 	return Narrowed{Possible: next, Checks: shown.checks}
 }
 
-func (s *Step) setsTo(field Target, text string) bool {
-	assigned := s.assignment(property{field.subject, propertyName{name: "value"}})
-	return assigned != nil && assigned.value == text
+// leaves reports whether the step gives a field that text, or finds it there and gives it none.
+func (s *Step) leaves(field Target, text string) bool {
+	value := property{field.subject, propertyName{name: "value"}}
+	if assigned := s.assignment(value); assigned != nil {
+		return assigned.value == text
+	}
+	before, _ := s.from.read(value) // What cannot be read is no text.
+	return before == text && text != ""
 }
+
+// Reloaded notes that the event has loaded the page anew, whatever its action is.
+func (o *Outlook) Reloaded() { o.reloads, o.leftovers = true, nil }
 
 // Excuse says why an app that fits no course may yet be right, or returns "" if it is wrong. If isBlocked, it took not even the inputs.
 func (o *Outlook) Excuse(tree *snapshot.Tree, isBlocked bool) string {

@@ -81,7 +81,7 @@ func (d *disturber) take(ctx context.Context, t *turn) error {
 		return err
 	}
 	if seen.struck == nil {
-		t.event = t.event.Calm()
+		d.dropDisturbance(t, err)
 	}
 	switch {
 	case err != nil:
@@ -89,13 +89,26 @@ func (d *disturber) take(ctx context.Context, t *turn) error {
 		err = d.recover(ctx, t, seen, outlook)
 	case overlaps || seen.struck != nil:
 		err = d.overlap(ctx, t, seen, overlaps)
+	case !d.judge.possible.IsCertain() && d.driver.tree.Apps == nil && pageOf(t.from.Tree(), "") != pageOf(d.driver.tree, ""):
+		outlook.Reloaded()
+		err = d.judge.narrow(ctx, t, outlook, false)
 	default:
 		err = d.judge.verify(ctx, t)
 	}
-	err = d.excuse(err, outlook)
+	if err = d.excuse(err, outlook); len(d.holds) == 0 {
+		d.spoilt = ""
+	}
 	d.story.hear(d.driver.takePassages())
 	d.teach(t, seen, overlaps)
 	return err
+}
+
+// dropDisturbance takes one that met no request out of the string. Whoever wrote it down is told.
+func (d *disturber) dropDisturbance(t *turn, err error) {
+	if t.event.IsDisturbed() && err == nil && d.plan.counted && !d.plan.generated && d.plan.purpose != exploring {
+		d.v.Warn(t.event.String() + " ran undisturbed, since no such request came to the gate")
+	}
+	t.event = t.event.Calm()
 }
 
 func (d *disturber) admit(ctx context.Context, t *turn) error {
@@ -229,7 +242,9 @@ func (d *disturber) note(t *turn, seen *conduct, input trigger) {
 		}
 		seen.struck = &passage
 		d.story.begin(t.event, passage, len(d.holds) > 0)
-		if passage.Fate.Holds() {
+		if passage.Fate.Fails() {
+			d.count(t.event, func(tally *Disturbed) { tally.Failures++ })
+		} else {
 			d.holds = append(d.holds, hold{
 				Passage: passage, event: t.event, due: len(d.judge.events) + t.event.Disturbance.Span, page: pageOf(input.before, passage.App),
 				hasWritten: slices.ContainsFunc(seen.requests, isStored),

@@ -42,8 +42,8 @@ type finding struct {
 	// isDecisive says that no earlier disturbance can explain it.
 	isDecisive bool
 	// incidents and sentence tell what disturbed its string, if anything did.
-	incidents  []Incident
-	sentence string
+	incidents []Incident
+	sentence  string
 }
 
 func (f *finding) Error() string { return "the app departs from the spec" }

@@ -24,7 +24,6 @@ type recovery struct {
 }
 
 func (d *disturber) recover(ctx context.Context, t *turn, seen conduct, outlook *spec.Outlook) error {
-	d.count(t.event, func(tally *Disturbed) { tally.Failures++ })
 	r := &recovery{disturber: d, conduct: seen, turn: t, outlook: outlook}
 	r.review()
 	if t.event.IsRaw() {
@@ -180,13 +179,15 @@ func (r *recovery) conclude(ctx context.Context, after spec.Aftermath) error {
 	t := r.turn
 	hasStopped := after.IsEmpty() && !r.mishap.WasShownDone || after.IsUndone && r.mishap.IsHalfway()
 	if hasStopped && !r.mishap.IsStored && r.trigger.isLast && r.trigger.Verb != "type" && r.keepsFields() {
+		before := r.driver.tree.App(r.trigger.App).Root
 		isGiven, err := r.giveAgain(ctx, r.trigger, incidentRetry)
 		if err != nil {
 			return err
 		}
 		if isGiven {
-			// Anything but a button that sends may be a toggle, which the second input turns back.
-			isStrict := r.mishap.Writes && r.trigger.widget.Node != nil && (r.trigger.widget.Role == "button" || r.trigger.Verb == "press")
+			// Anything but a button that sends, or that now does nothing at all, may be a toggle which the second input turns back.
+			isIgnored := len(r.driver.passages) == 0 && r.driver.tree.App(r.trigger.App).Root == before
+			isStrict := (r.mishap.Writes || isIgnored) && r.trigger.widget.Node != nil && (r.trigger.widget.Role == "button" || r.trigger.Verb == "press")
 			if err = r.judge.narrow(ctx, t, r.outlook, !isStrict); isStrict || !isMismatch(err) {
 				return err
 			}

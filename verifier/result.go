@@ -113,8 +113,8 @@ type Failure struct {
 	// WholeRun says that a `some` property held in no interval of the run. The events lead to the first.
 	WholeRun bool `json:"whole_run,omitempty"`
 	// Sentence says what went wrong in a disturbed string, and Incidents what its users and the gate did last.
-	Sentence string   `json:"sentence,omitempty"`
-	Incidents  []Incident `json:"incidents,omitempty"`
+	Sentence  string     `json:"sentence,omitempty"`
+	Incidents []Incident `json:"incidents,omitempty"`
 	// Steps starts with the launch.
 	Steps      []Step      `json:"steps"`
 	Timeline   *Timeline   `json:"timeline,omitempty"`

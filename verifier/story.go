@@ -37,7 +37,7 @@ var incidentKinds = []string{
 type story struct {
 	masker spec.Masker
 	// first is the name of the spec's first app, if it names them.
-	first   string
+	first     string
 	incidents []Incident
 	// latest is nil until a request is disturbed.
 	latest *episode

@@ -43,6 +43,8 @@ action ShowList
   post shows = len(open) == 0 && len(issues) > 0 ? "all" : "open"
   goto List
 
+disturb reload with ShowList
+
 // The list
 
 widget labelsLink  = link "Labels"

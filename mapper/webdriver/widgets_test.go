@@ -43,3 +43,15 @@ func TestDevicesFirefoxRefusesADoubleClickWithControl(t *testing.T) {
 	u.click("pad")
 	u.wantText("out", "click")
 }
+
+func TestDevicesGate(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]mapper.Options{"firefox": firefox(), "chromedriver": chromedriver(t)} {
+		t.Run(name, func(t *testing.T) {
+			devicetest.RunGate(t, func(app string) mapper.Device {
+				options.App = app
+				return open(t, options).device
+			})
+		})
+	}
+}
