@@ -72,7 +72,7 @@ func TestAnyCasesSurviveWriting(t *testing.T) {
 func TestParseRefusesABadFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"// nothing":       "e: there are no events in it",
-		"format 2\n???":    "e:1:1: the file has format 2, and this guispec reads up to format 1",
+		"format 3\n???":    "e:1:1: the file has format 3, and this guispec reads up to format 2",
 		"Add post":         "e:1:5: post is a keyword",
 		"format one":       "e:1:1: format needs a number",
 		"case “a”":         "e:1:1: the title has a curly quote",
@@ -106,4 +106,16 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("wrote\n%s\nand then\n%s\n%v", once, asFile(again), err)
 		}
 	})
+}
+
+func TestFormatTwoOpensAndIsWrittenOnlyForADisturbance(t *testing.T) {
+	cases := orPanic(gen.ReadFile("testdata/format2.events"))
+	stored := strings.ReplaceAll(string(orPanic(os.ReadFile("testdata/format2.events"))), "\r\n", "\n")
+	if difference := cmp.Diff(stored, asFile(cases)); difference != "" || cases[0].Entries[1].Disturbance.Span != 2 {
+		t.Error(difference, cases[0].Entries[1])
+	}
+	cases[1].Entries[0].Event = cases[1].Entries[0].Calm()
+	if text := asFile(cases[1:]); !strings.HasPrefix(text, "format 1\n") {
+		t.Error(text)
+	}
 }

@@ -15,7 +15,7 @@ import (
 // device, and returns how many strings and events it wrote. Each starts from start.
 func Generate(ctx context.Context, output io.Writer, strategy Strategy, start *spec.State, count int, title func(number int) string) (strings, events int, err error) {
 	writer := bufio.NewWriterSize(output, 1<<16)
-	fmt.Fprintf(writer, "format %d\n", fileFormat)
+	fmt.Fprintf(writer, "format %d\n", calmFormat)
 	g := &generator{start: &described{state: start}}
 	for ; strings < count && ctx.Err() == nil; strings++ {
 		source := strategy.Begin()

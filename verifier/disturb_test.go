@@ -120,7 +120,7 @@ func TestDisturbedStringsGetTheirVerdicts(t *testing.T) {
 		{"", `disturb after failure notice.text != ""`, `Type("Kim") Add with its reply lost Add Reload Rename(0) with its request refused Reload`, "", "0 0 2 0"},
 		{"bad-silent", `disturb after failure notice.text != ""`, `Mark(0) with its request refused`, "The request of Mark(0) was refused with 500, and the app does not show what the spec wants after a failure.", "0 0 1 0"},
 		{"refetch", "", `Type("Kim") Add with its second request refused Reload`, "", "0 0 1 0"},
-		{"", "", `Reload with its request refused Rename(1) with its reply lost Rename(0)`, "", "0 0 2 0"},
+		{"", "", `Reload with its request refused Rename(1) with its reply lost Rename(0)`, "", "0 0 2 1"},
 	} {
 		t.Run(c.manner+" "+c.events, func(t *testing.T) {
 			t.Parallel()

@@ -72,7 +72,7 @@ func featuresCommand() *cobra.Command {
 	command.Flags().StringVar(&options.Spec, "spec", "", "the `spec` for scenarios that choose none")
 	command.Flags().StringVarP(&options.Tags, "tags", "t", "", "run the scenarios that match a `filter`: @a,@b for either, @a && @b for both, ~@a for not")
 	command.Flags().StringVarP(&options.Format, "format", "f", "", "godog's `formatters`, such as pretty or cucumber:FILE, set apart by commas")
-	offer(command, flags, settings.VerifyFlags, []string{"seed", "only", "workers"}, settings.ShrinkFlags, settings.SensorFlags, settings.DeviceFlags)
+	offer(command, flags, settings.VerifyFlags, []string{"seed", "only", "disturb", "workers"}, settings.ShrinkFlags, settings.SensorFlags, settings.DeviceFlags)
 	return command
 }
 
