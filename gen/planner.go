@@ -62,6 +62,8 @@ type Lesson struct {
 	// App is that of its last input, which IsRepeatable if it is a click or Enter.
 	App                      string
 	IsRepeatable, LeavesPage bool
+	// IsUndone says that a request failed, and the app showed the event as not done.
+	IsUndone bool
 	// IsDoubtful says that nothing can be held against the app until a reload, and IsUndecided that the string ends for that.
 	IsDoubtful, IsUndecided bool
 }
@@ -116,6 +118,8 @@ type Planned struct {
 	latest plan
 	// doubted counts the events since the app could last be judged.
 	doubted int
+	// isUndone is that of the latest lesson.
+	isUndone bool
 }
 
 // Begin wraps the source of the string with that number.
@@ -125,7 +129,7 @@ func (p *Planner) Begin(number int, source Source) *Planned {
 
 // Learn takes in what became of the string's latest event.
 func (p *Planned) Learn(lesson Lesson) {
-	p.doubted++
+	p.doubted, p.isUndone = p.doubted+1, lesson.IsUndone
 	if !lesson.IsDoubtful {
 		p.doubted = 0
 	}
@@ -178,7 +182,8 @@ func (p *Planned) Next(state *spec.State) (spec.Event, error) {
 // disturb chooses a plan for an event, and notes the events that are to follow it.
 func (p *Planned) disturb(state *spec.State, event spec.Event, known *Lesson) spec.Disturbance {
 	step, next, err := follow(state, event)
-	if err != nil {
+	// Where an event changes nothing, done looks like not done.
+	if err != nil || next.Hash() == state.Hash() && p.numbers.IntN(4) > 0 {
 		return spec.Disturbance{}
 	}
 	var best plan
@@ -200,13 +205,14 @@ func (p *Planned) disturb(state *spec.State, event spec.Event, known *Lesson) sp
 		if p.tried[best] > 1 && p.numbers.IntN(3) == 0 {
 			chosen.Span, p.due = 2, append(p.due, p.partner([]string{best.partner, event.Action}[p.numbers.IntN(2)], event))
 		}
-	case best.Fate.Fails() && p.numbers.IntN(2) == 0:
+	case best.Fate.Fails() && p.numbers.IntN(3) > 0:
+		// Doing again what showed as done would mend what a reload is to find.
 		p.due = append(p.due, func(state *spec.State) (spec.Event, bool) {
 			allowed, _ := state.Allows(event)
-			return event, allowed
+			return event, allowed && p.isUndone
 		})
 	}
-	if (known.writes() || p.known[best.partner].writes()) && (p.due == nil || p.numbers.IntN(4) > 0) {
+	if (known.writes() || p.known[best.partner].writes()) && (best.partner == "" || p.tried[best] == 1 || p.numbers.IntN(4) > 0) {
 		p.due = append(p.due, p.reload)
 	}
 	return chosen

@@ -290,6 +290,7 @@ func (d *disturber) teach(t *turn, seen conduct, overlaps bool) {
 	app := seen.trigger.App
 	lesson := gen.Lesson{
 		Action: t.event.Action, App: app, LastInput: seen.lastInput, IsRepeatable: seen.trigger.IsRepeatable(), IsDoubtful: d.judge.possible.IsDoubtful(),
+		IsUndone: t.event.Disturbance.Undone,
 		LeavesPage: !overlaps && pageOf(seen.trigger.before, app) != pageOf(d.driver.tree, app) || slices.ContainsFunc(t.inputs, func(input spec.Input) bool {
 			return input.LeavesPage() || input.Verb == "wait"
 		}),

@@ -57,6 +57,8 @@ func (v *Verifier) reportDisturbed() {
 	for _, action := range v.spec.Actions {
 		v.result.disturbed(action.Name).Exempt = v.spec.Exempts(action.Name)
 	}
+	place := func(own *Disturbed) int { return slices.Index(v.spec.Actions, v.spec.ActionNamed(own.Action)) }
+	slices.SortFunc(v.result.Disturbed, func(a, b *Disturbed) int { return place(a) - place(b) })
 	if v.coverage.sought == nil && v.spec.Actions != nil {
 		return
 	}
