@@ -3,7 +3,6 @@ package gen
 import (
 	"slices"
 
-	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -13,7 +12,7 @@ func unrest(events []spec.Event) []int {
 	for _, event := range events {
 		if own := event.Disturbance; own.IsSome() {
 			count, weight = count+1, weight+own.Nth+own.Span
-			if own.Fate == mapper.Drop || own.Fate == mapper.LoseReply {
+			if own.Fate.Fails() && own.Fate != spec.Failures[0] {
 				weight++
 			}
 		}
@@ -45,7 +44,7 @@ func (s *shrinker) calm() bool {
 		shorter, earlier, refused := own, own, own
 		shorter.Span, earlier.Nth = max(own.Span-1, 0), min(own.Nth, 1)
 		if own.Fate.Fails() {
-			refused.Fate = mapper.Refuse
+			refused.Fate = spec.Failures[0]
 		}
 		for _, plainer := range []spec.Disturbance{{}, shorter, earlier, refused} {
 			candidate := slices.Clone(s.best.events)

@@ -6,9 +6,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
@@ -34,30 +32,31 @@ func (d *Disturb) Add(name string) error {
 // IsOn reports whether it makes any.
 func (d Disturb) IsOn() bool { return d.Races || d.Failures }
 
-var (
-	holds    = []mapper.Fate{mapper.HoldRequest, mapper.HoldReply}
-	failures = []mapper.Fate{mapper.Refuse, mapper.Drop, mapper.LoseReply}
-)
-
 // Guess draws a disturbance, or none, for an event of which nothing is known.
 func (d Disturb) Guess(isRepeatable bool, numbers *rand.Rand) spec.Disturbance {
 	nth := 1 + numbers.IntN(5)/4
 	switch draw := numbers.IntN(12); {
 	case draw < 3 && d.Failures:
-		return spec.Disturbance{Fate: failures[draw], Nth: nth}
+		return spec.Disturbance{Fate: spec.Failures[draw], Nth: nth}
 	case draw >= 3 && draw < 5 && d.Races:
-		return spec.Disturbance{Fate: holds[draw-3], Nth: nth, Span: 1 + numbers.IntN(2)}
+		return spec.Disturbance{Fate: spec.Holds[draw-3], Nth: nth, Span: 1 + numbers.IntN(2)}
 	case draw == 5 && d.Races && isRepeatable:
 		return spec.Repetition
 	}
 	return spec.Disturbance{}
 }
 
+// Request is one that an event has made. Loads says that a new page made it.
+type Request struct {
+	Path          string
+	Writes, Loads bool
+}
+
 // Lesson is what became of an event.
 type Lesson struct {
 	Action string
 	// Requests is nil unless the event ran undisturbed. Those from LastInput on are of its last input.
-	Requests  []mapper.Passage
+	Requests  []Request
 	LastInput int
 	// App is that of its last input, which IsRepeatable if it is a click or Enter.
 	App                      string
@@ -219,7 +218,7 @@ func (p *Planned) disturb(state *spec.State, event spec.Event, known *Lesson) sp
 }
 
 func (l *Lesson) writes() bool {
-	return l != nil && slices.ContainsFunc(l.Requests, func(request mapper.Passage) bool { return request.Writes })
+	return l != nil && slices.ContainsFunc(l.Requests, func(request Request) bool { return request.Writes })
 }
 
 // offer gives each plan that an event can have a weight.
@@ -234,13 +233,13 @@ func (p *Planned) offer(step *spec.Step, next *spec.State, known *Lesson, offer 
 	}
 	for index, request := range known.Requests[:min(len(known.Requests), spec.MostRequests)] {
 		weight := map[bool]float64{true: 3, false: 1}[request.Writes]
-		for _, fate := range failures {
+		for _, fate := range spec.Failures {
 			// An app cannot tell a read whose reply is lost from one that is dropped, and neither can its server.
-			if p.kinds.Failures && (fate != mapper.LoseReply || request.Writes) {
+			if p.kinds.Failures && (!fate.Reaches() || request.Writes) {
 				offer(plan{action: action, Disturbance: spec.Disturbance{Fate: fate, Nth: index + 1}}, weight)
 			}
 		}
-		for _, fate := range holds {
+		for _, fate := range spec.Holds {
 			if !p.kinds.Races || request.Loads {
 				continue
 			}
@@ -248,7 +247,7 @@ func (p *Planned) offer(step *spec.Step, next *spec.State, known *Lesson, offer 
 				offer(plan{action: action, Disturbance: spec.Disturbance{Fate: fate, Nth: index + 1}}, 0.5)
 			}
 			// What an app reads after its own write and another's is in no order of the two events.
-			readsLater := (hasWritten || request.Writes && fate == mapper.HoldReply) && !known.Requests[len(known.Requests)-1].Writes
+			readsLater := (hasWritten || request.Writes && fate.Reaches()) && !known.Requests[len(known.Requests)-1].Writes
 			for _, partner := range p.actions {
 				if worth := partners[partner.Name]; worth > 0 && index >= known.LastInput && (!readsLater || p.known[partner.Name].App == known.App) {
 					offer(plan{action, partner.Name, spec.Disturbance{Fate: fate, Nth: index + 1, Span: 1}}, worth)
@@ -288,12 +287,12 @@ func meet(some, others []string) bool {
 	return slices.ContainsFunc(some, func(own string) bool { return slices.Contains(others, own) })
 }
 
-// recordPattern matches the end of an address that names one record, or asks for some.
-var recordPattern = regexp.MustCompile(`/[^/]*[0-9].*|\?.*`)
+// recordPattern matches the end of an address that names one record.
+var recordPattern = regexp.MustCompile(`/[^/]*[0-9].*`)
 
 func resources(lesson *Lesson) (paths []string) {
 	for _, request := range lesson.Requests {
-		paths = append(paths, recordPattern.ReplaceAllString(strings.TrimPrefix(request.URL, mapper.OriginOf(request.URL)), ""))
+		paths = append(paths, recordPattern.ReplaceAllString(request.Path, ""))
 	}
 	return paths
 }
@@ -315,7 +314,7 @@ func (p *Planned) partner(name string, first spec.Event) func(*spec.State) (spec
 			event, found, _ = p.sample(state, p.spec.ActionNamed(name), p.numbers)
 		}
 		if known := p.known[name]; p.tried[p.latest] > 1 && len(known.Requests) > known.LastInput && known.LastInput < spec.MostRequests && p.numbers.IntN(5) == 0 {
-			event.Disturbance = spec.Disturbance{Fate: holds[p.numbers.IntN(len(holds))], Nth: known.LastInput + 1}
+			event.Disturbance = spec.Disturbance{Fate: spec.Holds[p.numbers.IntN(len(spec.Holds))], Nth: known.LastInput + 1}
 		}
 		return event, found
 	}

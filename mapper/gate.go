@@ -43,6 +43,9 @@ func (f Fate) Holds() bool { return f == HoldRequest || f == HoldReply }
 // Fails reports whether the app sees the request fail.
 func (f Fate) Fails() bool { return f >= Refuse }
 
+// Reaches reports whether the server gets the request without a Release.
+func (f Fate) Reaches() bool { return f == Pass || f == HoldReply || f == LoseReply }
+
 // Passage is a request that has come to the gate.
 type Passage struct {
 	App         string
@@ -53,6 +56,3 @@ type Passage struct {
 	// Ticket tells it from others.
 	Ticket string
 }
-
-// Reaches reports whether the server gets it without a Release.
-func (p Passage) Reaches() bool { return p.Fate == Pass || p.Fate == HoldReply || p.Fate == LoseReply }

@@ -26,6 +26,12 @@ type Disturbance struct {
 // Repetition is the disturbance of an impatient second click.
 var Repetition = Disturbance{Fate: mapper.HoldRequest, Nth: 1, Repeats: true}
 
+// The fates that hold a request, and those that fail it, the plainest first.
+var (
+	Holds    = []mapper.Fate{mapper.HoldRequest, mapper.HoldReply}
+	Failures = []mapper.Fate{mapper.Refuse, mapper.Drop, mapper.LoseReply}
+)
+
 // MostRequests is the highest Nth.
 const MostRequests = 9
 

@@ -253,7 +253,7 @@ func (d *disturber) note(t *turn, seen *conduct, input trigger) {
 	}
 }
 
-func isStored(request mapper.Passage) bool { return request.Writes && request.Reaches() }
+func isStored(request mapper.Passage) bool { return request.Writes && request.Fate.Reaches() }
 
 // pageOf tells an app's documents apart.
 func pageOf(tree *snapshot.Tree, app string) int64 {
@@ -296,7 +296,10 @@ func (d *disturber) teach(t *turn, seen conduct, overlaps bool) {
 		}),
 	}
 	if !overlaps && seen.struck == nil {
-		lesson.Requests = append([]mapper.Passage{}, seen.requests...)
+		lesson.Requests = []gen.Request{}
+		for _, request := range seen.requests {
+			lesson.Requests = append(lesson.Requests, gen.Request{Path: pathOf(request), Writes: request.Writes, Loads: request.Loads})
+		}
 	}
 	d.plan.learn(lesson)
 }

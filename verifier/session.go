@@ -133,10 +133,10 @@ func (s *Session) giveVerdict(failure *Failure, cause error) {
 		record.Verdict, record.Failure = Fail, slices.Index(failures, met[0])+1
 	case w.finding != nil:
 		record.Note = "The last step did not fail again on the real clock."
-	case w.undecided != nil:
-		record.Note = "It ended here: " + w.undecided.Error() + "."
+	case w.undecided != "":
+		record.Note = "It ended here: " + w.undecided + "."
 		if !w.plan.generated && !w.plan.purpose.isRaw() {
-			w.v.Warn(record.Title + " has no verdict on its last event: " + w.undecided.Error())
+			w.v.Warn(record.Title + " has no verdict on its last event: " + w.undecided)
 		}
 	}
 }

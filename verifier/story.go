@@ -61,11 +61,13 @@ func (s *story) tell(kind, app, text string) {
 	s.incidents = append(s.incidents[max(len(s.incidents)-most+1, 0):], Incident{Kind: kind, App: cmp.Or(app, s.first), Text: clip(s.masker.Text(text), 200)})
 }
 
-// methodAndPath leaves out the query, which may hold a token.
-func methodAndPath(request mapper.Passage) string {
+// pathOf leaves out the query, which may hold a token.
+func pathOf(request mapper.Passage) string {
 	path, _, _ := strings.Cut(strings.TrimPrefix(request.URL, originOf(request.URL)), "?")
-	return request.Method + " " + path
+	return path
 }
+
+func methodAndPath(request mapper.Passage) string { return request.Method + " " + pathOf(request) }
 
 func (s *story) hear(requests []mapper.Passage) {
 	for _, request := range requests {

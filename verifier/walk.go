@@ -32,8 +32,8 @@ type walk struct {
 	finding *finding
 	// obstacle is why the last raw event was left out.
 	obstacle string
-	// undecided is set once a disturbance has ended the string with no verdict.
-	undecided *undecided
+	// undecided says why a disturbance has ended the string with no verdict, if one has.
+	undecided string
 }
 
 // turn gathers what one event did, as far as it got. The launch is a turn with no event.
@@ -146,7 +146,7 @@ func (w *walk) release() { w.driver.release() }
 // follow runs a source's events until it ends or the app fails. It returns gen.ErrStuck at a dead end.
 func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) error {
 	for w.finding == nil && (stop == nil || !stop()) {
-		if w.undecided != nil && w.plan.generated {
+		if w.undecided != "" && w.plan.generated {
 			break
 		}
 		done, phrase := len(w.judge.events), w.recorder.phrase
@@ -179,8 +179,8 @@ func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) 
 
 // step takes one event through its turn. One that is refused or left out is no part of the string.
 func (w *walk) step(ctx context.Context, event spec.Event) error {
-	if w.undecided != nil {
-		return &forbidden{len(w.judge.events), w.undecided.Error()}
+	if w.undecided != "" {
+		return &forbidden{len(w.judge.events), w.undecided}
 	}
 	event.Disturbance.Undone = false
 	t := &turn{event: event, from: w.judge.state}
@@ -209,7 +209,7 @@ func (w *walk) stepAtRest(ctx context.Context, event spec.Event) error {
 	if err := w.rest(ctx); err != nil || w.finding != nil {
 		return err
 	}
-	if allowed, err := w.judge.state.Allows(event); w.plan.generated && (w.undecided != nil || !allowed && err == nil) {
+	if allowed, err := w.judge.state.Allows(event); w.plan.generated && (w.undecided != "" || !allowed && err == nil) {
 		return nil
 	}
 	return w.step(ctx, event)
@@ -217,7 +217,7 @@ func (w *walk) stepAtRest(ctx context.Context, event spec.Event) error {
 
 // rest ends a race that is still open, and makes what that shows the last turn's.
 func (w *walk) rest(ctx context.Context) error {
-	if w.hasFailed() || w.undecided != nil {
+	if w.hasFailed() || w.undecided != "" {
 		return nil
 	}
 	found, err := sortOut(w.noteUndecided(w.disturber.rest(ctx)))
@@ -234,7 +234,7 @@ func (w *walk) noteUndecided(err error) error {
 	if !isUndecided {
 		return err
 	}
-	w.undecided = ending
+	w.undecided = ending.Error()
 	w.disturber.count(w.disturber.story.latest.event, func(tally *Disturbed) { tally.Undecided++ })
 	if w.plan.learn != nil {
 		w.plan.learn(gen.Lesson{IsUndecided: true})
@@ -293,7 +293,7 @@ func (w *walk) replay(ctx context.Context, events []spec.Event) error {
 // probe evaluates every guard on the last state. A search does so in choosing an
 // event, so a replay must too if it is to repeat a guard that fails on the app's value.
 func (w *walk) probe(ctx context.Context) error {
-	if err := w.rest(ctx); err != nil || !w.v.guardsOnApp || w.undecided != nil {
+	if err := w.rest(ctx); err != nil || !w.v.guardsOnApp || w.undecided != "" {
 		return err
 	}
 	return w.follow(ctx, w.judge.tryGuards, nil)
@@ -301,7 +301,7 @@ func (w *walk) probe(ctx context.Context) error {
 
 // linger lets time pass at the end of a string, since an exception in a long timer would otherwise never show. Only crashes count.
 func (w *walk) linger(ctx context.Context) error {
-	if w.hasFailed() || w.undecided != nil || len(w.judge.events) == 0 || !w.driver.takes("wait") {
+	if w.hasFailed() || w.undecided != "" || len(w.judge.events) == 0 || !w.driver.takes("wait") {
 		return nil
 	}
 	err := w.blameLast(w.driver.linger(ctx))

@@ -176,9 +176,10 @@ action Save on Form
   check stored == records
   goto  List  when valid
 
+// A new record counts as changed once a field was touched, also if that was put back.
 action Cancel on Form
   do    click cancel
-  do    click yes  when changed
+  do    click yes  when changed || editing < 0 && yes.visible
   check stored == records
   goto  List
 

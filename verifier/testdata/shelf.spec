@@ -12,8 +12,8 @@ widget rows.edit  = button "Edit"
 
 ready len(rows) == 2
 
-state  books = [{title: "Emma", read: false}, {title: "Dune", read: false}]
-state  query = ""
+state books = [{title: "Emma", read: false}, {title: "Dune", read: false}]
+state query = ""
 define found = filter(indices(books), books[#].title contains query)
 
 expect rows.title.text   = map(found, books[#].title)
