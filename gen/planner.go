@@ -172,17 +172,22 @@ func (p *Planned) Next(state *spec.State) (spec.Event, error) {
 		return event, err
 	}
 	p.length++
-	if known := p.known[event.Action]; known != nil && p.doubted == 0 && !p.spec.Exempts(event.Action) && p.numbers.IntN(3) > 0 {
+	if known := p.known[event.Action]; known != nil && p.doubted == 0 && p.hasRoom(known) && !p.spec.Exempts(event.Action) && p.numbers.IntN(3) > 0 {
 		event.Disturbance = p.disturb(state, event, known)
 	}
 	return event, nil
+}
+
+// hasRoom reports whether the string can still take the reload that would show what became of a write.
+func (p *Planned) hasRoom(known *Lesson) bool {
+	return !known.writes() || p.length < max(p.options.Length, 2)
 }
 
 // disturb chooses a plan for an event, and notes the events that are to follow it.
 func (p *Planned) disturb(state *spec.State, event spec.Event, known *Lesson) spec.Disturbance {
 	step, next, err := follow(state, event)
 	// Where an event changes nothing, done looks like not done.
-	if err != nil || next.Hash() == state.Hash() && p.numbers.IntN(4) > 0 {
+	if err != nil || storesNothing(state, step, next) && p.numbers.IntN(4) > 0 {
 		return spec.Disturbance{}
 	}
 	var best plan
@@ -215,6 +220,19 @@ func (p *Planned) disturb(state *spec.State, event spec.Event, known *Lesson) sp
 		p.due = append(p.due, p.reload)
 	}
 	return chosen
+}
+
+// storesNothing reports whether a step leaves the state as it was, or sets variables and only to what they held.
+func storesNothing(state *spec.State, step *spec.Step, next *spec.State) bool {
+	before, after, sets := state.Values(), next.Values(), false
+	for _, assignment := range step.Assignments() {
+		index := slices.IndexFunc(before, func(own spec.Reading) bool { return own.What == assignment.Root })
+		if assignment.IsVariable && !spec.Equal(before[index].Value, after[index].Value) {
+			return false
+		}
+		sets = sets || assignment.IsVariable
+	}
+	return sets || next.Hash() == state.Hash()
 }
 
 func (l *Lesson) writes() bool {

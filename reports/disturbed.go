@@ -75,10 +75,12 @@ func whyUndisturbed(own *verifier.Disturbed) string {
 		return ""
 	case own.Exempt:
 		return "exempt"
+	case own.Events == 0:
+		return "never ran under the gate"
 	case own.Requests == 0:
 		return "made no request"
 	}
-	return "no chance came"
+	return "the next event had to wait, or it ran too seldom"
 }
 
 func (Terminal) disturbed(result *verifier.Result) []string {

@@ -83,9 +83,10 @@ func spaced(pattern string) *regexp.Regexp {
 }
 
 var (
-	disturbanceStart   = spaced(`^with its\b`)
+	disturbanceStart   = spaced(`^with (?:its|(?:the )?(?:request|reply|response))\b`)
 	disturbancePattern = spaced(`^with its (?:(last input repeated)|(?:(` + strings.Join(ordinals[:], "|") + `) )?` +
 		`(?:(request held|reply held) (to the last|until after the next(?: two\b)?)|(request refused|request dropped|reply lost)))\b`)
+	longerSpan     = spaced(`^ (?:one|three|four|five|\d+)(?:\s|$)`)
 	errDisturbance = errors.New("expected a disturbance: with its request (or reply) held until after the next, until after the next two, or to the last; " +
 		"with its request refused; with its request dropped; with its reply lost; or with its last input repeated. An ordinal up to ninth may follow its")
 )
@@ -97,7 +98,7 @@ func readDisturbance(text string) (Disturbance, int, error) {
 	}
 	match := disturbancePattern.FindStringSubmatch(text)
 	switch {
-	case match == nil:
+	case match == nil || longerSpan.MatchString(text[len(match[0]):]):
 		return Disturbance{}, 0, errDisturbance
 	case match[1] != "":
 		return Repetition, len(match[0]), nil
@@ -118,7 +119,7 @@ func CutDisturbance(text string) (before string, disturbance Disturbance, err er
 	}
 	disturbance, length, err := readDisturbance(text[at:])
 	if err != nil || strings.TrimSpace(text[at+length:]) != "" {
-		return text, Disturbance{}, errDisturbance
+		return strings.TrimSpace(text[:at]), Disturbance{}, errDisturbance
 	}
 	return strings.TrimSpace(text[:at]), disturbance, nil
 }

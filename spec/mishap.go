@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/guispec/guispec/snapshot"
@@ -12,6 +13,8 @@ type Mishap struct {
 	Given []Input
 	// Writes says that the request may change what the server holds, and IsStored that the server got this or another such request.
 	Writes, IsStored bool
+	// Loads says that a new page made it as it started.
+	Loads bool
 	// IsRetried says that the app has made the request again by itself.
 	IsRetried bool
 	// WasShownDone says that an earlier snapshot showed the event as done, perhaps by a notice that has gone since.
@@ -77,7 +80,8 @@ func (o *Outlook) AfterMishap(mishap Mishap, tree *snapshot.Tree) (Aftermath, er
 	next.reloads = false
 	next.isUnsaved = next.isUnsaved || after.IsUndone && mishap.IsStored
 	// What a read that failed would have brought may be missed by any later event.
-	next.isAdrift = next.isAdrift || after.IsUndone && mishap.IsHalfway() || after.IsDone && !mishap.Writes && !mishap.IsRetried
+	next.isAdrift = next.isAdrift || after.IsUndone && mishap.IsHalfway() || !mishap.Writes && !mishap.IsRetried && (after.IsDone || mishap.Loads) ||
+		after.IsUndone && o.courses[0].step.from.view.isBlankedIn(tree)
 	switch {
 	case !after.IsUndone:
 		after.Narrowed = next.gather(done, tree)
@@ -93,6 +97,20 @@ func (o *Outlook) AfterMishap(mishap Mishap, tree *snapshot.Tree) (Aftermath, er
 		after.Garbled = garbled(done[0], undone[0], mishap)
 	}
 	return after, nil
+}
+
+// isBlankedIn reports whether a later snapshot has lost the text of a compared widget, which a later line may read.
+func (v *view) isBlankedIn(tree *snapshot.Tree) bool {
+	later := v.model.view(tree)
+	hasText := func(in *view, declared *widget) bool {
+		widgets, _ := in.resolve(declared.static) // Whoever reads it reports a widget with several matches.
+		return slices.ContainsFunc(widgets, func(shown snapshot.Widget) bool {
+			return shown.Node != nil && !shown.States.Has(snapshot.Field) && shown.Role != "alert" && shown.Text() != ""
+		})
+	}
+	return slices.ContainsFunc(v.model.spec.compared, func(declared *widget) bool {
+		return declared.static != nil && hasText(v, declared) && !hasText(later, declared)
+	})
 }
 
 // lacksOnlyNotice reports whether all is as if done but for check lines, such as one about a toast. One that asks the server for an unsent write is no such.
@@ -123,6 +141,9 @@ func (s seen) announces() bool {
 	})
 }
 
+// zeroPattern matches the count of a list that was cleared.
+var zeroPattern = regexp.MustCompile(`^\D*0[^1-9]*$`)
+
 // garbled leaves out what is blank or still as it was, since an app may clear a part of its screen or stop short of one.
 func garbled(done, undone seen, mishap Mishap) []Check {
 	if failed := done.failed(); !slices.ContainsFunc(failed, func(check Check) bool { return check.Kind != KindCheck }) {
@@ -141,6 +162,9 @@ func garbled(done, undone seen, mishap Mishap) []Check {
 			return false
 		}
 		items, isList := check.Actual.([]any)
+		if text, _ := check.Actual.(string); !mishap.Writes && zeroPattern.MatchString(text) {
+			return true
+		}
 		return !slices.Contains([]Kind{KindPost, KindUnchanged, KindExpect}, check.Kind) || check.Actual == "" || isList && len(items) == 0 ||
 			slices.ContainsFunc(earlier.checks, func(old Check) bool { return isSame(old) && Equal(old.Actual, check.Actual) })
 	})

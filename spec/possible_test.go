@@ -192,11 +192,13 @@ func TestADisturbanceIsReadAsItIsWritten(t *testing.T) {
 
 func TestWrongDisturbancesAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"Add with its reply refused":                    "1:5: expected a disturbance",
-		"Add with its tenth request dropped":            "1:5: expected a disturbance",
-		"Add with its reply held":                       "1:5: expected a disturbance",
-		"with its reply lost":                           "follows it on the same line",
-		"Add with its reply lost with its request held": "1:25: an event has one disturbance",
+		"Add with its reply refused":                         "1:5: expected a disturbance",
+		"Add with its tenth request dropped":                 "1:5: expected a disturbance",
+		"Add with request dropped":                           "1:5: expected a disturbance",
+		"Add with its reply held until after the next three": "1:5: expected a disturbance",
+		"Add with its reply held":                            "1:5: expected a disturbance",
+		"with its reply lost":                                "follows it on the same line",
+		"Add with its reply lost with its request held":      "1:25: an event has one disturbance",
 	} {
 		_, _, err := ParseEvents(Place{Line: 1}, line)
 		wantError(t, err, want)

@@ -79,8 +79,10 @@ func (c *coverage) count(t *turn) {
 			}
 		}
 	}
-	if t.step != nil {
+	if t.step != nil || t.event.Disturbance.Undone {
 		c.actions[t.event.Action] = true
+	}
+	if t.step != nil {
 		add(t.step.Action.Place)
 		for _, assignment := range t.step.Assignments() {
 			add(assignment.Place)

@@ -283,7 +283,9 @@ func (d *disturber) excuse(err error, outlook *spec.Outlook) error {
 
 // teach tells the planner what a turn has shown.
 func (d *disturber) teach(t *turn, seen conduct, overlaps bool) {
-	d.count(t.event, func(tally *Disturbed) { tally.Requests += len(seen.requests) })
+	d.count(t.event, func(tally *Disturbed) {
+		tally.Events, tally.Requests = tally.Events+1, tally.Requests+len(seen.requests)
+	})
 	if d.plan.learn == nil || seen.trigger.before == nil {
 		return
 	}

@@ -10,7 +10,8 @@ import (
 type Disturbed struct {
 	// Action is empty for raw events.
 	Action string `json:"action,omitempty"`
-	// Requests counts those that came to the gate.
+	// Events counts those that ran, and Requests those of theirs that came to the gate.
+	Events   int `json:"events"`
 	Requests int `json:"requests"`
 	// Overlaps counts its events that a later one was made across.
 	Overlaps int `json:"overlaps"`
@@ -28,6 +29,7 @@ func (d Disturbed) Tried() int { return d.Overlaps + d.Repeats + d.Failures }
 // Add adds another's counts.
 func (d *Disturbed) Add(other *Disturbed) {
 	d.Requests, d.Overlaps, d.Repeats = d.Requests+other.Requests, d.Overlaps+other.Overlaps, d.Repeats+other.Repeats
+	d.Events += other.Events
 	d.Failures, d.Undecided, d.Exempt = d.Failures+other.Failures, d.Undecided+other.Undecided, d.Exempt || other.Exempt
 }
 

@@ -60,6 +60,7 @@ func (r *recovery) review() {
 	r.requests = append(r.requests, later...)
 	failed := *r.struck
 	r.mishap.Given, r.mishap.Writes, r.mishap.IsStored = r.turn.given, failed.Writes, slices.ContainsFunc(r.requests, isStored)
+	r.mishap.Loads = failed.Loads
 	isPast := false
 	for _, request := range r.requests {
 		isSame := request.Method == failed.Method && request.URL == failed.URL
@@ -115,10 +116,10 @@ func (r *recovery) newDialog() snapshot.Widget {
 	return snapshot.Widget{}
 }
 
-// judgeOutcome fails an app that shows what belongs neither to the event done nor to it not done, where all depended on that one write.
+// judgeOutcome fails an app that shows what belongs neither to the event done nor to it not done, where all depended on that one request.
 func (r *recovery) judgeOutcome(ctx context.Context, first spec.Aftermath) (after spec.Aftermath, err error) {
 	isPlain := r.mishap.IsRetried || r.struck.Fate != mapper.LoseReply && !r.mishap.IsHalfway()
-	isStrict := isPlain && r.mishap.Writes && !r.hasOtherWrite && (len(first.Garbled) > 0 || r.mishap.IsRetried)
+	isStrict := isPlain && !r.mishap.Loads && !r.hasOtherWrite && (len(first.Garbled) > 0 || r.mishap.IsRetried)
 	err = r.driver.persist(ctx, func() (failed []spec.Check, _ bool, err error) {
 		if after, err = r.outlook.AfterMishap(r.mishap, r.driver.tree); isStrict && len(after.Garbled) > 0 {
 			failed = after.Garbled
@@ -136,7 +137,7 @@ func (r *recovery) demand(ctx context.Context, required []spec.Check, after spec
 		if failures(required) != nil {
 			required, err = r.turn.from.AfterFailure(r.driver.tree)
 		}
-		if failed = failures(required); failed == nil && !mayHaveWorked {
+		if failed = failures(required); failed == nil && !mayHaveWorked && r.retryControl() == nil {
 			failed = r.stuck()
 		}
 		return failed, false, err
@@ -162,6 +163,39 @@ func (r *recovery) stuck() []spec.Check {
 	return unusable(r.trigger.Input, "it stays disabled or busy after the failure", now.Node)
 }
 
+var retryPattern = regexp.MustCompile(`(?i)\b(retry|resend|again)\b`)
+
+// retryControl returns one that has come with the failure and offers to try again, or nil.
+func (r *recovery) retryControl() *snapshot.Node {
+	for _, widget := range r.driver.tree.App(r.trigger.App).Widgets() {
+		if widget.IsControl() && isReady(widget) && retryPattern.MatchString(widget.Name) && widgetWith(r.trigger.before, widget.Handle).Node == nil {
+			return widget.Node
+		}
+	}
+	return nil
+}
+
+// retry goes on with an event that has stopped on its way, as its user would. It reports whether it has, and if so whether the event must now be done.
+func (r *recovery) retry(ctx context.Context, after spec.Aftermath) (isGiven, isStrict bool, err error) {
+	hasStopped := after.IsEmpty() && !r.mishap.WasShownDone || after.IsUndone && r.mishap.IsHalfway()
+	if control := r.retryControl(); control != nil && (hasStopped || r.stuck() != nil) {
+		r.story.tell(incidentRetry, r.trigger.App, "click "+control.String())
+		return true, false, r.driver.once(ctx, func() error {
+			return r.driver.offer(ctx, mapper.Input{Verb: "click", App: r.trigger.App, Targets: []*snapshot.Node{control}})
+		})
+	}
+	if !hasStopped || r.mishap.IsStored || !r.trigger.isLast || r.trigger.Verb == "type" || !r.keepsFields() {
+		return false, false, nil
+	}
+	before := r.driver.tree.App(r.trigger.App).Root
+	if isGiven, err = r.giveAgain(ctx, r.trigger, incidentRetry); isGiven {
+		r.turn.given = append(r.turn.given, r.trigger.Input)
+	}
+	// Anything but a button that sends, or that now does nothing at all, may be a toggle which the second input turns back.
+	isIgnored := len(r.driver.passages) == 0 && r.driver.tree.App(r.trigger.App).Root == before
+	return isGiven, (r.mishap.Writes || isIgnored) && r.trigger.widget.Node != nil && (r.trigger.widget.Role == "button" || r.trigger.Verb == "press"), err
+}
+
 func (r *recovery) keepsFields() bool {
 	texts := func(tree *snapshot.Tree) (values []string) {
 		for _, widget := range tree.App(r.trigger.App).Widgets() {
@@ -174,25 +208,18 @@ func (r *recovery) keepsFields() bool {
 	return r.trigger.Verb == "fill" || slices.Equal(texts(r.trigger.before), texts(r.driver.tree))
 }
 
-// conclude takes the set that the snapshot leaves. An event that has stopped on its way is first tried again from that input, as its user would.
+// conclude takes the set that the snapshot leaves, unless the event is tried again.
 func (r *recovery) conclude(ctx context.Context, after spec.Aftermath) error {
 	t := r.turn
-	hasStopped := after.IsEmpty() && !r.mishap.WasShownDone || after.IsUndone && r.mishap.IsHalfway()
-	if hasStopped && !r.mishap.IsStored && r.trigger.isLast && r.trigger.Verb != "type" && r.keepsFields() {
-		before := r.driver.tree.App(r.trigger.App).Root
-		isGiven, err := r.giveAgain(ctx, r.trigger, incidentRetry)
-		if err != nil {
+	isGiven, isStrict, err := r.retry(ctx, after)
+	if err != nil {
+		return err
+	}
+	if isGiven {
+		if err = r.judge.narrow(ctx, t, r.outlook, !isStrict); isStrict || !isMismatch(err) {
 			return err
 		}
-		if isGiven {
-			// Anything but a button that sends, or that now does nothing at all, may be a toggle which the second input turns back.
-			isIgnored := len(r.driver.passages) == 0 && r.driver.tree.App(r.trigger.App).Root == before
-			isStrict := (r.mishap.Writes || isIgnored) && r.trigger.widget.Node != nil && (r.trigger.widget.Role == "button" || r.trigger.Verb == "press")
-			if err = r.judge.narrow(ctx, t, r.outlook, !isStrict); isStrict || !isMismatch(err) {
-				return err
-			}
-			return &undecided{"the input of an event that had failed did something else the second time"}
-		}
+		return &undecided{"an event that had failed did something else when it was tried again"}
 	}
 	if after.IsEmpty() {
 		return &undecided{"the app shows a part of an event that has failed"}

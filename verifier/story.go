@@ -111,6 +111,11 @@ func (s *story) explain(found *finding, reload string) {
 // cause is the sentence's first half.
 func (e *episode) cause() string {
 	event, others := e.event.Calm().String(), strings.Join(e.others, " and ")
+	if others == event {
+		event, others = "the first "+event, "the second"
+	} else if e.event.IsRaw() {
+		event, others = "`"+event+"`", strings.TrimPrefix("`"+others+"`", "``")
+	}
 	switch fate := e.request.Fate; {
 	case e.event.Disturbance.Repeats:
 		return fmt.Sprintf("The last input of %s was repeated before its request was answered", event)
@@ -151,8 +156,10 @@ func (e *episode) effect(found *finding, reload string) string {
 		return ", and the outcome is that of neither order"
 	case reload != "":
 		return fmt.Sprintf(", and %s shows that the server holds something else than the page did", reload)
-	case e.wasRight:
+	case e.wasRight && e.others != nil:
 		return " and replaced it"
+	case e.others == nil:
+		return ", and the app ended up wrong"
 	}
 	return ", and the outcome is not that of the events in the order they were made"
 }

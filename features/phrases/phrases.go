@@ -126,6 +126,9 @@ func Understand(s *spec.Spec, step Step) (Meaning, error) {
 	case usage != "":
 		return meaning, err
 	}
+	if before, _, err := spec.CutDisturbance(step.Text); err != nil && s != nil && s.Understand(before) != nil {
+		return Meaning{}, err
+	}
 	return comparison(s, step)
 }
 
