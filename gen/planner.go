@@ -72,8 +72,8 @@ type Planner struct {
 	*chooser
 	kinds Disturb
 	known map[string]*Lesson
-	// tried counts each plan. One that has led to no verdict, or to a known failure, counts for many.
-	tried map[plan]int
+	// tried counts each plan, and futile how often its like has ended a string with no verdict or with a known failure.
+	tried, futile map[plan]int
 }
 
 // plan is a disturbance of an action. Its Span is at most 1, and partner is the action that is to overlap.
@@ -82,7 +82,13 @@ type plan struct {
 	spec.Disturbance
 }
 
-const setback = 8
+// like takes the two ways to fail a request unsent for one.
+func (p plan) like() plan {
+	if p.Fate.Fails() && !p.Fate.Reaches() {
+		p.Fate = spec.Failures[0]
+	}
+	return p
+}
 
 // NewPlanner returns the planner of a strategy that has not begun.
 func NewPlanner(strategy Strategy, kinds Disturb) (*Planner, error) {
@@ -91,16 +97,17 @@ func NewPlanner(strategy Strategy, kinds Disturb) (*Planner, error) {
 		return nil, errors.New("--disturb needs the strategy guided or random, since the others count on each event being done; `--disturb none` turns it off")
 	}
 	own.base().guarded = true
-	return &Planner{chooser: own.base(), kinds: kinds, known: map[string]*Lesson{}, tried: map[plan]int{}}, nil
+	return &Planner{chooser: own.base(), kinds: kinds, known: map[string]*Lesson{}, tried: map[plan]int{}, futile: map[plan]int{}}, nil
 }
 
 func (c *chooser) base() *chooser { return c }
 
 // Avoid steers later strings away from the disturbances of a known failure, and reports whether it has any.
 func (p *Planner) Avoid(events []spec.Event) bool {
+	const known = 5
 	for made := range p.tried {
 		if slices.ContainsFunc(events, func(event spec.Event) bool { return event.Action == made.action && event.Disturbance.Fate == made.Fate }) {
-			p.tried[made] += setback * setback
+			p.futile[made.like()] += known
 		}
 	}
 	return slices.ContainsFunc(events, spec.Event.IsDisturbed)
@@ -133,7 +140,7 @@ func (p *Planned) Learn(lesson Lesson) {
 		p.doubted = 0
 	}
 	if lesson.IsUndecided {
-		p.tried[p.latest] += setback
+		p.futile[p.latest.like()]++
 	}
 	known := p.known[lesson.Action]
 	if lesson.Requests != nil && (known == nil || len(lesson.Requests) >= len(known.Requests) || len(lesson.Requests) > 0 && p.numbers.IntN(4) == 0) {
@@ -164,7 +171,7 @@ func (p *Planned) Next(state *spec.State) (spec.Event, error) {
 		}
 	}
 	if p.due = nil; p.doubted >= mostDoubted {
-		p.tried[p.latest] += setback
+		p.futile[p.latest.like()]++
 		return spec.Event{}, ErrEnd
 	}
 	event, err := p.source(state)
@@ -193,6 +200,9 @@ func (p *Planned) disturb(state *spec.State, event spec.Event, known *Lesson) sp
 	var best plan
 	highest := 0.0
 	p.offer(step, next, known, func(offered plan, weight float64) {
+		if futile := p.futile[offered.like()]; p.numbers.IntN(1+4*futile*futile) > 0 {
+			return
+		}
 		if worth := weight * (0.3 + p.numbers.Float64()) / float64(1+p.tried[offered]); worth > highest {
 			best, highest = offered, worth
 		}

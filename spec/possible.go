@@ -47,6 +47,12 @@ func (p Possible) IsCertain() bool {
 // IsDoubtful reports whether nothing can be held against the app until a reload.
 func (p Possible) IsDoubtful() bool { return p.isUnsaved || p.isAdrift }
 
+// Adrift returns the set for an app whose screen may differ where the spec does not look.
+func (p Possible) Adrift() Possible {
+	p.isAdrift = true
+	return p
+}
+
 // add keeps each state once, and those that show first.
 func (p *Possible) add(added member) {
 	if added.state == nil || added.state.hasUnknowns() && (added.isHidden || p.members != nil) {

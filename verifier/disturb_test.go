@@ -104,7 +104,7 @@ func TestDisturbedStringsGetTheirVerdicts(t *testing.T) {
 		{"bad-stale", "", `Find("m") with its reply held until after the next Find("u")`, `The answer to Find("m") came after the answer to Find("u") and replaced it.`, "1 0 0 0"},
 		{"bad-stale", "disturb except Find", `Mark(0) with its reply held until after the next Find("u")`, "", "0 0 0 0"},
 		{"bad-stale", `disturb except "GET /books"`, `Find("m") with its reply held until after the next Find("u")`, "", "0 0 0 0"},
-		{"bad-order", "", `Mark(0) with its request held until after the next Mark(0) Reload`, "The request of Mark(0) reached the server after Mark(0), and Reload shows that the server holds something else than the page did.", "1 0 0 0"},
+		{"bad-order", "", `Mark(0) with its request held until after the next Mark(0) Reload`, "The request of the first Mark(0) reached the server after the second, and Reload shows that the server holds something else than the page did.", "1 0 0 0"},
 		{"", "", `Mark(0) with its request held until after the next Reload`, "", "0 0 0 0"},
 		{"veil", "", `Type("Kim") Add with its reply held until after the next Mark(0)`, "", "0 0 0 0"},
 		{"ignoring", "", `Type("Kim") Add with its last input repeated Reload`, "", "0 1 0 0"},

@@ -192,8 +192,18 @@ func (r *recovery) retry(ctx context.Context, after spec.Aftermath) (isGiven, is
 		r.turn.given = append(r.turn.given, r.trigger.Input)
 	}
 	// Anything but a button that sends, or that now does nothing at all, may be a toggle which the second input turns back.
-	isIgnored := len(r.driver.passages) == 0 && r.driver.tree.App(r.trigger.App).Root == before
+	isIgnored := len(r.driver.passages) == 0 && r.driver.tree.App(r.trigger.App).Root == before && r.mayComeTwice()
 	return isGiven, (r.mishap.Writes || isIgnored) && r.trigger.widget.Node != nil && (r.trigger.widget.Role == "button" || r.trigger.Verb == "press"), err
+}
+
+// mayComeTwice reports whether the spec allows the event right after itself. If not, an app may take the same input for nothing new.
+func (r *recovery) mayComeTwice() bool {
+	next := r.turn.predicted()
+	if next == nil {
+		return false
+	}
+	allowed, _ := next.Allows(r.turn.event)
+	return allowed
 }
 
 func (r *recovery) keepsFields() bool {
@@ -216,7 +226,11 @@ func (r *recovery) conclude(ctx context.Context, after spec.Aftermath) error {
 		return err
 	}
 	if isGiven {
-		if err = r.judge.narrow(ctx, t, r.outlook, !isStrict); isStrict || !isMismatch(err) {
+		if err = r.judge.narrow(ctx, t, r.outlook, !isStrict); err == nil && !isStrict && r.trigger.Verb == "click" {
+			// A toggle that was turned back may look the same for now.
+			r.judge.possible = r.judge.possible.Adrift()
+		}
+		if r.story.latest.isTriedAgain = err != nil; isStrict || !isMismatch(err) {
 			return err
 		}
 		return &undecided{"an event that had failed did something else when it was tried again"}

@@ -52,6 +52,8 @@ type episode struct {
 	isCrossed, wasRight bool
 	// isShownDone, isGarbled and isRetried are what the app made of a failure.
 	isShownDone, isGarbled, isRetried bool
+	// isTriedAgain says that its input was given again, in vain.
+	isTriedAgain bool
 }
 
 func (s *story) hasBegun() bool { return s.latest != nil }
@@ -146,6 +148,8 @@ func (e *episode) effect(found *finding, reload string) string {
 		return "; the app sent the request again, and the outcome is not that of doing it once"
 	case fails && e.isShownDone && reload != "":
 		return fmt.Sprintf(", yet the app showed it as done, and %s shows that it was not", reload)
+	case fails && e.isTriedAgain:
+		return ", and trying it again did not do it"
 	case fails && e.isGarbled:
 		return ", and the app shows it neither as done nor as not done"
 	case fails:
