@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"regexp"
 	"slices"
 
 	"github.com/guispec/guispec/gen"
@@ -142,13 +144,20 @@ func (d *disturber) watch(ctx context.Context, app string, own spec.Disturbance)
 	}
 	homes, site := d.driver.site.homes(), *d.driver.site
 	order := &mapper.Order{App: app, Nth: own.Nth, Fate: own.Fate, Takes: func(method, address string) bool {
-		return site.owns(address) && !slices.ContainsFunc(homes, func(home string) bool { return d.plan.spec.ExemptsRequest(home, method, address) })
+		return site.owns(address) && !isAsset(method, address) && !slices.ContainsFunc(homes, func(home string) bool { return d.plan.spec.ExemptsRequest(home, method, address) })
 	}}
 	err := d.driver.tell(ctx, func(ctx context.Context) error { return gate.Watch(ctx, order) })
 	if errors.Is(err, mapper.ErrNeed) {
 		return &InputError{err}
 	}
 	return err
+}
+
+var assetPattern = regexp.MustCompile(`(?i)^[^?]*\.(m?js|css|wasm|woff2?|ttf|png|jpe?g|gif|webp|svg)(\?|$)`)
+
+// isAsset reports whether a request is for a script or another part of the page, which is no data however it is fetched.
+func isAsset(method, address string) bool {
+	return method == http.MethodGet && assetPattern.MatchString(address)
 }
 
 func checkGate(device mapper.Device) error {

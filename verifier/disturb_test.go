@@ -113,6 +113,7 @@ func TestDisturbedStringsGetTheirVerdicts(t *testing.T) {
 		{"bad-hopeful&xhr", "", `Mark(1) with its request dropped Reload`, "The request of Mark(1) was dropped, yet the app showed it as done, and Reload shows that it was not.", "0 0 1 0"},
 		{"bad-trusting", "", `Type("Kim") Add with its request refused`, "The request of Add was refused with 500, and the app shows it neither as done nor as not done.", "0 0 1 0"},
 		{"bad-trusting", "", `Find("m") with its request refused`, `The request of Find("m") was refused with 500, and the app shows it neither as done nor as not done.`, "0 0 1 0"},
+		{"asset", "", `Find("m") with its request dropped`, "", "0 0 1 0"},
 		{"retry-button", "", `Type("Kim") Add with its request dropped Reload`, "", "0 0 1 0"},
 		{"bad-stuck", "", `Type("Kim") Add with its request refused`, "The request of Add was refused with 500, and the app could not be used afterwards.", "0 0 1 0"},
 		{"bad-veil", "", `Type("Kim") Add with its request refused Add`, "The request of Add was refused with 500, and the app could not be used afterwards.", "0 0 1 0"},
