@@ -16,6 +16,8 @@ const (
 	frameTime = 18 * time.Millisecond
 	// mostFrames bounds the wait for a layout that keeps moving.
 	mostFrames = 20
+	// layoutFrames bounds the wait for a new widget's first layout, which a busy machine puts off.
+	layoutFrames = 10
 )
 
 // application is a process with widgets on the bus.
@@ -94,17 +96,19 @@ func (s *session) listApplications(ctx context.Context) error {
 
 // refresh lets the program settle, and brings the tree up to date.
 func (s *session) refresh(ctx context.Context, look mapper.Look) error {
-	for frames := 0; ; frames++ {
+	newest := s.handles
+	for frames, isDue := 0, false; ; frames++ {
 		before := s.windows
 		if err := s.settle(ctx); err != nil {
 			return err
 		}
 		settled := time.Now()
-		shifted, err := s.read(ctx, look.Again && frames == 0, look.Bounds || !slices.Equal(before, s.windows))
+		shifted, err := s.read(ctx, look.Again && frames == 0, look.Bounds || isDue || !slices.Equal(before, s.windows))
 		if err != nil {
 			return err
 		}
-		if !shifted || frames == mostFrames || s.restive && frames == 1 {
+		isDue = (shifted || isDue) && newest > 0 && frames < layoutFrames && s.awaitsLayout(newest)
+		if !isDue && (!shifted || frames == mostFrames || s.restive && frames >= 1) {
 			s.restive = shifted
 			return s.reap(ctx)
 		}
@@ -113,6 +117,16 @@ func (s *session) refresh(ctx context.Context, look mapper.Look) error {
 			return err
 		}
 	}
+}
+
+// awaitsLayout reports whether a widget that came after that handle still has the size that it was made with. Its neighbours have then yet to move.
+func (s *session) awaitsLayout(newest int64) bool {
+	for _, o := range s.objects {
+		if o.handle > newest && o.parent != nil && o.is(stateVisible) && o.extents.Width == 1 && o.extents.Height == 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // reap waits for the verdict on a program that has just ended, so that its death is never read as an empty tree.
