@@ -122,7 +122,7 @@ func (s *session) refresh(ctx context.Context, look mapper.Look) error {
 // awaitsLayout reports whether a widget that came after that handle still has the size that it was made with. Its neighbours have then yet to move.
 func (s *session) awaitsLayout(newest int64) bool {
 	for _, o := range s.objects {
-		if o.handle > newest && o.parent != nil && o.is(stateVisible) && o.extents.Width == 1 && o.extents.Height == 1 {
+		if o.handle > newest && o.is(stateVisible) && !o.isMenuItem() && o.extents.Width == 1 && o.extents.Height == 1 {
 			return true
 		}
 	}

@@ -149,6 +149,10 @@ def work():
 
 
 def grow():
+    if not FOUR:
+        # The layout comes late, as on a busy machine.
+        window.get_window().freeze_toplevel_updates_libgtk_only()
+        GLib.timeout_add(70, window.get_window().thaw_toplevel_updates_libgtk_only)
     added = button("Grown", lambda: say("grown"))
     group.prepend(added) if FOUR else (group.pack_start(added, False, False, 0), group.reorder_child(added, 0), added.show())
 
