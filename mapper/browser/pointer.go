@@ -148,7 +148,7 @@ func (g *gesture) drag(ctx context.Context) error {
 	if areRows(g.tab.tree(), source, goal) {
 		beyond = pastMiddle(from.Point, to.Point)
 	}
-	to.Point = to.plus(beyond)
+	to.Point, to.Inner = to.plus(beyond), to.Inner.plus(beyond)
 	if err == nil && native {
 		return g.protocol.Drop(ctx, from, to)
 	}
