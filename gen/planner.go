@@ -157,20 +157,17 @@ func (p *Planned) Next(state *spec.State) (spec.Event, error) {
 	if p.length == p.options.Length || state.Finished() {
 		return spec.Event{}, ErrEnd
 	}
-	if p.due == nil && p.doubted > 0 {
+	if len(p.due) == 0 && p.doubted > 0 {
 		p.due = append(p.due, p.reload)
 	}
 	for len(p.due) > 0 {
 		event, isPossible := p.due[0](state)
 		if p.due = p.due[1:]; isPossible {
-			if len(p.due) == 0 {
-				p.due = nil
-			}
 			p.length++
 			return event, nil
 		}
 	}
-	if p.due = nil; p.doubted >= mostDoubted {
+	if p.doubted >= mostDoubted {
 		p.futile[p.latest.like()]++
 		return spec.Event{}, ErrEnd
 	}

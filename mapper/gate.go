@@ -5,7 +5,7 @@ import "context"
 // Gate is a device that can hold or fail the fetch and XMLHttpRequest calls which its inputs cause. Polls and other background requests pass.
 // The app is named on a device that stands for several.
 type Gate interface {
-	// Watch has observations list those requests, counted from 1, and carries out the order. A nil order ends that.
+	// Watch has observations list those requests, counted from 1, and carries out the order.
 	// The error is an ErrNeed where an app has no gate.
 	Watch(ctx context.Context, order *Order) error
 	// Release lets a request or its reply go on. Until then, the app counts as settled without it.

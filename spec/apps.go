@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -144,4 +145,12 @@ func (a *analyzer) checkPlacement(deed *deed) {
 			a.report(deed.at, "%s and %s are in different apps, and one %s cannot reach both", first.path, touched.path, deed.verb.Name)
 		}
 	}
+}
+
+// AppOf returns the app that an input with that App goes to: the first where it names none, and "" in a spec that names no apps.
+func (s *Spec) AppOf(name string) string {
+	if names := s.AppNames(); names != nil {
+		return cmp.Or(name, names[0])
+	}
+	return ""
 }

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/guispec/guispec/snapshot"
@@ -32,9 +31,6 @@ type doubts struct {
 	// leftovers are the fields that have kept a text which the spec may take to be gone.
 	leftovers []Target
 }
-
-// Certain returns the set of one state.
-func Certain(state *State) Possible { return Possible{members: []member{{state: state}}} }
 
 // State returns the member that events are chosen on.
 func (p Possible) State() *State { return p.members[0].state }
@@ -136,7 +132,7 @@ func (s *Step) reloadsAll(inputs []Input) bool {
 	spec := s.from.model.spec
 	apps := spec.AppNames()
 	return spec.Reloads(s.Action) && (len(apps) < 2 || names(spec.disturbing.reloading, s.Action.Name) || !slices.ContainsFunc(apps, func(app string) bool {
-		return !slices.ContainsFunc(inputs, func(input Input) bool { return cmp.Or(input.App, apps[0]) == app })
+		return !slices.ContainsFunc(inputs, func(input Input) bool { return spec.AppOf(input.App) == app })
 	}))
 }
 

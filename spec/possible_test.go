@@ -64,7 +64,7 @@ func (app *pileApp) act(t *rapid.T) {
 }
 
 func disturbedPile(t *testing.T, r *rapid.T) *pileApp {
-	app := &pileApp{set: Certain(start(t, pileSpec, piled(nil)))}
+	app := &pileApp{set: Possible{members: []member{{state: start(t, pileSpec, piled(nil))}}}}
 	for range rapid.IntRange(1, 5).Draw(r, "events") {
 		app.act(r)
 	}

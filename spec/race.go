@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,12 +59,9 @@ func (s *Step) known() *State {
 }
 
 func (r run) sharesApp(inputs []Input) bool {
-	first := ""
-	if names := r.step.from.model.spec.AppNames(); names != nil {
-		first = names[0]
-	}
+	spec := r.step.from.model.spec
 	return slices.ContainsFunc(r.inputs, func(own Input) bool {
-		return slices.ContainsFunc(inputs, func(other Input) bool { return cmp.Or(own.App, first) == cmp.Or(other.App, first) })
+		return slices.ContainsFunc(inputs, func(other Input) bool { return spec.AppOf(own.App) == spec.AppOf(other.App) })
 	})
 }
 

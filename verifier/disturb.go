@@ -43,6 +43,8 @@ type conduct struct {
 	trigger trigger
 }
 
+func (c *conduct) hasFailed() bool { return c.struck != nil && c.struck.Fate.Fails() }
+
 // trigger is an input, with what its app showed before it.
 type trigger struct {
 	spec.Input
@@ -87,12 +89,14 @@ func (d *disturber) take(ctx context.Context, t *turn) error {
 	}
 	switch {
 	case err != nil:
-	case seen.struck != nil && seen.struck.Fate.Fails():
+	case seen.hasFailed():
 		err = d.recover(ctx, t, seen, outlook)
 	case overlaps || seen.struck != nil:
 		err = d.overlap(ctx, t, seen, overlaps)
-	case !d.judge.possible.IsCertain() && d.driver.tree.Apps == nil && pageOf(t.from.Tree(), "") != pageOf(d.driver.tree, ""):
-		outlook.Reloaded()
+	case !d.judge.possible.IsCertain():
+		if d.driver.tree.Apps == nil && pageOf(t.from.Tree(), "") != pageOf(d.driver.tree, "") {
+			outlook.Reloaded()
+		}
 		err = d.judge.narrow(ctx, t, outlook, false)
 	default:
 		err = d.judge.verify(ctx, t)
@@ -100,7 +104,7 @@ func (d *disturber) take(ctx context.Context, t *turn) error {
 	if err = d.excuse(err, outlook); len(d.holds) == 0 {
 		d.spoilt = ""
 	}
-	d.story.hear(d.driver.takePassages())
+	d.hear()
 	d.teach(t, seen, overlaps)
 	return err
 }
@@ -135,7 +139,7 @@ func (d *disturber) admit(ctx context.Context, t *turn) error {
 	return nil
 }
 
-// watch gives the gate its order. A device that has none refuses only a disturbance.
+// watch gives the gate its order.
 func (d *disturber) watch(ctx context.Context, app string, own spec.Disturbance) error {
 	device := d.driver.worker.Device
 	gate, hasGate := device.(mapper.Gate)
@@ -174,7 +178,7 @@ func (d *disturber) drive(ctx context.Context, t *turn) (seen conduct, err error
 		last--
 	}
 	d.driver.begin(t)
-	d.story.hear(d.driver.takePassages())
+	d.hear()
 	for index, input := range t.inputs {
 		order := spec.Disturbance{}
 		if !own.Repeats || index == last {
@@ -205,8 +209,8 @@ func (d *disturber) drive(ctx context.Context, t *turn) (seen conduct, err error
 
 // give gives one input. While the app is disturbed, one that cannot be given at once is not held against it.
 func (d *disturber) give(ctx context.Context, t *turn, seen *conduct, next trigger) error {
-	hasFailed, aims := seen.struck != nil && seen.struck.Fate.Fails(), len(t.aims)
-	d.driver.isImpatient = hasFailed || len(d.holds) > 0
+	aims := len(t.aims)
+	d.driver.isImpatient = seen.hasFailed() || len(d.holds) > 0
 	err := d.driver.give(ctx, next.Input, t)
 	d.driver.isImpatient = false
 	isBlocked := isUnusable(err) || errors.As(err, new(*blocked))
@@ -223,7 +227,7 @@ func (d *disturber) give(ctx context.Context, t *turn, seen *conduct, next trigg
 	}
 	d.note(t, seen, next)
 	switch {
-	case isBlocked && (hasFailed || seen.struck != nil && seen.struck.Fate.Fails()):
+	case isBlocked && seen.hasFailed():
 		return &undecided{"a request failed before the event's last input"}
 	case isBlocked && len(d.holds) > 0 && !t.isBegun:
 		d.spoilt = "an event had to wait after it had begun"
@@ -237,13 +241,20 @@ func (d *disturber) give(ctx context.Context, t *turn, seen *conduct, next trigg
 	return err
 }
 
+// hear returns the requests that have come to the gate since its last call, and adds them to the story.
+func (d *disturber) hear() []mapper.Passage {
+	passages := d.driver.passages
+	d.driver.passages = nil
+	d.story.hear(passages)
+	return passages
+}
+
 // note takes in the requests of an input.
 func (d *disturber) note(t *turn, seen *conduct, input trigger) {
 	if seen.struck == nil && (input.Verb != "wait" || seen.trigger.before == nil) {
 		seen.trigger = input
 	}
-	passages := d.driver.takePassages()
-	d.story.hear(passages)
+	passages := d.hear()
 	for _, passage := range passages {
 		seen.requests = append(seen.requests, passage)
 		if passage.Fate == mapper.Pass {

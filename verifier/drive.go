@@ -154,12 +154,6 @@ func (d *driver) offer(ctx context.Context, request mapper.Input) error {
 	return nil
 }
 
-func (d *driver) takePassages() []mapper.Passage {
-	passages := d.passages
-	d.passages = nil
-	return passages
-}
-
 // perform gives one input as soon as its widgets can take it, unless its when does not hold. It never gives it twice.
 func (d *driver) perform(ctx context.Context, input spec.Input, t *turn) attempt {
 	return func() ([]spec.Check, bool, error) {

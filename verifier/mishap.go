@@ -55,8 +55,7 @@ func (d *disturber) recover(ctx context.Context, t *turn, seen conduct, outlook 
 
 // review brings what is known of the event's requests up to date.
 func (r *recovery) review() {
-	later := r.driver.takePassages()
-	r.story.hear(later)
+	later := r.hear()
 	r.requests = append(r.requests, later...)
 	failed := *r.struck
 	r.mishap.Given, r.mishap.Writes, r.mishap.IsStored = r.turn.given, failed.Writes, slices.ContainsFunc(r.requests, isStored)
@@ -142,10 +141,7 @@ func (r *recovery) demand(ctx context.Context, required []spec.Check, after spec
 		}
 		return failed, false, err
 	})
-	if found, _ := sortOut(err); found != nil {
-		found.isDecisive = true
-	}
-	return err
+	return decisive(err)
 }
 
 // stuck returns a failed check if the input's widget is still disabled or busy, though each field holds what it did.
@@ -246,6 +242,14 @@ func (r *recovery) conclude(ctx context.Context, after spec.Aftermath) error {
 	return nil
 }
 
+// decisive keeps a finding from being excused by an earlier disturbance.
+func decisive(err error) error {
+	if found, _ := sortOut(err); found != nil {
+		found.isDecisive = true
+	}
+	return err
+}
+
 func isMismatch(err error) bool {
 	found, _ := sortOut(err)
 	return found != nil && found.crashes == nil
@@ -270,10 +274,7 @@ func (r *recovery) recoverRaw(ctx context.Context) error {
 		}
 		return r.covered(ctx)
 	})
-	if found, _ := sortOut(err); found != nil {
-		found.isDecisive = true
-	}
-	return err
+	return decisive(err)
 }
 
 func readyControls(tree *snapshot.Tree) (names []string) {

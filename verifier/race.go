@@ -1,7 +1,6 @@
 package verifier
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -24,15 +23,8 @@ type hold struct {
 	isOverlapped bool
 }
 
-func (d *disturber) appOf(name string) string {
-	if names := d.plan.spec.AppNames(); names != nil {
-		return cmp.Or(name, names[0])
-	}
-	return ""
-}
-
 func (d *disturber) isIn(app string) func(hold) bool {
-	return func(held hold) bool { return d.appOf(held.App) == d.appOf(app) }
+	return func(held hold) bool { return d.plan.spec.AppOf(held.App) == d.plan.spec.AppOf(app) }
 }
 
 // mayOverlap reports whether a person could give the inputs now: none leaves a page that waits, and no widget is disabled or busy.
@@ -190,7 +182,7 @@ func (d *disturber) release(ctx context.Context, isDue func(hold) bool) error {
 	})
 	slices.SortStableFunc(due, func(a, b hold) int { return min(b.event.Disturbance.Span, 1) - min(a.event.Disturbance.Span, 1) })
 	for _, held := range due {
-		d.story.hear(d.driver.takePassages())
+		d.hear()
 		d.story.release(held.Passage, d.race != nil && d.race.Len() > 1 && d.race.IsShown(d.driver.tree))
 		if d.driver.tree.App(held.App).Dialog != "" {
 			d.spoilt = "a dialog kept the page from taking a reply"
@@ -199,8 +191,7 @@ func (d *disturber) release(ctx context.Context, isDue func(hold) bool) error {
 		if err := d.driver.once(ctx, func() error { return d.driver.look(ctx, false) }); err != nil {
 			return err
 		}
-		later := d.driver.takePassages()
-		d.story.hear(later)
+		later := d.hear()
 		if held.Fate == mapper.HoldRequest {
 			later = append(later, held.Passage)
 		}

@@ -97,9 +97,8 @@ func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
 	environment.Worker, environment.Outside = w.driver.worker.number, outside{ctx, w.driver}
 	w.judge = &judge{v: v, plan: w.plan, driver: w.driver, model: how.spec.NewModel(environment)}
 	w.recorder = v.newRecorder(w.plan)
-	told := &story{masker: v.masker}
+	told := &story{masker: v.masker, first: how.spec.AppOf("")}
 	w.disturber = &disturber{v: v, plan: w.plan, driver: w.driver, judge: w.judge, story: told}
-	told.first = w.disturber.appOf("")
 	w.traffic = &trafficObserver{v: v, plan: w.plan, driver: w.driver, watch: how.spec.NewWatch()}
 	return w
 }

@@ -46,7 +46,7 @@ func (s Scripted) Watch(ctx context.Context, order *mapper.Order) error {
 		state.gate.letAllPass()
 		state.gate.order, state.gate.told, state.gate.expected = order, 0, nil
 		state.gate.watches++
-		if order == nil || order.Nth == 0 || state.Gated {
+		if order.Nth == 0 || state.Gated {
 			return nil, nil
 		}
 		state.Gated = true

@@ -271,12 +271,12 @@ func (e *ensemble) Fetch(ctx context.Context, app, reference string) (mapper.Fet
 func (e *ensemble) Watch(ctx context.Context, order *mapper.Order) error {
 	return e.each(func(index int, device mapper.Device) error {
 		own := order
-		if order != nil && index != e.indexOf(order.App) {
+		if index != e.indexOf(order.App) {
 			own = &mapper.Order{Takes: order.Takes}
 		}
 		if gate, hasGate := device.(mapper.Gate); hasGate {
 			return gate.Watch(ctx, own)
-		} else if own != nil && own.Nth > 0 {
+		} else if own.Nth > 0 {
 			return fmt.Errorf("a disturbance %w with %s", mapper.ErrNeed, device.Name())
 		}
 		return nil
