@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// A file has the later format only if it has a disturbance, so that an older guispec reads the others.
-	calmFormat, fileFormat = 1, 2
-	maxFileBytes           = 64 << 20
+	// A file has a later format only if it has a disturbance, or names two builds, so that an older guispec reads the others.
+	calmFormat, disturbedFormat, fileFormat = 1, 2, 3
+	maxFileBytes                            = 64 << 20
 )
 
 // Case is one recorded string.
@@ -24,6 +24,8 @@ type Case struct {
 	Title string
 	// App is the one that the file names, relative to the file. Its events are then raw.
 	App string
+	// Builds are the old and the new one, relative to the file, if the string shows how they differ.
+	Builds [2]string
 	// Comments stand above the case, each with its slashes.
 	Comments []string
 	Entries  []Entry
@@ -84,7 +86,7 @@ func Parse(name, text string) ([]Case, error) {
 	}
 	reader.current().Closing = reader.comments
 	for index := range reader.cases {
-		reader.cases[index].App = reader.app
+		reader.cases[index].App, reader.cases[index].Builds = reader.app, reader.builds
 	}
 	return reader.cases, nil
 }
@@ -95,6 +97,7 @@ type fileReader struct {
 	comments []string
 	tooNew   bool
 	app      string
+	builds   [2]string
 }
 
 func (r *fileReader) current() *Case {
@@ -123,6 +126,10 @@ func (r *fileReader) add(event spec.Event, place spec.Place) {
 func (r *fileReader) line(place spec.Place, line string) error {
 	trimmed := strings.TrimSpace(line)
 	match := keywordLine.FindStringSubmatch(trimmed)
+	// An action may have that name.
+	if rest, isDiff := strings.CutPrefix(trimmed, "diff"); isDiff && strings.IndexAny(strings.TrimSpace(rest), `"“`) == 0 {
+		return r.readBuilds(rest)
+	}
 	if match == nil || trimmed == "app" {
 		events, comment, err := spec.ParseEvents(place, line)
 		r.note(comment)
@@ -181,6 +188,22 @@ func (r *fileReader) readApp(text string) error {
 	return nil
 }
 
+func (r *fileReader) readBuilds(rest string) error {
+	if r.builds[0] != "" || len(r.cases) > 0 {
+		return errors.New("a file names its builds once, above its first case and event")
+	}
+	for index := range r.builds {
+		quoted, _ := strconv.QuotedPrefix(strings.TrimSpace(rest)) // It is empty if there is none.
+		r.builds[index], _ = strconv.Unquote(quoted)
+		rest = strings.TrimSpace(rest)[len(quoted):]
+	}
+	if rest = strings.TrimSpace(rest); slices.Contains(r.builds[:], "") || rest != "" && !strings.HasPrefix(rest, "//") {
+		return errors.New(`diff needs two builds in straight quotes, as in: diff "http://localhost:3000/" "http://localhost:3001/"`)
+	}
+	r.note(rest)
+	return nil
+}
+
 func (r *fileReader) format(text string) error {
 	number, _, _ := strings.Cut(text, "//")
 	version, err := strconv.Atoi(strings.TrimSpace(number))
@@ -221,9 +244,13 @@ func Write(output io.Writer, cases ...Case) error {
 	writer := bufio.NewWriter(output)
 	format := calmFormat
 	if slices.ContainsFunc(cases, func(recorded Case) bool { return slices.ContainsFunc(recorded.Events(), spec.Event.IsDisturbed) }) {
-		format = fileFormat
+		format = disturbedFormat
 	}
-	fmt.Fprintf(writer, "format %d\n", format)
+	if len(cases) > 0 && cases[0].Builds[0] != "" {
+		fmt.Fprintf(writer, "format %d\ndiff %q %q\n", fileFormat, cases[0].Builds[0], cases[0].Builds[1])
+	} else {
+		fmt.Fprintf(writer, "format %d\n", format)
+	}
 	if len(cases) > 0 && cases[0].App != "" {
 		fmt.Fprintf(writer, "app %q\n", cases[0].App)
 	}

@@ -50,6 +50,23 @@ type Clock interface {
 	Skipped() time.Duration
 }
 
+// Steadier is a device that can decide the app's random numbers, and move its date.
+type Steadier interface {
+	// Steady holds from the next Start or input on.
+	Steady(ctx context.Context, chance Chance)
+}
+
+// Chance is what a Steadier gives the app.
+type Chance struct {
+	Seed uint32
+	// Level, if not 0, is what every random number is close to, so that it does not matter how many are drawn.
+	Level float64
+	// Shift is added to the date.
+	Shift time.Duration
+	// IsForStart says that a Start comes next, so the app that shows need not be told.
+	IsForStart bool
+}
+
 // Keeper is a device that can carry the app's cookies and storage over to later starts.
 type Keeper interface {
 	// Keep makes every later Start begin with what is stored now. It may return errors.ErrUnsupported.

@@ -55,6 +55,8 @@ type Options struct {
 
 	// Coverage has the code that runs counted, for Profile. With Listeners alone, a profile holds only those, and costs the page nothing.
 	Coverage, Listeners bool
+	// Looks has a browser give each node its Look.
+	Looks bool
 	Needs
 	// Startup bounds the wait for a page to load or a window to show. Zero means DefaultStartup.
 	Startup time.Duration
@@ -144,7 +146,7 @@ var AllOptions = []Option{
 	},
 	{
 		Name: "viewport", Kind: Size, Help: "the size of the page, as `WxH`", Default: "1280x800",
-		Field: func(o *Options) any { return &o.Width }, Parse: parseViewport, check: checkScreen,
+		Field: func(o *Options) any { return &o.Width }, Parse: (*Options).SetViewport, check: checkScreen,
 	},
 	{
 		Name: "locale", Help: "the app's `locale`, such as de-DE",
@@ -205,7 +207,8 @@ func parseDevice(o *Options, text string) error {
 	return nil
 }
 
-func parseViewport(o *Options, text string) error {
+// SetViewport takes a size as the flag has it.
+func (o *Options) SetViewport(text string) error {
 	width, height, _ := strings.Cut(strings.NewReplacer("×", "x", "X", "x", ",", "x", " ", "").Replace(text), "x")
 	o.Width, _ = strconv.Atoi(width)
 	o.Height, _ = strconv.Atoi(height)

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/guispec/guispec/spec"
@@ -19,10 +20,13 @@ type comparison struct {
 // difference returns the two values of a failed comparison, or nil for a check that is not one.
 func difference(check verifier.Check) *comparison {
 	const longestStart, shownStart = 80, 40
-	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect, spec.KindClaim, spec.KindScreen}, spec.Kind(check.Kind)) {
+	if !slices.Contains([]spec.Kind{spec.KindPost, spec.KindUnchanged, spec.KindExpect, spec.KindClaim, spec.KindScreen, verifier.KindDifference}, spec.Kind(check.Kind)) {
 		return nil
 	}
 	expected, actual := []rune(spec.Format(check.Expected)), []rune(spec.Format(check.Actual))
+	if check.Kind == verifier.KindDifference {
+		expected, actual = []rune(fmt.Sprint(check.Expected)), []rune(fmt.Sprint(check.Actual))
+	}
 	head, tail := 0, 0
 	_, isFlag := check.Expected.(bool)
 	isFlag = isFlag || check.Kind == string(spec.KindScreen)

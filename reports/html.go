@@ -34,6 +34,10 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 	"reservations": reservations, "ignoredCount": ignoredCount, "blamed": blamed,
 	"shownVerdict": shownVerdict, "crashesMet": crashesMet, "failedChecks": failedChecks, "unreachedCount": unreachedCount,
 	"lanes": drawLanes, "disturbedTotal": disturbedTotal, "whyUndisturbed": whyUndisturbed,
+	"reached": reached, "consequences": consequences, "acceptCommand": acceptCommand, "circumstances": circumstances,
+	"figure": func(shot *verifier.Screenshot, build string) map[string]any {
+		return map[string]any{"Shot": shot, "Build": build}
+	},
 	"share": share, "growth": drawGrowth, "hits": hits,
 	"style": func() template.CSS { return template.CSS(Style + pageStyle) },
 	"next":  func(index int) int { return index + 1 },
@@ -75,6 +79,8 @@ func finding(result *verifier.Result) string {
 	switch {
 	case result.Verdict == verifier.Error:
 		return "The run could not be finished"
+	case result.Comparison != nil && !failedStrictly(result):
+		return comparisonHeadline(result)
 	case result.Raw:
 		return rawHeadline(result)
 	case result.Verdict == verifier.Pass && result.Calibrations != nil:

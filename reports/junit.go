@@ -64,7 +64,7 @@ var (
 
 // className is that of the tests of no group. It does not depend on what failed, nor on the port that a local server got.
 func className(result *verifier.Result) string {
-	if result.Raw {
+	if result.Raw || result.Comparison != nil {
 		return loopbackPort.ReplaceAllString(result.App, "$1")
 	}
 	return specName(&verifier.Result{Run: result.Run, Strings: result.Strings})

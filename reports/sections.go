@@ -24,6 +24,7 @@ type section struct {
 
 // sections are in the order of the page and of JUnit.
 var sections = []section{
+	{template: "comparison", lines: Terminal.comparison, rank: 4},
 	{template: "calibrations", lines: Terminal.calibrations, rank: 3},
 	{template: "properties", lines: Terminal.properties, rank: 2},
 	{template: "screens", view: drawScreens},

@@ -67,7 +67,7 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 			}
 		}
 	}
-	if t.Report != "" && len(result.Failures) == 0 {
+	if t.Report != "" && (len(result.Failures) == 0 || result.Comparison != nil) {
 		fmt.Fprintf(&text, "  report   %s\n", t.Report)
 	}
 	if text.Len() > length {
@@ -81,7 +81,9 @@ func (t Terminal) Write(output io.Writer, result *verifier.Result) error {
 // outcome is the verdict's line after the spec's name.
 func (t Terminal) outcome(result *verifier.Result) string {
 	parts := []string{totals(result)}
-	if result.Raw {
+	if result.Comparison != nil {
+		parts = append(parts, comparisonOutcome(result))
+	} else if result.Raw {
 		parts = append(parts, rawOutcome(result))
 	} else if len(result.Failures) > 0 {
 		parts = append(parts, Count(len(result.Failures), "failure"))
@@ -90,7 +92,7 @@ func (t Terminal) outcome(result *verifier.Result) string {
 		parts = append(parts, t.paint(amber, plain(gaps, 400)))
 	}
 	// A run that was cut short cannot say that it left nothing out.
-	if len(result.Untested) == 0 && !result.Raw && result.Verdict != verifier.Error {
+	if len(result.Untested) == 0 && !result.Raw && result.Comparison == nil && result.Verdict != verifier.Error {
 		parts = append(parts, untestedCount(result))
 	}
 	if failedStrictly(result) {
@@ -127,10 +129,13 @@ func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failur
 	}
 	before := text.Len()
 	t.log(text, serverLog(failure))
+	if following := consequences(failure); following != nil {
+		fmt.Fprintf(text, "  later    %s, such as: %s\n", Count(len(following), "more change"), plain(following[0].Message, 300))
+	}
 	for _, lead := range leads(failure.Timeline) {
 		fmt.Fprintf(text, "  traffic  %s\n", plain(lead, 300))
 	}
-	if t.Report != "" {
+	if t.Report != "" && result.Comparison == nil {
 		fmt.Fprintf(text, "  report   %s\n", t.Report)
 	}
 	if failure.Repeat != "" {

@@ -86,7 +86,7 @@ func shortName(result *verifier.Result, path string) string {
 
 // blamed is what a failure is called by: the spec that it departs from, or the app where only crashes were looked for.
 func blamed(result *verifier.Result, failure *verifier.Failure) string {
-	if failure.Spec == "" && result.Raw {
+	if failure.Spec == "" && result.Raw || result.Comparison != nil {
 		return result.App
 	}
 	return shortName(result, cmp.Or(failure.Spec, result.Spec))
@@ -102,7 +102,7 @@ func specName(result *verifier.Result) string {
 	}
 	switch {
 	case names != nil:
-	case result.Raw:
+	case result.Raw || result.Comparison != nil:
 		return result.App
 	default:
 		for _, path := range specsOf(result) {
@@ -141,6 +141,9 @@ func history(result *verifier.Result, failure *verifier.Failure) string {
 		text = "found at launch"
 	} else if len(failure.Events) < failure.Original {
 		text += ", shrunk to " + grouped(len(failure.Events))
+	}
+	if failure.Difference != nil {
+		text += circumstances(failure.Difference)
 	}
 	if failure.OutOfTime {
 		text += " when the time for shrinking ran out"

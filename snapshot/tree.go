@@ -73,6 +73,8 @@ type Node struct {
 	Handle int64
 	// Flat says that it is not visible only because it has no area. It is not stored.
 	Flat bool
+	// Look is nil unless the device was asked for it.
+	Look *Look
 }
 
 // Attribute returns the value of the named attribute, and whether the node has it.

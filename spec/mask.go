@@ -22,6 +22,13 @@ func (s *Spec) Hide(name, value string) {
 	}
 }
 
+// HideLike is Hide for every secret of another spec.
+func (s *Spec) HideLike(other *Spec) {
+	for _, theirs := range other.readSecrets() {
+		s.Hide(theirs.Name, theirs.Value)
+	}
+}
+
 // HideInBulk is Hide for values that are too many or too long to be looked for in every spelling. It takes names and values in turn, and replaces those of an earlier call.
 func (s *Spec) HideInBulk(pairs ...string) { s.bulk = pairs }
 
@@ -98,6 +105,10 @@ func (m Masker) Tree(tree *snapshot.Tree) *snapshot.Tree {
 func (m Masker) node(node *snapshot.Node) *snapshot.Node {
 	masked := *node
 	masked.Name, masked.Value, masked.Attributes, masked.Children = m.Text(node.Name), m.Text(node.Value), nil, nil
+	if masked.BareName, masked.Written = m.Text(node.BareName), m.Text(node.Written); node.Look != nil {
+		look := *node.Look
+		look.Style, masked.Look = m.Text(look.Style), &look
+	}
 	for _, attribute := range node.Attributes {
 		masked.Attributes = append(masked.Attributes, snapshot.Attribute{Name: attribute.Name, Value: m.Text(attribute.Value)})
 	}

@@ -19,6 +19,9 @@ type Seat struct {
 	Address string
 	Reset   func(context.Context, spec.Reset) error
 	Backend Backend
+	// Old is the seat of the old build, where that is running. Such a seat is started by its own Spec, if that is not nil.
+	Old  *Seat
+	Spec *spec.Spec
 }
 
 // worker is a seat, which one walk has at a time.
@@ -38,6 +41,17 @@ type worker struct {
 	hasDrifted  bool
 	// lost says that its session went, and that it has not started since.
 	lost bool
+	// origin is where its first string of raw events began.
+	origin string
+	old    *worker
+}
+
+func newWorker(seat Seat, number int) *worker {
+	made := &worker{Seat: seat, number: number}
+	if seat.Old != nil {
+		made.old = newWorker(*seat.Old, number)
+	}
+	return made
 }
 
 // AddWorker adds a seat on which strings run beside the others.
@@ -53,13 +67,13 @@ func (v *Verifier) AddWorker(seat Seat) (err error) {
 	if err := checkGate(device); err != nil && v.options.Disturb.IsOn() && !v.options.Looking {
 		return err
 	}
-	if v.supply, err = v.options.supplyOn(device); err == nil && !v.options.Looking {
+	if v.supply, err = v.options.supplyOn(device); err == nil && !v.options.Looking && !v.Compares() {
 		err = checkSupply(v.spec, v.supply, "")
 	}
 	if err = cmp.Or(v.spec.CheckVerbs("", device.Name(), device.Verbs()), err); err != nil {
 		return err
 	}
-	v.crew.idle = append(v.crew.idle, &worker{Seat: seat, number: v.crew.size})
+	v.crew.idle = append(v.crew.idle, newWorker(seat, v.crew.size))
 	v.crew.size++
 	return nil
 }

@@ -46,19 +46,29 @@ type driver struct {
 	passages []mapper.Passage
 	// isImpatient says that what fails is not looked at again.
 	isImpatient bool
+
+	// twin, if not nil, gets the inputs, and gives them to both builds.
+	twin *twin
+	// Where builds are compared, crashes fail no turn: suffered and received are the crashes and downloads since the last comparison.
+	suffered []*mapper.Crash
+	received []mapper.Download
+	// chance, if not nil, is given to the app with each start and input.
+	chance *mapper.Chance
+	// isReadyAnyway, if not nil, is asked where the spec says that the app is not ready.
+	isReadyAnyway func() bool
 }
 
 // newDriver waits for a worker.
 func (v *Verifier) newDriver(how *plan) *driver {
-	own := &site{lists: v.options.Lists, hasSetup: how.spec.SetupLength() > 0}
-	d := &driver{v: v, plan: how, site: own, sieve: &sieve{v: v, plan: how, site: own}, timeout: v.options.Timeout}
 	if how.spare != nil {
-		d.worker = &how.spare.worker
-	} else {
-		d.worker = v.crew.acquire()
+		return v.driverOn(how, &how.spare.worker)
 	}
-	own.asked = d.worker.Address
-	return d
+	return v.driverOn(how, v.crew.acquire())
+}
+
+func (v *Verifier) driverOn(how *plan, seat *worker) *driver {
+	own := &site{asked: seat.Address, lists: v.options.Lists, hasSetup: how.spec.SetupLength() > 0}
+	return &driver{v: v, plan: how, worker: seat, site: own, sieve: &sieve{v: v, plan: how, site: own}, timeout: v.options.Timeout}
 }
 
 func (d *driver) release() {
@@ -141,9 +151,33 @@ func (d *driver) give(ctx context.Context, input spec.Input, t *turn) error {
 }
 
 func (d *driver) input(ctx context.Context, request mapper.Input) error {
+	if d.twin != nil {
+		return d.twin.give(ctx, request)
+	}
+	return d.send(ctx, request)
+}
+
+func (d *driver) send(ctx context.Context, request mapper.Input) error {
 	return d.call(ctx, request.Duration, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+		d.steady(ctx, false)
 		return d.worker.Device.Perform(ctx, request, look)
 	})
+}
+
+func (d *driver) steady(ctx context.Context, isForStart bool) {
+	if steadier, steadies := d.worker.Device.(mapper.Steadier); steadies && d.chance != nil {
+		chance := *d.chance
+		chance.IsForStart = isForStart
+		steadier.Steady(ctx, chance)
+	}
+}
+
+// area is the app's part of the screen, or empty if the device does not tell.
+func (d *driver) area() image.Rectangle {
+	if surface, hasSurface := d.worker.Device.(mapper.Surface); hasSurface {
+		return surface.Area()
+	}
+	return image.Rectangle{}
 }
 
 // offer is input for one that the app need not take.

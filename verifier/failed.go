@@ -91,7 +91,7 @@ func (r *recorder) crashCheck(crash *mapper.Crash) Check {
 func (r *recorder) cause(check spec.Check, event spec.Event) string {
 	var cause string
 	action := event.Action
-	if r.plan.purpose.isRaw() {
+	if r.plan.purpose.isRaw() || check.Kind == KindDifference {
 		return ""
 	}
 	if event.Kind == spec.ClaimEvent && check.Kind == spec.KindUnchanged {

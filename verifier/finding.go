@@ -11,6 +11,7 @@ import (
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/compare"
 )
 
 // finding is a failure as one walk saw it, before it is shrunk or confirmed.
@@ -20,6 +21,9 @@ type finding struct {
 	crashes   []*mapper.Crash
 	checks    []spec.Check
 	firstRead time.Time
+	// changes are set where two builds differ, and causes are then those that it is known by.
+	changes []compare.Change
+	causes  []string
 	// after counts the events that the search had driven.
 	after int
 
@@ -88,6 +92,9 @@ func fingerprint(crash *mapper.Crash) string {
 // sameAs reports whether other is the same failure: the same crash, or one that breaks
 // the rule that f breaks first, or at least half of the rules that it breaks.
 func (f *finding) sameAs(other *finding) bool {
+	if f.changes != nil {
+		return sharesAny(f.causes, other.causes)
+	}
 	if len(f.crashes) > 0 {
 		return slices.ContainsFunc(other.crashes, func(crash *mapper.Crash) bool {
 			return fingerprint(crash) == fingerprint(f.crashes[0]) && (hasOrigin(crash) || f.action == other.action || f.raw && f.isSurvivable())

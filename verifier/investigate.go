@@ -149,7 +149,10 @@ func (i *investigation) settle(ctx context.Context, found *finding, shrink bool)
 // rerun runs a string outside the search, and returns its walk, which must be released. One that the spec does not allow has no finding.
 func (i *investigation) rerun(ctx context.Context, events []spec.Event, how plan) (*walk, error) {
 	target := i.failure.finding
-	if target.raw && len(target.crashes) > 0 {
+	if how.sought = target.causes; hasPixels(target.changes) {
+		how.pictures = func(int) bool { return true }
+	}
+	if target.raw && (len(target.crashes) > 0 || target.changes != nil) {
 		// A blind tap is held to the spec's avoid lines by where the widgets are.
 		how.purpose, how.bounds = exploring, slices.ContainsFunc(events, spec.Event.IsBlind)
 		if how.patience.second == untilRest {

@@ -25,6 +25,8 @@ type judge struct {
 	possible spec.Possible
 	// isRacing says that state is the model's alone, since a request is still held.
 	isRacing bool
+	// hasDeparted says that keepUp has gone past a mismatch.
+	hasDeparted bool
 }
 
 // start builds the first state.
@@ -34,7 +36,9 @@ func (j *judge) start(ctx context.Context, t *turn) error {
 	}
 	return j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
 		t.next, t.checks, err = j.model.Start(j.driver.tree)
-		j.first, j.state = t.next, t.next
+		if j.first, j.state = t.next, t.next; j.v.Compares() {
+			return nil, false, err
+		}
 		return failures(t.checks), false, err
 	})
 }
@@ -170,6 +174,9 @@ func (j *judge) verify(ctx context.Context, t *turn) error {
 		j.refresh()
 		return nil
 	}
+	if j.v.Compares() {
+		return j.keepUp(ctx, t)
+	}
 	if !j.possible.IsCertain() {
 		return j.narrow(ctx, t, j.possible.After(t.step, t.inputs), false)
 	}
@@ -177,6 +184,27 @@ func (j *judge) verify(ctx context.Context, t *turn) error {
 		t.next, t.checks, err = t.step.Verify(j.driver.tree)
 		return failures(t.checks), false, err
 	})
+	if err == nil {
+		j.state = t.next
+	}
+	return err
+}
+
+// keepUp is verify where two builds are compared. The model only chooses the events, so it goes on past a mismatch.
+// It waits for a prediction only until the first has failed, and not where the builds differ.
+func (j *judge) keepUp(ctx context.Context, t *turn) error {
+	twin := j.driver.twin
+	err := j.driver.persist(ctx, func() (_ []spec.Check, _ bool, err error) {
+		t.next, t.checks, err = t.step.Verify(j.driver.tree)
+		failed := failures(t.checks)
+		return failed, failed != nil && (j.hasDeparted || twin.parted != "" || twin.oldDriver != nil && twin.differs()), err
+	})
+	if found, _ := sortOut(err); found != nil && found.crashes == nil && t.next != nil {
+		if !j.hasDeparted && j.plan.counted && twin.oldDriver != nil && !twin.differs() {
+			j.v.Warn("both builds depart from the spec: " + found.checks[0].Message())
+		}
+		j.hasDeparted, err = true, nil
+	}
 	if err == nil {
 		j.state = t.next
 	}

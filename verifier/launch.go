@@ -67,7 +67,13 @@ func (d *driver) attemptStart(ctx context.Context, model *spec.Model, t *turn, r
 }
 
 func (d *driver) awaitReady(ctx context.Context, model *spec.Model) error {
-	return d.await(ctx, "the app is not ready", func() (string, error) { return model.Ready(d.tree) })
+	return d.await(ctx, "the app is not ready", func() (string, error) {
+		missing, err := model.Ready(d.tree)
+		if missing != "" && d.isReadyAnyway != nil && d.isReadyAnyway() {
+			return "", nil
+		}
+		return missing, err
+	})
 }
 
 // reset carries out the lines in their order. The backend's all happen at once: at the restart, or else at the first of them.
@@ -113,6 +119,7 @@ func (d *driver) load(ctx context.Context) error {
 	device := d.worker.Device
 	return d.once(ctx, func() error {
 		return d.call(ctx, d.v.options.Startup, func(ctx context.Context, look mapper.Look) (mapper.Observation, error) {
+			d.steady(ctx, true)
 			if err := device.Start(ctx); err != nil {
 				return mapper.Observation{}, err
 			}

@@ -25,7 +25,7 @@ func (d *driver) call(ctx context.Context, extra time.Duration, ask question) er
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, d.timeout+d.v.options.Startup+extra+deviceSlack, errNoAnswer)
 	defer cancel()
-	look := mapper.Look{Timeout: d.timeout, Bounds: d.plan.bounds || d.plan.spec.ReadsBounds()}
+	look := mapper.Look{Timeout: d.timeout, Bounds: d.plan.bounds || d.plan.spec.ReadsBounds() || d.v.Compares() && d.v.options.Diff.Looks && !isWeb(d.worker.Address)}
 	var seen mapper.Observation
 	var err error
 	d.v.crew.aside(func() { seen, err = ask(ctx, look) })
@@ -40,7 +40,11 @@ func (d *driver) call(ctx context.Context, extra time.Duration, ask question) er
 		d.tree, d.site.shown = seen.Tree, seen.Tree
 		d.v.sightings.See(seen.Tree)
 	}
-	d.crashes, d.wasFenced = append(d.crashes, d.sieve.sift(seen)...), d.wasFenced || seen.Fenced
+	if d.wasFenced = d.wasFenced || seen.Fenced; d.v.Compares() {
+		d.suffered, d.received = append(d.suffered, d.sieve.sift(seen)...), append(d.received, seen.Downloads...)
+	} else {
+		d.crashes = append(d.crashes, d.sieve.sift(seen)...)
+	}
 	return nil
 }
 

@@ -17,9 +17,13 @@ var severity = []Verdict{Pass, Flaky, Fail, Error}
 func (r *Result) Merge(later *Result) {
 	r.mergeParts(later)
 	if r.Exploration != nil && later.Exploration != nil {
-		r.Exploration.add(later.Exploration, r.App == later.App)
+		r.Exploration.Add(later.Exploration, r.App == later.App || later.Shard.Count > 1)
 	}
 	r.Exploration, r.Raw = cmp.Or(r.Exploration, later.Exploration), r.Raw && later.Raw
+	if r.Comparison != nil && later.Comparison != nil {
+		r.Comparison.add(later.Comparison)
+	}
+	r.Comparison = cmp.Or(r.Comparison, later.Comparison)
 	for _, ignored := range later.Ignored {
 		if index := slices.IndexFunc(r.Ignored, func(own Ignored) bool { return own.Message == ignored.Message && own.Place == ignored.Place }); index >= 0 {
 			r.Ignored[index].Count += ignored.Count
@@ -153,6 +157,9 @@ func (r *Result) joinFailures() {
 	joined, numbers := []*Failure{}, []int{0}
 	for _, failure := range r.Failures {
 		index := slices.IndexFunc(joined, func(known *Failure) bool {
+			if known.Difference != nil && failure.Difference != nil {
+				return known.Difference.Cause == failure.Difference.Cause
+			}
 			return slices.Equal(known.Events, failure.Events) && known.Checks[0].Place == failure.Checks[0].Place && known.Checks[0].Message == failure.Checks[0].Message
 		})
 		if index < 0 {
@@ -193,8 +200,8 @@ func (r *Result) Check() error {
 	return nil
 }
 
-// add takes in a later exploration. Counts do not tell what only one of them reached, so of one app it keeps the higher.
-func (e *Exploration) add(later *Exploration, sameApp bool) {
+// Add takes in a later exploration. Counts do not tell what only one of them reached, so of one app it keeps the higher.
+func (e *Exploration) Add(later *Exploration, sameApp bool) {
 	loaded := func(by *Exploration, file string) bool {
 		return sameApp && slices.ContainsFunc(by.Files, func(covered Covered) bool { return covered.Name == file })
 	}

@@ -56,7 +56,9 @@ func (u Untested) isSame(other Untested) bool {
 
 func (p *part) add(later *part) {
 	// These say what happened in one run, which no other run makes good.
-	stands := func(untested Untested) bool { return untested.Kind == "search" || untested.Kind == kindPrediction }
+	stands := func(untested Untested) bool {
+		return untested.Kind == "search" || untested.Kind == "string" || untested.Kind == kindPrediction
+	}
 	kept := slices.DeleteFunc(slices.Clone(p.untested), func(own Untested) bool { return !stands(own) && !slices.ContainsFunc(later.untested, own.isSame) })
 	p.untested = union(kept, slices.DeleteFunc(slices.Clone(later.untested), func(theirs Untested) bool { return !stands(theirs) }))
 	p.touched = union(p.touched, later.touched)

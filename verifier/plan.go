@@ -25,6 +25,8 @@ type plan struct {
 	losses int
 	// learn, if not nil, is told what became of each event of a disturbed search.
 	learn func(gen.Lesson)
+	// pairing applies where two builds are compared.
+	pairing
 }
 
 type purpose int

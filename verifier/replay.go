@@ -37,7 +37,7 @@ func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) 
 		if refused := (*forbidden)(nil); errors.As(err, &refused) {
 			err = &spec.Problem{Place: recorded.Entries[refused.index].Place, Message: refused.message}
 		}
-		replayed.Case.Entries, replayed.Outdated = compare(recorded.Entries, session.walk.recorder.steps[1:])
+		replayed.Case.Entries, replayed.Outdated = updated(recorded.Entries, session.walk.recorder.steps[1:])
 		failure, err := session.End(ctx, err, false)
 		replayed.Failure = cmp.Or(failure, replayed.Failure)
 		if replayed.Failure == nil && session.walk.driver.sieve.met != nil {
@@ -54,8 +54,8 @@ func (v *Verifier) Replay(ctx context.Context, recorded gen.Case, group string) 
 	}
 }
 
-// compare returns the entries brought up to date, and the first recorded line that the spec no longer gives.
-func compare(recorded []gen.Entry, steps []Step) (current []gen.Entry, outdated string) {
+// updated returns the entries brought up to date, and the first recorded line that the spec no longer gives.
+func updated(recorded []gen.Entry, steps []Step) (current []gen.Entry, outdated string) {
 	current = slices.Clone(recorded)
 	for index, step := range steps {
 		if step.expected == nil {
@@ -74,7 +74,15 @@ func (v *Verifier) Regress(ctx context.Context, recorded gen.Case, file string) 
 	regression := Regression{File: file, Title: v.masker.Text(recorded.Title), Status: Fixed}
 	var replayed Replayed
 	refusal := gen.Check(v.spec, []gen.Case{recorded})
-	if refusal == nil {
+	if refusal == nil && v.Compares() {
+		met, shortfall, err := v.Compare(ctx, recorded, file, nil)
+		if err != nil {
+			return err
+		}
+		if replayed.Failure = met; shortfall != "" && met == nil {
+			refusal = errors.New(shortfall)
+		}
+	} else if refusal == nil {
 		var err error
 		replayed, err = v.Replay(ctx, recorded, file)
 		if problem := (*spec.Problem)(nil); errors.As(err, &problem) && problem.Place.File == file {

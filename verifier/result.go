@@ -52,6 +52,7 @@ type Result struct {
 	Transitions  []*Transition  `json:"transitions,omitempty"`
 	Disturbed    []*Disturbed   `json:"disturbed,omitempty"`
 	Exploration  *Exploration   `json:"exploration,omitempty"`
+	Comparison   *Comparison    `json:"comparison,omitempty"`
 	// Untouched are the controls that were on screen and that no event was aimed at.
 	Untouched []string `json:"untouched,omitempty"`
 	// Touched are those that some event was aimed at, which a merge takes off the other's list.
@@ -119,6 +120,7 @@ type Failure struct {
 	Steps      []Step      `json:"steps"`
 	Timeline   *Timeline   `json:"timeline,omitempty"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
+	Difference *Difference `json:"difference,omitempty"`
 	// File is where the string is saved, and Repeat the command that replays it.
 	File   string `json:"file,omitempty"`
 	Repeat string `json:"repeat,omitempty"`
@@ -262,7 +264,7 @@ type Check struct {
 	Actual   any    `json:"actual,omitempty"`
 	// Differs says where two long values first differ. Of values too long to store, the part from there is kept.
 	Differs string `json:"differs,omitempty"`
-	// Kind is a spec.Kind, or "do" or "crash".
+	// Kind is a spec.Kind, or "do", "crash" or "difference".
 	Kind    string `json:"kind"`
 	OK      bool   `json:"ok"`
 	Message string `json:"message"`
@@ -274,7 +276,7 @@ type Check struct {
 
 // Untested is something that the run had no chance to find wrong.
 type Untested struct {
-	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "stub", "disturbance", "transition" or "search".
+	// Kind is "widget", "action", "expect", "prediction", "selector", "property", "stub", "disturbance", "transition", "search" or "string".
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`

@@ -35,6 +35,11 @@ func (d *driver) screenshot(ctx context.Context, found *finding) *Screenshot {
 	if err != nil {
 		return nil
 	}
+	return encode(shot)
+}
+
+// encode returns nil for a picture that cannot be written.
+func encode(shot mapper.Screenshot) *Screenshot {
 	picture := shot.Image
 	size := picture.Bounds().Size()
 	result := &Screenshot{Type: "image/png", Width: size.X, Height: size.Y}
@@ -42,7 +47,7 @@ func (d *driver) screenshot(ctx context.Context, found *finding) *Screenshot {
 		result.Widget = []int{box.Min.X, box.Min.Y, box.Dx(), box.Dy()}
 	}
 	var encoded bytes.Buffer
-	err = png.Encode(&encoded, picture)
+	err := png.Encode(&encoded, picture)
 	for quality := 80; err == nil && encoded.Len() > screenshotBytes && quality > 0; quality -= 30 {
 		encoded.Reset()
 		result.Type, err = "image/jpeg", jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: quality})

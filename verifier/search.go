@@ -46,7 +46,7 @@ func (v *Verifier) SearchFrom(ctx context.Context, origin Origin, strategy gen.S
 		}
 	}
 	for _, known := range v.result.Failures {
-		if v.options.KeepGoing {
+		if v.options.KeepGoing && !v.Compares() {
 			s.avoid(known.finding)
 		}
 	}
@@ -81,14 +81,14 @@ type search struct {
 // lookFirst gives the dealer a state to choose from, and has the strings counted from there.
 func (s *search) lookFirst(ctx context.Context) error {
 	const tries = 3
-	for try := 0; try < tries && s.dealer.Start == nil && !s.over; try++ {
+	for try := 0; try < tries && s.dealer.Start == nil && !s.stopped(); try++ {
 		w, err := s.launch(ctx, plan{patience: s.patience(untilTimeout)})
 		if err == nil {
 			err = w.follow(ctx, gen.Fixed(s.origin.Events), nil)
 		}
 		w.release()
 		err = asInput(err)
-		if err == nil && w.finding == nil {
+		if err == nil && !w.isOver() {
 			s.dealer.Start = w.judge.state
 		} else if err == nil {
 			// A string with no events of its own reports the failure, or finds that the app needs the real clock.
@@ -100,7 +100,7 @@ func (s *search) lookFirst(ctx context.Context) error {
 	}
 	counted, counts := s.dealer.Strategy.(gen.Counted)
 	switch {
-	case s.over:
+	case s.over || s.IsOver():
 		return nil
 	case s.dealer.Start == nil:
 		return errors.New("the app failed each time that its first state was read, and never when that was repeated")
@@ -119,7 +119,7 @@ func (s *search) lookFirst(ctx context.Context) error {
 
 func (s *search) stopped() bool {
 	spent := time.Since(s.began) - (s.investigated - s.investigatedBefore)
-	return s.over || s.limits.Time > 0 && s.result.Steps > s.stepsBefore && spent >= s.limits.Time
+	return s.over || s.IsOver() || s.limits.Time > 0 && s.result.Steps > s.stepsBefore && spent >= s.limits.Time
 }
 
 func (s *search) deal(ctx context.Context) (func() error, error) {

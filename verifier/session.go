@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/tape"
 	"github.com/guispec/guispec/verifier/trace"
 )
 
@@ -23,6 +25,9 @@ type Session struct {
 	moot func() bool
 	// shrunk is the session's own failure at its shortest, also where that turned out to be a known one.
 	shrunk *finding
+	device mapper.Device
+	// takes are the old build's runs of the string, where that is recorded.
+	takes []tape.Take
 }
 
 // Begin starts a clean app for a string. The session must be ended, also after an error.
@@ -38,6 +43,9 @@ func (v *Verifier) begin(ctx context.Context, title, group string, how plan) (*S
 	var err error
 	how.counted = true
 	session.walk, err = v.launch(ctx, how)
+	if own := session.walk.driver.worker; own != nil {
+		session.device = own.Device
+	}
 	session.walk.recorder.title = session.record.Title
 	return session, err
 }
@@ -65,7 +73,7 @@ func (s *Session) Failed() bool { return s.walk.hasFailed() }
 func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *Failure, err error) {
 	w, v, record := s.walk, s.walk.v, s.record
 	ended, cause := s.leaveApp(ctx, cause)
-	if w.finding != nil || cause != nil {
+	if w.finding != nil || cause != nil || w.twin != nil && len(w.twin.suspected) > 0 {
 		v.suspects++
 		defer func() { v.suspects-- }()
 	}
@@ -85,11 +93,13 @@ func (s *Session) End(ctx context.Context, cause error, shrink bool) (failure *F
 		v.result.Seconds += min(ended.Sub(s.started), ended.Sub(v.searched)).Seconds()
 		v.searched = ended
 	}
-	if cause == nil && w.finding != nil {
-		began := time.Now()
+	began := time.Now()
+	if cause == nil && w.twin != nil {
+		cause = s.endCompared(ctx, shrink)
+	} else if cause == nil && w.finding != nil {
 		failure, s.shrunk, cause = v.investigate(ctx, w.finding, record.Title, shrink)
-		v.investigated += time.Since(began)
 	}
+	v.investigated += time.Since(began)
 	s.giveVerdict(failure, cause)
 	return failure, cause
 }
@@ -104,7 +114,7 @@ func (s *Session) leaveApp(ctx context.Context, cause error) (time.Time, error) 
 		cause = w.linger(ctx)
 	}
 	ended := time.Now()
-	if w.driver.worker != nil && (w.v.options.Trace != nil || w.traffic.intervals != nil) {
+	if w.driver.worker != nil && w.twin == nil && (w.v.options.Trace != nil || w.traffic.intervals != nil) {
 		steps, err := w.traffic.traced(ctx)
 		cause, s.traced, s.record.Timeline = cmp.Or(cause, err), steps, w.traffic.timeline(steps, trace.Traffic{})
 	}

@@ -31,13 +31,13 @@ func (v *Verifier) Login() *login.Login {
 	return v.first.login
 }
 
-type firstStart struct {
-	login  *login.Login
-	origin string
-}
+type firstStart struct{ login *login.Login }
 
 // startSignedIn is what follows the start of a string that nobody wrote, and whose events may have ended the session of an earlier one.
 func (d *driver) startSignedIn(ctx context.Context, model *spec.Model, t *turn, err error) error {
+	if d.worker.origin == "" && err == nil {
+		d.worker.origin = originOf(d.tree.URL)
+	}
 	if d.v.first == nil && err == nil {
 		return d.learnLogin(ctx, t)
 	}
@@ -46,7 +46,7 @@ func (d *driver) startSignedIn(ctx context.Context, model *spec.Model, t *turn, 
 		return err
 	}
 	isOut := func() bool { return (err == nil || isUnready(err)) && signedIn.IsLost(d.tree) }
-	if d.worker.loggedIn && (isOut() || errors.As(err, new(unready)) || err == nil && originOf(d.tree.URL) != d.v.first.origin) {
+	if d.worker.loggedIn && (isOut() || errors.As(err, new(unready)) || err == nil && originOf(d.tree.URL) != d.worker.origin) {
 		err = d.signInAnew(ctx, model, t)
 	}
 	if err == nil && isOut() && d.site.hasSetup {
@@ -85,7 +85,7 @@ func (d *driver) learnLogin(ctx context.Context, t *turn) error {
 	if v.options.Given == GivenLogin && !d.site.hasSetup && login.IsAsked(d.tree) {
 		return Wrongf("the app asks to sign in as it starts, so the login that was given does not work; save a new one with `guispec login`")
 	}
-	v.first = &firstStart{origin: originOf(d.tree.URL)}
+	v.first = &firstStart{}
 	if d.site.hasSetup || v.options.Given != GivenNothing {
 		v.first.login = login.Begin(d.tree, door)
 	}

@@ -12,7 +12,7 @@ import (
 const kindSelector = "selector"
 
 func (v *Verifier) slips() spec.Problems {
-	if v.options.Looking || v.coverage.offline {
+	if v.options.Looking || v.coverage.offline || v.Compares() {
 		return nil
 	}
 	return v.sightings.Slips(v.coverage.isWhole())

@@ -41,6 +41,10 @@ type Options struct {
 	Locale string
 	Given  Given
 
+	// Diff, if not nil, has the app compared with an old build. Old is then the first seat's.
+	Diff *Diffing
+	Old  *Seat
+
 	Measuring
 	// Looking says that the verifier serves only for Snapshot, so that the properties need no supply.
 	Looking bool
@@ -144,6 +148,8 @@ type Verifier struct {
 	// ignored holds, for each fingerprint of a crash that the spec ignores, its number in the result's list.
 	ignored   map[string]int
 	sightings *spec.Sightings
+	// ledger is nil unless two builds are compared.
+	ledger *ledger
 	// detail is how many more bytes of passing steps the result may hold.
 	detail int
 }
@@ -156,7 +162,11 @@ func New(s *spec.Spec, device mapper.Device, options Options) (*Verifier, error)
 	for _, name := range s.ScreenNames() {
 		v.result.screen(name)
 	}
-	if err := v.AddWorker(Seat{device, options.Address, options.Reset, options.Backend}); err != nil {
+	if options.Diff != nil {
+		v.onRealClock = options.RealClock || !hasClock
+		v.beginDiff()
+	}
+	if err := v.AddWorker(Seat{Device: device, Address: options.Address, Reset: options.Reset, Backend: options.Backend, Old: options.Old}); err != nil {
 		return nil, err
 	}
 	return v, nil
@@ -170,7 +180,9 @@ func newVerifier(s *spec.Spec, options Options) *Verifier {
 		spec: s, options: options, masker: s.Masker(), coverage: newCoverage(s), detail: detailBytes, timelines: map[bool]int{}, guardsOnApp: s.GuardsOnApp(),
 		ignored: map[string]int{}, sightings: s.NewSightings(), result: &Result{Format: ResultFormat, Run: Run{Spec: s.Files[0].Path, Started: time.Now()}, Strict: options.Strict, Shard: options.Shard},
 	}
-	v.result.Properties, v.crew.answered = v.newProperties(), make(chan struct{}, 1)
+	if v.crew.answered = make(chan struct{}, 1); options.Diff == nil {
+		v.result.Properties = v.newProperties()
+	}
 	return v
 }
 
@@ -210,6 +222,9 @@ func (v *Verifier) Finish(err error) (*Result, error) {
 	v.addUntaken()
 	v.coverage.report(result, v.masker, v.options.Calibrate)
 	v.reportDisturbed()
+	if v.Compares() {
+		v.finishDiff()
+	}
 	for _, slip := range slips {
 		name, reason, _ := strings.Cut(v.masker.Text(slip.Message), " ")
 		result.Untested = append(result.Untested, Untested{Kind: kindSelector, Name: name, Reason: reason, Place: slip.Place.String()})

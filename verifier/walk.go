@@ -29,6 +29,8 @@ type walk struct {
 	// traffic is also the first observer, since a property that it finds violated fails the turn for the others.
 	traffic *trafficObserver
 	screens *screenObserver
+	// twin is nil unless two builds are compared. It is then the first observer, and the spec's own checks fail nothing.
+	twin    *twin
 	finding *finding
 	// obstacle is why the last raw event was left out.
 	obstacle string
@@ -78,10 +80,14 @@ type observer interface {
 }
 
 func (w *walk) observers() []observer {
-	if !w.plan.counted || w.plan.purpose.isRaw() {
-		return []observer{w.traffic}
+	first := observer(w.traffic)
+	if w.twin != nil {
+		first = w.twin
 	}
-	return []observer{w.traffic, w.screens, w.v.coverage}
+	if !w.plan.counted || w.plan.purpose.isRaw() {
+		return []observer{first}
+	}
+	return []observer{first, w.screens, w.v.coverage}
 }
 
 func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
@@ -100,6 +106,10 @@ func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
 	told := &story{masker: v.masker, first: how.spec.AppOf("")}
 	w.disturber = &disturber{v: v, plan: w.plan, driver: w.driver, judge: w.judge, story: told}
 	w.traffic = &trafficObserver{v: v, plan: w.plan, driver: w.driver, watch: how.spec.NewWatch()}
+	if v.Compares() {
+		w.plan.isTaping = v.options.Diff.IsTaping
+		w.twin = w.newTwin(environment)
+	}
 	return w
 }
 
@@ -108,11 +118,15 @@ func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
 func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
 	w, first := v.newWalk(ctx, how), &turn{started: now()}
 	w.driver.skipTime(!how.patience.realClock && !v.slowStart)
-	err := w.driver.start(ctx, w.judge.model, first)
-	if err == nil {
+	start := w.driver.start
+	if w.twin != nil {
+		start = w.twin.start
+	}
+	err := start(ctx, w.judge.model, first)
+	if err == nil && !w.isOver() {
 		err = w.judge.start(ctx, first)
 	}
-	if err == nil && how.counted && how.purpose == verifying {
+	if err == nil && how.counted && how.purpose == verifying && w.judge.first != nil {
 		w.driver.warnOfDrift(w.judge.first)
 	}
 	if w.driver.reusedCode && !v.spendsCodes && isUnready(err) {
@@ -140,11 +154,14 @@ func (v *Verifier) launch(ctx context.Context, how plan) (*walk, error) {
 
 func (w *walk) hasFailed() bool { return w.finding != nil }
 
+// isOver reports whether the walk has failed, or two builds have parted.
+func (w *walk) isOver() bool { return w.finding != nil || w.twin != nil && w.twin.parted != "" }
+
 func (w *walk) release() { w.driver.release() }
 
 // follow runs a source's events until it ends or the app fails. It returns gen.ErrStuck at a dead end.
 func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) error {
-	for w.finding == nil && (stop == nil || !stop()) {
+	for !w.isOver() && (stop == nil || !stop()) {
 		if w.undecided != "" && w.plan.generated {
 			break
 		}
@@ -156,12 +173,12 @@ func (w *walk) follow(ctx context.Context, source gen.Source, stop func() bool) 
 			}
 		}
 		err = w.blameLast(err)
-		chosen := err == nil && w.finding == nil
+		chosen := err == nil && !w.isOver()
 		if chosen {
 			err = w.step(ctx, event)
 		}
 		for w.survives(ctx, err) {
-			if err = w.resume(ctx, done, err); err == nil && chosen && w.finding == nil {
+			if err = w.resume(ctx, done, err); err == nil && chosen && !w.isOver() {
 				w.recorder.phrase = phrase
 				err = w.step(ctx, event)
 			}
@@ -259,7 +276,9 @@ func (w *walk) conclude(ctx context.Context, t *turn) error {
 // blameLast makes a finding from between two turns that of the earlier one, and returns any other error.
 func (w *walk) blameLast(err error) error {
 	found, err := sortOut(err)
-	if found != nil {
+	if found != nil && w.twin != nil && found.changes == nil {
+		w.twin.giveUp(found)
+	} else if found != nil {
 		w.recorder.blameLast(found, spec.Event{})
 		w.fail(found)
 	}
@@ -298,12 +317,18 @@ func (w *walk) probe(ctx context.Context) error {
 	return w.follow(ctx, w.judge.tryGuards, nil)
 }
 
-// linger lets time pass at the end of a string, since an exception in a long timer would otherwise never show. Only crashes count.
+// linger lets time pass at the end of a string, since an exception in a long timer would otherwise never show. Only crashes and differences count.
 func (w *walk) linger(ctx context.Context) error {
-	if w.hasFailed() || w.undecided != "" || len(w.judge.events) == 0 || !w.driver.takes("wait") {
+	if w.isOver() || w.undecided != "" || len(w.judge.events) == 0 || !w.driver.takes("wait") {
 		return nil
 	}
 	err := w.blameLast(w.driver.linger(ctx))
+	if err == nil && w.twin != nil {
+		var found *finding
+		if found, err = w.twin.see(ctx, instant{len(w.judge.events), true}, w.judge.events[len(w.judge.events)-1]); found != nil {
+			err = w.blameLast(found)
+		}
+	}
 	if w.survives(ctx, err) {
 		if err = w.resume(ctx, len(w.judge.events), err); err == nil {
 			err = w.linger(ctx)

@@ -47,11 +47,11 @@ func (c call) last(flag, usual string) string {
 // wrong flag, error or kill can leave that standing for this run's.
 func begin(root *cobra.Command, arguments []string) error {
 	command, rest, err := root.Find(arguments)
-	if err != nil || !slices.Contains([]string{"run", "replay", "features", "explore", "report", "check"}, command.Name()) {
+	if err != nil || !slices.Contains([]string{"run", "replay", "features", "explore", "diff", "report", "check"}, command.Name()) {
 		return nil //nolint:nilerr // Cobra says what is wrong.
 	}
 	asked := readCall(command, rest)
-	if asked.flags["help"] != nil || asked.flags["steps"] != nil {
+	if asked.flags["help"] != nil || asked.flags["steps"] != nil || asked.flags["accept"] != nil && areNumbers(asked.arguments) {
 		return nil
 	}
 	if folder := asked.last("ran-in", ""); folder != "" && asked.isOnlyIn(folder) {

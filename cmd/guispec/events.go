@@ -31,19 +31,25 @@ func (c *eventsCall) offer(command *cobra.Command) {
 }
 
 func (c *eventsCall) load(command *cobra.Command, arguments []string, flags *settings.Settings) (*job.Job, []job.Recording, error) {
-	specPath, paths := "", arguments
-	if len(arguments) > 0 && !holdsEvents(arguments[0]) {
-		specPath, paths = arguments[0], arguments[1:]
-	}
-	if index := slices.IndexFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".spec") }); index >= 0 {
-		return nil, nil, verifier.Wrongf("%s is a second spec: %s takes one spec, and then .events files or folders", paths[index], command.Name())
-	}
-	recordings, err := recordingsOf(command, paths, c.typed)
+	specPath, recordings, err := c.read(command, arguments)
 	if err != nil {
 		return nil, nil, err
 	}
 	loaded, err := replayer(command, specPath, recordings, flags)
 	return loaded, recordings, err
+}
+
+// read returns the spec's path, which may be empty, and the strings.
+func (c *eventsCall) read(command *cobra.Command, arguments []string) (string, []job.Recording, error) {
+	specPath, paths := "", arguments
+	if len(arguments) > 0 && !holdsEvents(arguments[0]) {
+		specPath, paths = arguments[0], arguments[1:]
+	}
+	if index := slices.IndexFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".spec") }); index >= 0 {
+		return "", nil, verifier.Wrongf("%s is a second spec: %s takes one spec, and then .events files or folders", paths[index], command.Name())
+	}
+	recordings, err := recordingsOf(command, paths, c.typed)
+	return specPath, recordings, err
 }
 
 func holdsEvents(path string) bool {

@@ -44,7 +44,7 @@ file is wrong; 3 the run could not be finished.`,
 		PersistentPreRun: func(*cobra.Command, []string) { begun = true },
 	}
 	root.SetArgs(arguments)
-	root.AddCommand(offerRanIn(runCommand(), replayCommand(), featuresCommand(), exploreCommand())...)
+	root.AddCommand(offerRanIn(runCommand(), replayCommand(), featuresCommand(), exploreCommand(), diffCommand())...)
 	root.AddCommand(initCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand(), loginCommand(), exportCommand())
 	refuseUnknownTopics(root)
 	root.SetFlagErrorFunc(suggestFlag)

@@ -60,7 +60,16 @@ func replayCommand() *cobra.Command {
 			if update && !slices.ContainsFunc(arguments, holdsEvents) && len(arguments) < 2 {
 				return verifier.Wrongf("--update rewrites files: name an .events file or a folder")
 			}
-			loaded, recordings, err := events.load(command, arguments, flags)
+			specPath, recordings, err := events.read(command, arguments)
+			if err != nil {
+				return err
+			}
+			if asked, isOfDiff, err := job.DiffOf(specPath, recordings, flags.App); err != nil {
+				return err
+			} else if isOfDiff {
+				return compareBuilds(command, asked, flags)
+			}
+			loaded, err := replayer(command, specPath, recordings, flags)
 			if err != nil {
 				return err
 			}

@@ -81,7 +81,7 @@ func New(options Options) (*Exploration, error) {
 		Record: e.Record, Graph: e.Graph, Libraries: e.Libraries, Warn: e.Verifier.Warn, Mask: e.namer.mask,
 		Owns: func(address string) bool { return e.session.Owns(address) },
 	})
-	if logger, logs := e.Device.(mapper.Logger); logs && logger.Listen() {
+	if logger, logs := e.Device.(mapper.Logger); logs && !e.Verifier.Compares() && logger.Listen() {
 		e.logger = logger
 	}
 	return e, nil
@@ -101,7 +101,7 @@ func (e *Exploration) now() reach.Moment {
 
 func (e *Exploration) isOver() bool {
 	ending, ends := e.strategy.(finite)
-	return ends && ending.isDone() || e.Until != nil && e.Until() ||
+	return ends && ending.isDone() || e.Until != nil && e.Until() || e.Verifier.IsOver() ||
 		e.Limits.Cases > 0 && e.Record.Events >= e.Limits.Cases*e.Record.Length ||
 		e.Limits.Time > 0 && e.Record.Events > 0 && time.Since(e.began) >= e.Limits.Time
 }
@@ -132,13 +132,17 @@ func (e *Exploration) Run(ctx context.Context) error {
 	}
 	// Only a monkey may miss every control by chance.
 	if e.Record.Hits == 0 && !e.Verifier.Failed() && (!e.isBlind() || len(e.seen) == 0) {
-		return &verifier.InputError{Err: errors.New("the app shows no control that can be used, so there is nothing to explore; `guispec snapshot` shows what guispec sees")}
+		return ErrNoControl
 	}
 	return nil
 }
 
+// ErrNoControl ends a run in which no event went to a control.
+var ErrNoControl = verifier.Wrongf("the app shows no control that can be used, so there is nothing to explore; `guispec snapshot` shows what guispec sees")
+
 func (e *Exploration) runString(ctx context.Context, number int) (failure *verifier.Failure, err error) {
 	e.session, err = e.Verifier.Explore(ctx, verifier.Title(e.Record.Seed, number), e.isBlind())
+	e.Device = cmp.Or(e.session.Device(), e.Device)
 	e.stringLength, e.linesRead, e.suspects, e.since, e.veils = 0, 0, nil, nil, nil
 	if err == nil {
 		err = e.drive(ctx)
@@ -146,8 +150,10 @@ func (e *Exploration) runString(ctx context.Context, number int) (failure *verif
 	e.warnOfErrors()
 	at, paused := e.now(), time.Now()
 	failure, err = e.session.End(ctx, err, !e.NoShrink)
-	if failure != nil {
+	if failure != nil || e.Verifier.Compares() {
 		e.began = e.began.Add(time.Since(paused))
+	}
+	if failure != nil {
 		e.Record.Crashed(reach.Crash{Moment: at, Fingerprint: e.Verifier.Fingerprint(failure), Kind: failure.Checks[0].What, Message: failure.Checks[0].Message})
 	}
 	return failure, err
@@ -159,7 +165,7 @@ func (e *Exploration) drive(ctx context.Context) error {
 	e.tell(current, move{}, "", nil)
 	e.requestsRead = len(e.requests())
 	var escapes []move
-	for err == nil && !current.isSignedOut && !e.session.Failed() && !e.isOver() && (e.stringLength == 0 || e.Record.Events%e.Record.Length != 0) {
+	for err == nil && !current.isSignedOut && !e.session.IsOver() && !e.isOver() && (e.stringLength == 0 || e.Record.Events%e.Record.Length != 0) {
 		chosen, found := move{}, false
 		isDeadEnd := current.isOutside || current.tree.Root == nil && current.tree.Dialog == "" || len(current.controls) == 0 && !e.isBlind()
 		if !isDeadEnd {
@@ -257,7 +263,7 @@ func (e *Exploration) usable(moves []move) []move {
 func (e *Exploration) look(ctx context.Context, before *scene, made move) (*scene, outcome, error) {
 	result := outcome{move: made, before: before}
 	listeners, err := e.measure(ctx, &result)
-	after := e.read(cmp.Or(e.session.Tree(), blank), listeners)
+	after := e.read(cmp.Or(e.session.Tree(), blank), append(listeners, e.session.OldListeners(ctx)...))
 	had := map[string]bool{}
 	if before != nil {
 		for _, own := range before.controls {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/snapshot/locate"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -89,7 +90,7 @@ func (e *Exploration) raw(s *scene, m move) (spec.Raw, bool) {
 	case m.points != nil || m.verb == "press":
 		return raw, true
 	case m.Node != nil:
-		raw.Widgets = []string{e.namer.selectorOf(m.Widget, s.tree)}
+		raw.Widgets = []string{locate.Raw(m.Widget, s.tree, e.namer.mask)}
 	case m.verb == "scroll":
 		raw.Widgets = []string{"page"}
 	}
@@ -101,7 +102,7 @@ func (e *Exploration) raw(s *scene, m move) (spec.Raw, bool) {
 			e.namer.remember(raw.Text)
 		}
 	case "drag":
-		raw.Widgets = append(raw.Widgets, e.namer.selectorOf(e.dropFor(s, m), s.tree))
+		raw.Widgets = append(raw.Widgets, locate.Raw(e.dropFor(s, m), s.tree, e.namer.mask))
 	}
 	return raw, !slices.Contains(raw.Widgets, "") && e.namer.mask(raw.Text) == raw.Text
 }

@@ -150,21 +150,3 @@ func isInFrame(widget snapshot.Widget) bool {
 	}
 	return false
 }
-
-// WithoutSecrets deletes the selectors that are made of what the mask hides.
-func WithoutSecrets(selectors []string, mask func(string) string) []string {
-	return slices.DeleteFunc(selectors, func(selector string) bool {
-		_, quoted, _ := strings.Cut(selector, " ")
-		text, _ := strconv.Unquote(quoted)
-		return mask(text) != text
-	})
-}
-
-// selectorOf writes a widget as a raw event names it, or "" if every selector would show a secret.
-func (n *namer) selectorOf(widget snapshot.Widget, tree *snapshot.Tree) string {
-	selector, index := locate.Among(WithoutSecrets(locate.Candidates(widget), n.mask), widget, tree)
-	if selector == "" || index < 0 {
-		return selector
-	}
-	return selector + "[" + strconv.Itoa(index) + "]"
-}

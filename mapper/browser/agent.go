@@ -18,6 +18,7 @@ type Look struct {
 	Boxes    bool   `json:"boxes"`
 	Scrolled bool   `json:"scrolled"`
 	Hurry    bool   `json:"hurry"`
+	Drawn    bool   `json:"drawn,omitempty"`
 	Watch    int    `json:"watch,omitempty"`
 	Parked   string `json:"parked,omitempty"`
 	Outlast  bool   `json:"outlast,omitempty"`

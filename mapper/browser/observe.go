@@ -114,7 +114,7 @@ func (o *observing) try(ctx context.Context) (again bool, err error) {
 	look.Timeout, look.Skip, look.Polls = max(left, s.Timeout/4).Milliseconds(), s.Skips, o.polls.keys(s.Skips)
 	look.Hurry = look.Hurry || left == 0 && o.round >= fewRounds && !o.parsing
 	o.look.Wait, o.look.Scrolled = 0, false
-	look.Clipboard = s.clipboard
+	look.Clipboard, look.Drawn = s.clipboard, s.Options.Looks
 	before := s.Departures
 	messaged, err := o.read(ctx, page, look)
 	if err == nil {

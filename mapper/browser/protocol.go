@@ -20,6 +20,8 @@ type Protocol interface {
 	// Clean resets the state, and leaves one blank tab with nothing stored but the options' cookies. Load brings the app into it.
 	Clean(ctx context.Context) error
 	Load(ctx context.Context, page *Tab) error
+	// RenewPrelude has the documents that come from now on run the state's Prelude.
+	RenewPrelude(ctx context.Context)
 	// Alive returns an error if the browser has gone. It is asked before the app is blamed for the end of a page.
 	Alive(ctx context.Context) error
 	// Explain returns what a call of the device ends with, given the error that stopped it.

@@ -25,6 +25,8 @@ type State struct {
 	FirstScreen device.Info
 	// Gated says that fetches are paused, from the first order that needs it on.
 	Gated bool
+	// Prelude, if not empty, is a script that each new document runs after the clock's.
+	Prelude string
 
 	// documents counts the mirrors that were made.
 	documents int32

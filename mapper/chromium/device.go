@@ -32,6 +32,7 @@ type Device struct {
 	// sessions gives the tab of each, and workers the type of each worker's.
 	sessions map[string]*tab
 	workers  map[string]string
+	preludes map[string]prelude
 	// listening says that the console's lines are kept.
 	listening bool
 	profiling profiling
@@ -51,6 +52,7 @@ type Device struct {
 var (
 	_ mapper.Device   = (*Device)(nil)
 	_ mapper.Clock    = (*Device)(nil)
+	_ mapper.Steadier = (*Device)(nil)
 	_ mapper.Preparer = (*Device)(nil)
 	_ mapper.Fetcher  = (*Device)(nil)
 	_ mapper.Keeper   = (*Device)(nil)
@@ -68,6 +70,7 @@ func (d *Device) begin(options mapper.Options) {
 	// An attached browser may be on another machine.
 	d.Local = d.process != nil
 	d.unanswering, d.workers, d.sessions = map[string]bool{}, map[string]string{}, map[string]*tab{}
+	d.preludes = map[string]prelude{}
 	if len(options.Origins) > 0 {
 		d.guard = web.GuardScript(d.Origins)
 	}

@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -152,6 +153,7 @@ func (d *Device) prepare(at endpoint) []*browser.Call {
 	}
 	calls = append(calls, install(clockScript, ""), install(agentScript, worldName),
 		send(at, network.Enable, withoutBodies), send(at, target.SetAutoAttach, autoAttach("iframe", "worker")))
+	d.installPrelude(at)
 	if d.Intercepts() || d.Gated || d.Fence != "" {
 		calls = append(calls, d.intercept(at))
 	}
@@ -173,6 +175,36 @@ func (d *Device) prepare(at endpoint) []*browser.Call {
 		calls = append(calls, send(at, emulation.SetUserAgentOverride, agent))
 	}
 	return calls
+}
+
+// prelude is the script that a tab, or a frame with a process of its own, was last given.
+type prelude struct {
+	at   endpoint
+	sent *browser.Call
+}
+
+// RenewPrelude implements browser.Protocol.
+func (d *Device) RenewPrelude(context.Context) {
+	for session, given := range d.preludes {
+		if d.sessions[session] == nil {
+			delete(d.preludes, session)
+		} else {
+			d.installPrelude(given.at)
+		}
+	}
+}
+
+func (d *Device) installPrelude(at endpoint) {
+	if d.Prelude == "" {
+		d.preludes[at.session] = prelude{at: at}
+		return
+	}
+	var added cdppage.AddScriptToEvaluateOnNewDocumentResult
+	// One that is not yet answered stays, and runs before the new one.
+	if before := d.preludes[at.session].sent; before != nil && before.Done && before.Decode(&added) == nil {
+		send(at, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+	}
+	d.preludes[at.session] = prelude{at, send(at, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: d.Prelude})}
 }
 
 func (d *Device) emulate(at endpoint) []*browser.Call {
@@ -203,6 +235,7 @@ func (d *Device) detached(session string) {
 	owner := d.sessions[session]
 	delete(d.sessions, session)
 	delete(d.workers, session)
+	delete(d.preludes, session)
 	if owner == nil || owner.session != session {
 		return
 	}

@@ -51,6 +51,8 @@ type bidi struct {
 	stopped bool
 	// replies holds the OnReply of the requests that are with the server.
 	replies map[string]func(finish func(fail bool))
+	// prelude is the id of the preload script that holds the state's, or "".
+	prelude string
 }
 
 // browsingContext is a tab or a frame as BiDi knows it.

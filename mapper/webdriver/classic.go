@@ -280,6 +280,9 @@ func (c *classic) install(ctx context.Context, f *browser.Frame) error {
 	return c.execute(ctx, f, installScript, nil, nil, c.Timeout)
 }
 
+// RenewPrelude implements browser.Protocol. No script can run before a page's own.
+func (c *classic) RenewPrelude(context.Context) {}
+
 func (c *classic) act(ctx context.Context, f *browser.Frame, source w3c.Source) error {
 	if err := c.enter(ctx, f); err != nil {
 		return err

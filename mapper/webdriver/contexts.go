@@ -36,6 +36,7 @@ func (b *bidi) join(ctx context.Context) error {
 			return err
 		}
 	}
+	b.RenewPrelude(ctx)
 	if !b.firefox {
 		b.send("session.subscribe", fields{"events": []string{crashEvent, pauseEvent}})
 	}
@@ -45,6 +46,19 @@ func (b *bidi) join(ctx context.Context) error {
 		}
 	}
 	return b.intercept(ctx)
+}
+
+// RenewPrelude implements browser.Protocol. A session that has gone gets it when the next one is joined.
+func (b *bidi) RenewPrelude(ctx context.Context) {
+	if b.Prelude == "" || b.socket == nil {
+		return
+	}
+	if b.prelude != "" {
+		b.send("script.removePreloadScript", fields{"script": b.prelude})
+	}
+	var added struct{ Script string }
+	_ = b.command(ctx, "script.addPreloadScript", fields{"functionDeclaration": "() => {" + b.Prelude + "}"}, &added) // The next command meets the same error.
+	b.prelude = added.Script
 }
 
 // isLacking reports whether the server does not have a command, or not with those parameters.

@@ -129,3 +129,21 @@ func Among(candidates []string, widget snapshot.Widget, tree *snapshot.Tree) (se
 	}
 	return selector, index
 }
+
+// WithoutSecrets deletes the selectors that are made of what the mask hides.
+func WithoutSecrets(selectors []string, mask func(string) string) []string {
+	return slices.DeleteFunc(selectors, func(selector string) bool {
+		_, quoted, _ := strings.Cut(selector, " ")
+		text, _ := strconv.Unquote(quoted)
+		return mask(text) != text
+	})
+}
+
+// Raw writes a widget as a raw event names it, or "" if every selector would show a secret.
+func Raw(widget snapshot.Widget, tree *snapshot.Tree, mask func(string) string) string {
+	selector, index := Among(WithoutSecrets(Candidates(widget), mask), widget, tree)
+	if selector == "" || index < 0 {
+		return selector
+	}
+	return selector + "[" + strconv.Itoa(index) + "]"
+}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/snapshot/locate"
 )
@@ -139,7 +138,7 @@ func (s *survey) listSelector(own *repetition) (string, bool) {
 	for _, rows := range own.rows {
 		rowsIn[rows[0].tree] = rows
 	}
-	for _, candidate := range explore.WithoutSecrets(candidates, s.mask) {
+	for _, candidate := range locate.WithoutSecrets(candidates, s.mask) {
 		parsed, err := snapshot.ParseSelector(candidate)
 		if err == nil && candidate != "generic" && !slices.ContainsFunc(s.trees, func(tree *snapshot.Tree) bool {
 			return !slices.EqualFunc(tree.Select(parsed), rowsIn[tree], func(found snapshot.Widget, row place) bool { return found == row.Widget })

@@ -96,7 +96,7 @@ var numberPattern = regexp.MustCompile(`[0-9]+`)
 // candidatesOf puts a pattern in the place of a name that counts something. A text that is to be predicted cannot select its widget.
 func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates []string) {
 	named := found.Role + " " + strconv.Quote(found.Name)
-	for _, candidate := range explore.WithoutSecrets(locate.Candidates(found), s.mask) {
+	for _, candidate := range locate.WithoutSecrets(locate.Candidates(found), s.mask) {
 		_, quoted, _ := strings.Cut(candidate, " ")
 		text, _ := strconv.Unquote(quoted)
 		isContent := strings.HasPrefix(candidate, "text ") || candidate == named && found.Name == found.Text()

@@ -34,6 +34,9 @@ func Masker(loaded *spec.Spec, flags *settings.Settings) spec.Masker {
 func (j *Job) hideCredentials() {
 	device := j.Settings.Device
 	addresses, public := slices.Concat(j.Settings.Apps, []string{j.Settings.App, device.Server, device.Attach}), j.Spec.Files[0].Path
+	if j.diff != nil {
+		addresses = append(addresses, j.diff.Old)
+	}
 	apps, _ := j.apps(j.Spec.NewModel(spec.Environment{})) // Open reports what is wrong with them.
 	for _, app := range apps {
 		if address, err := url.Parse(app.Address); err == nil {

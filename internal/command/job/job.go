@@ -14,6 +14,7 @@ import (
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/command/target"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/sensor"
@@ -38,6 +39,10 @@ type Job struct {
 	adbFile string
 	// files are those that finish writes.
 	files []string
+	// diff is nil unless the app is compared with an old build.
+	diff *diffing
+	// tune, if not nil, has the last word on each device's options.
+	tune func(*mapper.Options)
 	// finish, if not nil, adds to the result and to the folder before the reports are written.
 	finish func(*output.Folder, *verifier.Result) error
 }
@@ -59,11 +64,19 @@ func loadOptional(path string, flags *settings.Settings) (*Job, error) {
 	if path != "" {
 		return Load(path, flags)
 	}
-	nothing, err := spec.Parse("", "")
+	nothing, err := specAt("")
 	if err != nil {
 		return nil, err
 	}
 	return New(nothing, flags)
+}
+
+// specAt loads a spec, or one that says nothing for an empty path.
+func specAt(path string) (*spec.Spec, error) {
+	if path == "" {
+		return spec.Parse("", "")
+	}
+	return spec.Load(path)
 }
 
 // New is Load for a spec that is already parsed.
@@ -99,7 +112,9 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 		}
 	}
 	options := j.Settings.Verify
-	if options.Measuring, err = j.openSensors(ctx, true); err == nil {
+	if j.diff != nil {
+		err = j.openBuilds(ctx, &options)
+	} else if options.Measuring, err = j.openSensors(ctx, true); err == nil {
 		err = j.openTargets(ctx)
 	}
 	if err != nil {
@@ -112,13 +127,17 @@ func (j *Job) Open(ctx context.Context, folder *output.Folder) (err error) {
 	options.Lists, options.Locale, options.Given = j.Settings.Device.Lists(), j.Settings.Device.Locale, j.given()
 	if folder != nil {
 		telling := output.Telling{Repeat: j.repeatFile, Portable: j.repeatEvents, Mask: j.Spec.EventsMask(), App: j.appFor, Feature: j.feature}
+		if j.diff != nil {
+			telling.Builds, telling.Feature = j.buildsFor, nil
+		}
 		options.Store, options.Trace = folder.Store(j.run.Spec, telling), folder.Trace()
 	}
-	options.Spare = j.spare()
+	seats := j.seats()
+	options.Spare, options.Old = j.spare(), seats[0].Old
 	j.Verifier, err = verifier.New(j.Spec, first.Device, options)
-	for _, other := range j.targets[1:] {
+	for _, other := range seats[1:] {
 		if err == nil {
-			err = j.Verifier.AddWorker(other.Seat())
+			err = j.Verifier.AddWorker(other)
 		}
 	}
 	return err
@@ -135,6 +154,9 @@ func (j *Job) Close(ctx context.Context, cause error) (*verifier.Result, error) 
 		cause = cmp.Or(cause, err)
 	}
 	j.closeSensors()
+	if j.diff != nil {
+		cause = cmp.Or(cause, j.diff.close())
+	}
 	result, err := verifier.Unstarted(j.Spec, cause)
 	if j.Verifier != nil {
 		result, err = j.Verifier.Finish(cause)

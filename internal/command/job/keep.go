@@ -9,7 +9,6 @@ import (
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/command/output"
-	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -34,10 +33,13 @@ func Keep(paths []string, specPath string, moved func(from, to string)) error {
 }
 
 func keep(recording Recording, specPath string) (string, error) {
-	if specPath = cmp.Or(specPath, output.SpecOf(recording.File, recording.Cases[0]), onlySpecHere()); specPath == "" {
-		return "", verifier.Wrongf("%s does not say which spec it belongs to: name it with --spec", recording.File)
+	old, new, isOfDiff := BuildsOf(recording)
+	if specPath = cmp.Or(specPath, output.SpecOf(recording.File, recording.Cases[0])); specPath == "" && !isOfDiff {
+		if specPath = onlySpecHere(); specPath == "" {
+			return "", verifier.Wrongf("%s does not say which spec it belongs to: name it with --spec", recording.File)
+		}
 	}
-	loaded, err := spec.Load(specPath)
+	loaded, err := specAt(specPath)
 	if err != nil {
 		return "", err
 	}
@@ -51,6 +53,9 @@ func keep(recording Recording, specPath string) (string, error) {
 	name := strings.TrimSuffix(filepath.Base(recording.File), filepath.Ext(recording.File))
 	if app, _, _ := RawApp([]Recording{recording}); app != "" {
 		recording.Cases[0].App = appFrom(folder, app)
+	}
+	if isOfDiff {
+		recording.Cases[0].Builds = [2]string{appFrom(folder, old), appFrom(folder, new)}
 	}
 	recording.Cases[0] = output.WithSpec(filepath.Join(folder, name), recording.Cases[0], specPath)
 	// The file is removed, so only one that has all of it will do: its comments, and the note of its spec.

@@ -10,6 +10,9 @@ import (
 
 // replayWords starts the command that replays a string against the same app, and returns the flags that it keeps.
 func (j *Job) replayWords() (words []string, groups [][]string) {
+	if j.diff != nil {
+		return j.diffWords(), [][]string{settings.DeviceFlags}
+	}
 	words, groups = []string{"replay"}, [][]string{settings.SensorFlags, settings.DeviceFlags}
 	if j.run.Spec != "" {
 		words = append(words, j.run.Spec)
@@ -24,14 +27,17 @@ func (j *Job) replayWords() (words []string, groups [][]string) {
 // repeatFile gives the command that replays a file from the working folder.
 func (j *Job) repeatFile(file string) string {
 	words, groups := j.replayWords()
-	return settings.Sparing(j.Settings.Line(j.Spec.Masker().Text, append(words, file), groups...), j.Settings.Out)
+	if !j.isAgainstRecording() {
+		words = append(words, file)
+	}
+	return settings.Sparing(j.Settings.Line(j.Spec.Masker().Text, words, groups...), j.Settings.Out)
 }
 
 // repeatEvents gives the command that replays a string with no file, or "" if that would be too long for a shell.
 func (j *Job) repeatEvents(recorded gen.Case) string {
 	const mostBytes = 8000
 	var lines []string
-	if j.run.Raw {
+	if j.run.Raw && j.diff == nil {
 		lines = append(lines, "app "+strconv.Quote(j.appFor(".")))
 	}
 	mayJoin := false
@@ -47,6 +53,9 @@ func (j *Job) repeatEvents(recorded gen.Case) string {
 	}
 	if len(recorded.Entries) == 0 {
 		lines = append(lines, `case "launch"`)
+	}
+	if j.isAgainstRecording() {
+		lines = nil
 	}
 	words, groups := j.replayWords()
 	masker, maskEvents, isEvents := j.Spec.Masker(), j.Spec.EventsMask(), map[string]bool{}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,15 +75,12 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 			return nil, verifier.Wrong(err)
 		}
 	}
-	if j.Settings.Verify.Shard.Count > 1 && !j.Settings.Seeded {
-		return nil, verifier.Wrongf("--shard needs --seed, the same in every shard, or each would run a part of a different run")
-	}
-	if err := j.checkCalibration(); err != nil {
+	if err := cmp.Or(j.checkShard(), j.checkCalibration()); err != nil {
 		return nil, err
 	}
 	var regressions []Recording
-	if folder := regressionsFolder(j.run.Spec); isFolder(folder) && !j.Settings.Verify.Calibrate {
-		if regressions, err = ReadRecordings(folder); err != nil {
+	if !j.Settings.Verify.Calibrate {
+		if regressions, err = j.regressions(); err != nil {
 			return nil, err
 		}
 	}
@@ -91,21 +89,44 @@ func (j *Job) PrepareRun() (func(context.Context) error, error) {
 	j.run.Command = j.Settings.Command(j.Spec.Masker().Text, []string{"run", j.run.Spec, "--seed", strconv.FormatUint(seed, 10)},
 		[]string{"app", "strict", "strategy", "cases", "length", "only", "calibrate"}, settings.SensorFlags, settings.RunFlags, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
 	return func(ctx context.Context) error {
-		var tasks []func() error
-		for _, recording := range regressions {
-			// Specs in one folder share its regressions, and each runs only its own.
-			if owner := output.SpecOf(recording.File, recording.Cases[0]); owner != "" && !output.IsSameFile(owner, j.run.Spec) && output.IsSameFile(filepath.Dir(owner), filepath.Dir(j.run.Spec)) {
-				continue
-			}
-			for _, recorded := range recording.Cases {
-				tasks = append(tasks, func() error { return j.Verifier.Regress(ctx, recorded, recording.File) })
-			}
-		}
-		if err := j.runShard(tasks); err != nil || j.Verifier.Failed() && !j.Settings.Verify.KeepGoing {
+		if err := j.regress(ctx, regressions); err != nil || j.Verifier.Failed() && !j.Settings.Verify.KeepGoing {
 			return err
 		}
 		return j.Verifier.Search(ctx, strategy, seed, j.Settings.Limits(strategy))
 	}, nil
+}
+
+// regressions returns the kept strings that are this job's to run.
+func (j *Job) regressions() ([]Recording, error) {
+	folder := regressionsFolder(j.run.Spec)
+	if !isFolder(folder) {
+		return nil, nil
+	}
+	kept, err := ReadRecordings(folder)
+	return slices.DeleteFunc(kept, func(recording Recording) bool {
+		// Specs in one folder share its regressions, and each runs only its own.
+		owner, isOfDiff := output.SpecOf(recording.File, recording.Cases[0]), recording.Cases[0].Builds[0] != ""
+		isOthers := owner != "" && !output.IsSameFile(owner, j.run.Spec) && output.IsSameFile(filepath.Dir(owner), filepath.Dir(j.run.Spec))
+		return isOthers || isOfDiff != (j.diff != nil)
+	}), err
+}
+
+func (j *Job) regress(ctx context.Context, regressions []Recording) error {
+	var tasks []func() error
+	for _, recording := range regressions {
+		for _, recorded := range recording.Cases {
+			tasks = append(tasks, func() error { return j.Verifier.Regress(ctx, recorded, recording.File) })
+		}
+	}
+	return j.runShard(tasks)
+}
+
+// checkShard refuses a part of a search that the other parts might not be of.
+func (j *Job) checkShard() error {
+	if j.Settings.Verify.Shard.Count > 1 && !j.Settings.Seeded {
+		return verifier.Wrongf("--shard needs --seed, the same in every shard, or each would run a part of a different run")
+	}
+	return nil
 }
 
 // runShard runs those of the tasks that fall to the job's shard.
@@ -191,9 +212,7 @@ func RawApp(recordings []Recording) (app, specPath string, err error) {
 		if own == "" {
 			return "", "", nil
 		}
-		if path := own[:strings.IndexAny(own+"?", "?#")]; target.IsLocal(own) && !filepath.IsAbs(path) {
-			own = filepath.Join(filepath.Dir(recording.File), path) + own[len(path):]
-		}
+		own = besideFile(recording.File, own)
 		if index > 0 && own != app {
 			err = verifier.Wrongf("%s is for %s, and %s for %s: replay them apart, or name one app with --app", recordings[0].File, app, recording.File, own)
 			continue
@@ -201,4 +220,12 @@ func RawApp(recordings []Recording) (app, specPath string, err error) {
 		app, specPath = own, cmp.Or(specPath, output.SpecOf(recording.File, recording.Cases[0]))
 	}
 	return app, specPath, err
+}
+
+// besideFile turns an app as a file names it into a path from here, unless it is an address.
+func besideFile(file, app string) string {
+	if path := app[:strings.IndexAny(app+"?", "?#")]; target.IsLocal(app) && !filepath.IsAbs(path) {
+		return filepath.Join(filepath.Dir(file), path) + app[len(path):]
+	}
+	return app
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,7 +31,7 @@ type seat struct {
 func (j *Job) seat(worker int) (own seat, err error) {
 	model, settings := j.Spec.NewModel(spec.Environment{Worker: worker}), j.Settings
 	own.worker = worker
-	if own.apps, err = j.apps(model); err == nil && settings.Workers > 1 {
+	if own.apps, err = j.apps(model); err == nil && worker > 0 {
 		settings, err = j.flags.ForWorker(j.Spec, worker)
 	}
 	if err != nil {
@@ -39,6 +40,9 @@ func (j *Job) seat(worker int) (own seat, err error) {
 	own.options = settings.Device
 	if own.options.Needs, err = model.Needs(); err != nil {
 		return own, err
+	}
+	if j.tune != nil {
+		j.tune(&own.options)
 	}
 	if own.resets, err = model.Resets(); err != nil {
 		return own, err
@@ -75,8 +79,8 @@ func (s seat) clears(reset spec.Reset) string {
 
 // conflict reports why two workers cannot run side by side.
 func (j *Job) conflict(a, b seat) error {
-	for index, reset := range a.resets {
-		if a.clears(reset) == b.clears(b.resets[index]) {
+	for _, reset := range a.resets {
+		if slices.ContainsFunc(b.resets, func(other spec.Reset) bool { return a.clears(reset) == b.clears(other) }) {
 			return j.Spec.Problem(reset.Place, "several workers would share the state that this reset clears, and raise false alarms; give each its own with worker(), or run with one worker")
 		}
 	}
@@ -130,10 +134,22 @@ func (j *Job) openTargets(ctx context.Context) error {
 	return context.Cause(opening)
 }
 
+// seats returns the workers as the verifier takes them.
+func (j *Job) seats() (seats []verifier.Seat) {
+	for worker, open := range j.targets[:j.Settings.Workers] {
+		own := open.Seat()
+		if j.diff != nil && j.diff.old != nil {
+			own.Old = j.diff.old.oldSeat(j.diff.old.targets[worker])
+		}
+		seats = append(seats, own)
+	}
+	return seats
+}
+
 // spare returns what opens a second browser on the first one's app, or nil where the user would meet that browser, or has workers for it.
 func (j *Job) spare() func(context.Context) (mapper.Device, error) {
 	options, address := j.targets[0].Options(), j.targets[0].Address()
-	if len(j.targets) > 1 || j.targets[0].Backend != nil || len(j.Spec.AppNames()) > 1 || address == "" || options.Headed || options.Attach != "" || options.Server != "" {
+	if j.diff != nil || len(j.targets) > 1 || j.targets[0].Backend != nil || len(j.Spec.AppNames()) > 1 || address == "" || options.Headed || options.Attach != "" || options.Server != "" {
 		return nil
 	}
 	return func(ctx context.Context) (mapper.Device, error) {

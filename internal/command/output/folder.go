@@ -19,6 +19,7 @@ const (
 	resultName   = "result.json"
 	junitName    = "junit.xml"
 	reportName   = "report.html"
+	SummaryName  = "diff.md"
 	harName      = "requests.har"
 	TraceName    = "trace.jsonl"
 	GraphName    = "graph.json"
@@ -54,7 +55,7 @@ func Withdraw(path string) (err error) {
 			err = cmp.Or(err, own.adopt(name))
 		}
 	}
-	for _, name := range verdictNames {
+	for _, name := range append(verdictNames, SummaryName) {
 		err = cmp.Or(err, own.remove(name))
 	}
 	return err
@@ -147,7 +148,11 @@ func (f *Folder) Write(result *verifier.Result) error {
 	write := func(name string, report func(io.Writer, *verifier.Result) error) error {
 		return f.WriteFile(name, func(output io.Writer) error { return report(output, stored) })
 	}
-	return cmp.Or(err, write(resultName, reports.JSON), write(junitName, reports.JUnit), write(reportName, reports.HTML))
+	err = cmp.Or(err, write(resultName, reports.JSON), write(junitName, reports.JUnit), write(reportName, reports.HTML))
+	if result.Comparison != nil {
+		err = cmp.Or(err, write(SummaryName, reports.Markdown))
+	}
+	return err
 }
 
 // Portable returns the result as its reports hold it, with repeat commands that need no file of the folder, which may be moved.

@@ -17,6 +17,7 @@ var (
 		{resultName, `^\{\n "format": \d+,\n "verdict": "\w+",\n "seed": \d+,\n "steps": .*\n\}\n$`},
 		{junitName, `^<\?xml [^>]*>\n<testsuites tests="\d+" failures="\d+" errors="\d+" skipped="\d+" time=.*</testsuites>\n$`},
 		{reportName, pageForm},
+		{SummaryName, `^### .*<sub>guispec [^\n]*</sub>\n$`},
 		{TraceName, `^\{"format":\d+\}\n(.*\}\n)?$`},
 		{harName, `^\{"log":\{"version":"1.2","creator":\{"name":"guispec",.*\}\n$`},
 		{"exploration.json", `^\{"format":\d+,"app":.*\}\n$`},

@@ -32,6 +32,8 @@ type Telling struct {
 	Mask func(string) string
 	// App names the app as a file of raw events in the folder must.
 	App func(folder string) string
+	// Builds, if not nil, does the same for two that are compared.
+	Builds func(folder string) [2]string
 	// Feature, if not nil, gives the failure as a scenario, and as a whole feature for a file in the folder.
 	Feature func(failure *verifier.Failure, folder string) (scenario, feature string)
 }
@@ -59,6 +61,9 @@ func (f *store) saveEvents(failure *verifier.Failure) error {
 	folder := f.folder.Path("failures")
 	if failure.Raw {
 		failure.Case.App = f.App(folder)
+	}
+	if f.Builds != nil {
+		failure.Case.Builds = f.Builds(folder)
 	}
 	path, exists := FreeName(folder, fileName(failure), f.own[failure], hasEventsOf(failure.Case))
 	if !exists {
@@ -128,7 +133,7 @@ func FreeName(folder, name, own string, serves func([]gen.Case) bool) (path stri
 
 func hasEventsOf(recorded gen.Case) func([]gen.Case) bool {
 	return func(saved []gen.Case) bool {
-		return len(saved) == 1 && saved[0].App == recorded.App && slices.EqualFunc(saved[0].Events(), recorded.Events(), spec.Event.Equal)
+		return len(saved) == 1 && saved[0].App == recorded.App && saved[0].Builds == recorded.Builds && slices.EqualFunc(saved[0].Events(), recorded.Events(), spec.Event.Equal)
 	}
 }
 

@@ -208,3 +208,13 @@ func (s *Settings) Add() *pflag.FlagSet { return s.flags }
 
 // Given reports whether a flag was set.
 func (s *Settings) Given(name string) bool { return s.flags.Changed(name) }
+
+// All returns each value that a flag was given.
+func (s *Settings) All(name string) (texts []string) {
+	for _, given := range s.given {
+		if given.name == name && !slices.Contains(texts, given.text) {
+			texts = append(texts, given.text)
+		}
+	}
+	return texts
+}

@@ -136,3 +136,11 @@ func Check(loaded *spec.Spec, apps []spec.App, options mapper.Options) error {
 	}
 	return checkStorageState(apps, options)
 }
+
+// IsShared reports whether a device could not be opened because its phone is in use by this process.
+func IsShared(err error) bool { return errors.Is(err, android.ErrShared) }
+
+// TellsDownloads reports whether an app's device can read what the app hands to the user, with nothing asked of the user.
+func TellsDownloads(app string, options mapper.Options) bool {
+	return kindOf(app, options) == onChromium && options.Attach == ""
+}

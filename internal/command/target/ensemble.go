@@ -319,3 +319,12 @@ func (e *ensemble) Lines() (lines []mapper.Line) {
 	}
 	return lines
 }
+
+// Steady implements mapper.Steadier. Each member gets other numbers, as two people would.
+func (e *ensemble) Steady(ctx context.Context, chance mapper.Chance) {
+	steadiers, _ := able[mapper.Steadier](e)
+	for _, steadier := range steadiers {
+		steadier.Steady(ctx, chance)
+		chance.Seed = chance.Seed*31 + 1
+	}
+}

@@ -30,7 +30,7 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 		return e.node
 	}
 	if e.tag == "" {
-		e.node = &snapshot.Node{Role: snapshot.RoleText, Value: e.shownText()}
+		e.node = &snapshot.Node{Role: snapshot.RoleText, Value: e.shownText(), Look: e.look}
 		if e.node.Value != e.value {
 			e.node.Written = e.value
 		}
@@ -39,7 +39,7 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 		}
 		return e.node
 	}
-	node := &snapshot.Node{Role: e.role(), Tag: e.tag, Attributes: e.attributes, Handle: int64(d.number)<<32 | int64(e.id)}
+	node := &snapshot.Node{Role: e.role(), Tag: e.tag, Attributes: e.attributes, Handle: int64(d.number)<<32 | int64(e.id), Look: e.look}
 	node.Name, node.BareName = d.names(e, node.Role)
 	node.Value = e.widgetValue(node.Role)
 	node.States = d.states(e, node, inDisabled)

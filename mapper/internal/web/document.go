@@ -16,6 +16,8 @@ type Patch struct {
 	URL     string   `json:"url"`
 	Title   string   `json:"title"`
 	Changes []Change `json:"changes"`
+	// Looks are those that changed, where they were asked for: a node's id, seven numbers and a style each.
+	Looks [][9]any `json:"looks"`
 }
 
 // Change is one node of a patch. Children come before their parent.
@@ -64,6 +66,7 @@ type element struct {
 	before, after string
 	attributes    []snapshot.Attribute
 	box           []int
+	look          *snapshot.Look
 	parent        *element
 	children      []*element
 	// frame is the document inside an iframe.
@@ -177,11 +180,27 @@ func (d *Document) Apply(patch *Patch) {
 	for index := range patch.Changes {
 		d.change(&patch.Changes[index])
 	}
+	for _, fields := range patch.Looks {
+		d.draw(fields)
+	}
 	if root := d.elements[patch.Root]; root != d.root {
 		if d.root != nil {
 			d.remove(d.root)
 		}
 		d.root = root
+	}
+}
+
+func (d *Document) draw(fields [9]any) {
+	number := func(index int) int {
+		value, _ := fields[index].(float64)
+		return int(value)
+	}
+	if e := d.elements[int32(number(0))]; e != nil {
+		box := snapshot.Rectangle{X: number(1), Y: number(2), Width: number(3), Height: number(4)}
+		e.look = &snapshot.Look{Box: box, ScrollX: number(5), ScrollY: number(6), Traits: snapshot.Traits(number(7))}
+		e.look.Style, _ = fields[8].(string)
+		e.invalidate()
 	}
 }
 

@@ -18,7 +18,7 @@ const ScriptURL = "guispec://script"
 
 // ClockScript must run among the page's own scripts, before any of them.
 func ClockScript() string {
-	return bundle("installClock();", "channel", "editing", "clipboard", "picker", "work", "clock")
+	return bundle("installClock();", "channel", "editing", "clipboard", "picker", "work", "chance", "clock")
 }
 
 // AgentScript defines the global `guispec`, best in a world that the page cannot
@@ -26,7 +26,7 @@ func ClockScript() string {
 func AgentScript(report string) string {
 	start := fmt.Sprintf("globalThis.guispec ??= createAgent({ nodes: %d, depth: %d }, (patch) => globalThis.%s?.(patch));",
 		snapshot.MaxNodes, snapshot.MaxDepth, report)
-	return bundle(start, "channel", "styles", "reader", "aim", "editing", "fields", "lists", "storage", "agent")
+	return bundle(start, "channel", "styles", "looks", "reader", "aim", "editing", "fields", "lists", "storage", "agent")
 }
 
 // ReportPrefix starts the console messages in which WatchScript and RemoteScript report unasked.
@@ -34,13 +34,13 @@ const ReportPrefix = "guispec:"
 
 // WatchScript is ClockScript for a device that learns from the page itself what DevTools would tell.
 func WatchScript(reports bool) string {
-	return bundle(fmt.Sprintf("if (installClock(true)) watchPage(%t);", reports), "channel", "editing", "clipboard", "picker", "work", "clock", "watch")
+	return bundle(fmt.Sprintf("if (installClock(true)) watchPage(%t);", reports), "channel", "editing", "clipboard", "picker", "work", "chance", "clock", "watch")
 }
 
 // RemoteScript is AgentScript for such a device. It defines `window.guispec`.
 func RemoteScript(reports bool) string {
 	start := fmt.Sprintf("installRemote({ nodes: %d, depth: %d }, %t);", snapshot.MaxNodes, snapshot.MaxDepth, reports)
-	return bundle(start, "channel", "styles", "reader", "aim", "editing", "fields", "lists", "storage", "agent", "remote")
+	return bundle(start, "channel", "styles", "looks", "reader", "aim", "editing", "fields", "lists", "storage", "agent", "remote")
 }
 
 func bundle(start string, names ...string) string {

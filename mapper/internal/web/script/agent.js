@@ -10,6 +10,7 @@
  * @property {string} polls
  * @property {boolean} again wait a moment for a change, and trust no cache
  * @property {boolean} boxes
+ * @property {boolean} [drawn] also read how each node is drawn
  * @property {boolean} scrolled wait for scrolling to end
  * @property {boolean} hurry do not settle
  * @property {number} [watch] the number of the gate's order, under which it answers early with the requests that the turn has begun
@@ -133,17 +134,17 @@ function createAgent(limits, report) {
   const runningAnimations = () => reader.animations().filter(({ playState }) => playState === "running");
 
   /**
-   * Ends, or waits for, the short animations that are new and could show, hide or move something.
-   * @param {boolean} skip
+   * Ends, or waits for, the short animations that are new and could show, hide or move something, or colour it where that is read.
+   * @param {Look} look
    * @returns {Promise<number>} the milliseconds that they had left
    */
-  async function finishAnimations(skip) {
+  async function finishAnimations({ skip, drawn }) {
     let longest = 0;
     for (const animation of runningAnimations()) {
       if (seenAnimations.has(animation) || !(animation.effect instanceof KeyframeEffect)) continue;
       seenAnimations.add(animation);
       const left = (Number(animation.effect.getComputedTiming().endTime) - Number(animation.currentTime)) / animation.playbackRate;
-      const matters = animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !timing.includes(name) && !isCosmetic(name)));
+      const matters = drawn || animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !timing.includes(name) && !isCosmetic(name)));
       if (!matters || !(left > 0 && left <= longestAnimation)) continue;
       longest = Math.max(longest, left);
       if (skip) animation.finish();
@@ -189,13 +190,18 @@ function createAgent(limits, report) {
     }
     await runClock(0);
     for (let round = 0; round < 3; round++) {
-      const left = await finishAnimations(look.skip);
+      const left = await finishAnimations(look);
       if (left === 0) break;
       settled.skipped += look.skip ? left : 0;
       await runClock(0);
     }
     if (isInTransition()) {
       await finishTransition(look.skip, deadline);
+      await runClock(0);
+    }
+    const loading = look.drawn && reader.loaded();
+    if (loading) {
+      await Promise.race([loading, sleep(Math.min(look.timeout, longestAnimation))]);
       await runClock(0);
     }
     // The real clock is what confirms a failure, so it also gives untracked work a moment to show.
@@ -226,7 +232,7 @@ function createAgent(limits, report) {
     const news = { missed, messaged, copied };
     messages = 0;
     copied = undefined;
-    return { ...settled, ...news, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes }) };
+    return { ...settled, ...news, ...reader.read({ after: look.after, whole: look.again || !runsScripts(), boxes: look.boxes, drawn: look.drawn }) };
   }
 
   const methods = {
@@ -277,6 +283,9 @@ function createAgent(limits, report) {
       element.focus();
       return {};
     }),
+
+    /** @param {{ text: string }} options */
+    chance: ({ text }) => ({ done: channel.send("chance", text) }),
 
     async betweenKeys() {
       await nextFrame();

@@ -1,4 +1,4 @@
-/* global openChannel, watchWork, installClipboard */
+/* global openChannel, watchWork, installClipboard, installChance */
 /* exported installClock */
 
 /**
@@ -207,7 +207,9 @@ function installClock(followsElements = false) {
   window.requestAnimationFrame = (callback) => schedule(() => callback(now()), frameTime, "frame");
   window.cancelAnimationFrame = clearer("f");
 
-  const today = () => realDate() + floor(skew);
+  let dateShift = 0;
+  installChance(channel, (milliseconds) => (dateShift = milliseconds));
+  const today = () => realDate() + floor(skew) + dateShift;
   Date.now = today;
   Date.prototype.constructor = window.Date = new Proxy(Date, {
     apply: () => "" + new Date(today()),

@@ -1,4 +1,4 @@
-/* global isKeyCatcher, isConcealed, watchStyles, deepestFocus */
+/* global isKeyCatcher, isConcealed, watchStyles, deepestFocus, createLooks */
 /* exported createReader, unshadowed, flatChildren */
 
 /**
@@ -15,6 +15,7 @@
  * @property {boolean} fragile whether its box can come or go though nothing near it changes size
  * @property {boolean} rendered whether it is laid out, or passes its children through
  * @property {boolean} passesThrough
+ * @property {boolean} restyled whether its style was read since its look was
  * @property {number} width
  * @property {number} height
  * @property {number} flags
@@ -79,6 +80,7 @@ function createReader(limits) {
   const visibility = { visibilityProperty: true };
 
   const styles = watchStyles();
+  const looks = createLooks();
   /** @type {Map<number, Entry>} */
   const byId = new Map();
   /** @type {WeakMap<Node, Entry>} */
@@ -99,6 +101,7 @@ function createReader(limits) {
   let changes = [];
   let sendAll = false;
   let withBoxes = false;
+  let withLooks = false;
   /** @type {Element | null} */
   let active = null;
 
@@ -136,7 +139,7 @@ function createReader(limits) {
     /** @type {Entry} */
     const entry = {
       id: ++nextId, node, tag, parent, children: [], stale: allStale, isControl: controls.has(tag), hasShadow: false,
-      fragile: true, rendered: false, passesThrough: false, width: 0, height: 0, flags: -1, styleFlags: 0, value: "", before: "", after: "",
+      fragile: true, rendered: false, passesThrough: false, restyled: true, width: 0, height: 0, flags: -1, styleFlags: 0, value: "", before: "", after: "",
     };
     byId.set(entry.id, entry);
     byNode.set(node, entry);
@@ -203,7 +206,7 @@ function createReader(limits) {
     entry.fragile = unshadowed(element).hasAttribute("popover") || ["absolute", "fixed"].includes(style.position) || style.contentVisibility === "auto" || element instanceof SVGElement;
     const [before, after] = [generated(element, "::before"), generated(element, "::after")];
     const changed = before !== entry.before || after !== entry.after;
-    [entry.before, entry.after] = [before, after];
+    [entry.before, entry.after, entry.restyled] = [before, after, true];
     return changed;
   }
 
@@ -379,6 +382,7 @@ function createReader(limits) {
   return {
     invalidateStyles: styles.invalidate,
     animations,
+    loaded: looks.loaded,
 
     /** Attaching a shadow root leaves no mutation record. */
     expectShadow() {
@@ -397,15 +401,15 @@ function createReader(limits) {
     },
 
     /**
-     * @param {{ after?: number, whole?: boolean, boxes?: boolean }} options
+     * @param {{ after?: number, whole?: boolean, boxes?: boolean, drawn?: boolean }} options
      *   `after` is the last patch that the caller has; `whole` trusts nothing that was read before.
      */
-    read({ after = sequence, whole = false, boxes = false }) {
+    read({ after = sequence, whole = false, boxes = false, drawn = withLooks }) {
       note(observer.takeRecords());
       for (const shadowRoot of shadowRoots.keys()) if (!shadowRoot.isConnected) shadowRoots.delete(shadowRoot);
       changes = [];
       sendAll = whole || boxes || withBoxes || after !== sequence;
-      withBoxes = boxes;
+      [withBoxes, withLooks] = [boxes, drawn];
       active = focusedElement();
       const top = document.documentElement;
       if (root?.node !== top) {
@@ -421,7 +425,8 @@ function createReader(limits) {
       sequence++;
       if (root) visit(root, sendAll ? allStale : !restyled ? staleStyle : byId.size < smallPage ? staleBox : 0, true, 1);
       shadowAttached = false;
-      return { sequence, whole: sendAll, root: root?.id ?? 0, url: location.href, title: Reflect.get(Document.prototype, "title", document), changes };
+      const title = Reflect.get(Document.prototype, "title", document);
+      return { sequence, whole: sendAll, root: root?.id ?? 0, url: location.href, title, changes, looks: drawn && root ? looks.read(root, sendAll, animations()) : undefined };
     },
   };
 }

@@ -1,0 +1,255 @@
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/mapper"
+	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/compare"
+	"github.com/guispec/guispec/verifier/tape"
+)
+
+// Diffing has a verifier compare its app with an old build, and not with the spec's predictions.
+type Diffing struct {
+	Looks bool
+	// Viewport names the one in hand, where there is a choice.
+	Viewport string
+	// Accepted are the Briefs of the changes that are meant.
+	Accepted []string
+	// Again, if not nil, opens one more seat whose servers are prepared anew. The caller closes it.
+	Again func(context.Context) (Seat, error)
+	// Recording, if not nil, stands in for the old build. With IsTaping it is written instead, and the app is that build.
+	Recording *tape.Recording
+	IsTaping  bool
+}
+
+// Comparison is what a run of two builds adds to its result.
+type Comparison struct {
+	Old       string   `json:"old"`
+	Looks     bool     `json:"looks"`
+	Viewports []string `json:"viewports,omitempty"`
+	// Pictured counts the screens whose pixels were compared, and Parted the strings that could not go on.
+	Pictured int `json:"pictured"`
+	Parted   int `json:"parted,omitempty"`
+	// Noise is what is masked. Unrepeated are differences that another run of their string did not show.
+	Noise      []string `json:"noise,omitempty"`
+	Unrepeated []string `json:"unrepeated,omitempty"`
+	// Accepted are the accepted changes that showed, and Stale those that did not. AcceptedFile has them.
+	Accepted     []string `json:"accepted,omitempty"`
+	Stale        []string `json:"stale,omitempty"`
+	AcceptedFile string   `json:"accepted_file,omitempty"`
+	// Accept is the command that adds the differences to that.
+	Accept string `json:"accept,omitempty"`
+	// Recorded is the folder of a run that only recorded its app.
+	Recorded string `json:"recorded,omitempty"`
+}
+
+func (c *Comparison) noteUnrepeated(message string) {
+	const most = 50
+	if len(c.Unrepeated) < most && !slices.Contains(c.Unrepeated, message) {
+		c.Unrepeated = append(c.Unrepeated, message)
+	}
+}
+
+func (c *Comparison) add(later *Comparison) {
+	c.Old, c.Pictured, c.Parted = listed(c.Old, later.Old), c.Pictured+later.Pictured, c.Parted+later.Parted
+	c.Viewports, c.Noise, c.Unrepeated = union(c.Viewports, later.Viewports), union(c.Noise, later.Noise), union(c.Unrepeated, later.Unrepeated)
+	c.Accepted = union(c.Accepted, later.Accepted)
+	c.Stale = slices.DeleteFunc(union(c.Stale, later.Stale), func(brief string) bool { return slices.Contains(c.Accepted, brief) })
+}
+
+// Difference is what a failure of a comparison adds. The failure's own screenshot is of the new build.
+type Difference struct {
+	// Cause is the same for the same difference in another run.
+	Cause    string `json:"cause"`
+	Viewport string `json:"viewport,omitempty"`
+	// IsLate says that it shows only when some seconds have passed after the last event.
+	IsLate  bool        `json:"late,omitempty"`
+	Old     *Screenshot `json:"old_screenshot,omitempty"`
+	Changes []Change    `json:"changes"`
+}
+
+// Change is one way in which the builds differ.
+type Change struct {
+	Message string `json:"message"`
+	// Brief is what accepts it, and Events are the lines of a string that shows it.
+	Brief  string   `json:"brief"`
+	Events []string `json:"events,omitempty"`
+	// Count is how many widgets have it.
+	Count int `json:"count"`
+	// Follows says that it showed only after the builds had come to differ in the failure's own way.
+	Follows bool `json:"follows,omitempty"`
+}
+
+func (v *Verifier) beginDiff() {
+	diff := v.options.Diff
+	v.ledger, v.result.Comparison = newLedger(diff.Accepted), &Comparison{Looks: diff.Looks}
+	if recording := diff.Recording; recording != nil && !diff.IsTaping {
+		v.ledger.noise.Periods = func() [2]compare.Period {
+			return [2]compare.Period{{From: recording.Started, To: recording.Ended}, {From: v.result.Started, To: time.Now()}}
+		}
+	}
+}
+
+// finishDiff completes the comparison. Of what is untested, only what no event got to applies.
+func (v *Verifier) finishDiff() {
+	result, comparison := v.result, v.result.Comparison
+	result.Untested = slices.DeleteFunc(result.Untested, func(untested Untested) bool {
+		return !slices.Contains([]string{"search", "string", "action"}, untested.Kind) || untested.Kind == "action" && v.coverage.sought == nil
+	})
+	for _, line := range v.ledger.noise.Listed {
+		if line = v.masker.Text(line); !slices.Contains(comparison.Noise, line) {
+			comparison.Noise = append(comparison.Noise, line)
+		}
+	}
+	for _, brief := range slices.Sorted(maps.Keys(v.ledger.accepted)) {
+		if v.ledger.accepted[brief] {
+			comparison.Accepted = append(comparison.Accepted, brief)
+		} else {
+			comparison.Stale = append(comparison.Stale, brief)
+		}
+	}
+	result.Sources = nil
+}
+
+// IsOver reports whether a comparison has nothing more to search for.
+func (v *Verifier) IsOver() bool { return v.ledger != nil && v.ledger.isOver }
+
+// Compares reports whether the verifier compares two builds.
+func (v *Verifier) Compares() bool { return v.ledger != nil }
+
+// IsBlank reports whether strings have run, and the new build has shown nothing in any.
+func (v *Verifier) IsBlank() bool { return v.result.StringCount > 0 && !v.ledger.hasShown }
+
+// Reseat goes on with other seats, which show the builds at another viewport. Nothing may be running.
+func (v *Verifier) Reseat(seats []Seat, viewport string) (err error) {
+	v.crew.size, v.crew.idle, v.options.Diff.Viewport = 0, nil, viewport
+	v.ledger.again, v.ledger.screens = nil, compare.Screens{}
+	for _, seat := range seats {
+		err = cmp.Or(err, v.AddWorker(seat))
+	}
+	return err
+}
+
+// Compare drives a recorded string on both builds. Its raw events may name the widgets of either. Takes stand in for an old build that is recorded.
+// It returns the difference that the string met, and what else kept it from its end, if anything did.
+func (v *Verifier) Compare(ctx context.Context, recorded gen.Case, group string, takes []tape.Take) (met *Failure, shortfall string, err error) {
+	how, events := plan{purpose: verifying, patience: v.patience(untilTimeout)}, recorded.Events()
+	if recorded.App != "" || isRaw(events) {
+		how.purpose, how.patience.second, how.bounds = exploring, briefly, slices.ContainsFunc(events, spec.Event.IsBlind)
+	}
+	if takes != nil {
+		how.take = &takes[0]
+	} else {
+		how.pictures = func(count int) bool { return count == len(events) }
+	}
+	session, err := v.begin(ctx, cmp.Or(recorded.Title, group), group, how)
+	w := session.walk
+	for index := 0; err == nil && index < len(events) && !w.isOver() && shortfall == ""; index++ {
+		event, isThere := w.twin.inNewTerms(events[index], w.judge.state)
+		if !isThere {
+			w.twin.parted = "the new build lacks the widget of " + event.String()
+			break
+		}
+		if shortfall, err = session.Try(ctx, event); errors.As(err, new(*forbidden)) {
+			shortfall, err = err.Error(), nil
+		}
+		if shortfall != "" {
+			w.twin.parted = v.masker.Text(shortfall)
+		}
+	}
+	session.takes = takes
+	_, err = session.End(ctx, err, !v.options.NoShrink)
+	if number := session.record.Failure; number > 0 {
+		met = v.result.Failures[number-1]
+	}
+	return met, shortfall, err
+}
+
+// LeaveUntested lists a string that could not be compared to its end.
+func (v *Verifier) LeaveUntested(title, reason string) {
+	v.coverage.miss([]gen.Missed{{Kind: "string", Name: title, Reason: "ended early: " + v.masker.Text(reason)}})
+}
+
+// endCompared is what ends a session in place of the investigation of its finding.
+func (s *Session) endCompared(ctx context.Context, shrink bool) error {
+	w, v, record := s.walk, s.walk.v, s.record
+	if w.twin.parted != "" {
+		v.result.Comparison.Parted++
+		record.Note = "It ended here, since " + w.twin.parted + "."
+	}
+	r := &review{Verifier: v, walk: w, title: record.Title, takes: s.takes, isShrunk: shrink}
+	if w.plan.isTaping {
+		return r.tape(ctx)
+	}
+	met, err := r.run(ctx)
+	for _, failure := range met {
+		failure.Occurrences++
+		// A difference of the launch is in every string, and says least about this one.
+		if record.Failure == 0 || len(failure.Events) > 0 && len(v.result.Failures[record.Failure-1].Events) == 0 {
+			record.Verdict, record.Failure = Fail, slices.Index(v.result.Failures, failure)+1
+		}
+	}
+	v.ledger.isOver = v.ledger.isOver || w.twin.parted != "" && w.twin.events == 0 && met != nil
+	return err
+}
+
+// tape runs the string a second time, and adds both takes to the recording.
+func (r *review) tape(ctx context.Context) error {
+	first, recorded := r.walk, gen.Case{Title: r.title}
+	if len(first.twin.frames) == 0 {
+		return nil
+	}
+	how, err := r.elsewhere(ctx)
+	if err != nil {
+		return err
+	}
+	second, err := r.rerun(ctx, first.judge.events, first.twin.reached, how)
+	second.release()
+	if err != nil {
+		return err
+	}
+	for _, event := range first.judge.events[:first.twin.reached.events] {
+		event.Arguments = first.judge.model.Conceal(event.Arguments).([]any)
+		recorded.Entries = append(recorded.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}})
+	}
+	var text strings.Builder
+	_ = gen.Write(&text, recorded) // A builder takes all that it is given.
+	var takes []tape.Take
+	for _, t := range []*twin{first.twin, second.twin} {
+		build := t.new.(*running).build
+		if len(t.frames) > 0 {
+			takes = append(takes, tape.Take{Address: r.masker.Text(withoutUser(build.Address)), Unique: build.Unique, Started: t.started, Frames: t.frames})
+		}
+	}
+	return r.options.Diff.Recording.Add(tape.Entry{Title: r.title, Viewport: r.options.Diff.Viewport, Events: r.spec.EventsMask()(text.String())}, takes)
+}
+
+func withoutUser(address string) string {
+	if !isWeb(address) {
+		return address
+	}
+	_, rest, _ := strings.Cut(address, "://")
+	return originOf(address) + rest[strings.IndexAny(rest+"/", "/?#"):]
+}
+
+// Device returns the one that the session's app runs on.
+func (s *Session) Device() mapper.Device { return s.device }
+
+// IsOver reports whether the string cannot go on.
+func (s *Session) IsOver() bool { return s.walk.isOver() }
+
+// OldListeners returns those that the old build's widgets have, as if the new build's had them. It is nil unless two builds are running.
+func (s *Session) OldListeners(ctx context.Context) []mapper.Listener {
+	if t := s.walk.twin; t != nil && t.oldDriver != nil && t.parted == "" {
+		return t.oldListeners(ctx)
+	}
+	return nil
+}
