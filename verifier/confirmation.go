@@ -79,7 +79,7 @@ func (c *confirmation) narrow(again *twin) {
 	c.learn(c.standing, c.standing, changes)
 	c.standing = slices.DeleteFunc(c.standing, func(change compare.Change) bool {
 		isRepeated := c.repeats(change, changes)
-		if !isRepeated && again.waited == 0 {
+		if !isRepeated && again.waited == 0 && again.hasReached(c.at) {
 			c.doubt(change)
 		}
 		return !isRepeated

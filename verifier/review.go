@@ -59,11 +59,21 @@ func (r *review) forget(at instant, changes ...compare.Change) {
 }
 
 // rerun runs events beside the old build, outside the search, up to an instant. The walk must be released.
+// It ends at an event that neither build takes, since what follows would then be compared with another moment. It tries twice to get past that.
 func (r *review) rerun(ctx context.Context, events []spec.Event, until instant, how plan) (*walk, error) {
+	w, err := r.attempt(ctx, events, until, how)
+	if err != nil || w.obstacle == "" || how.seed != 0 || how.level != 0 {
+		return w, err
+	}
+	w.release()
+	return r.attempt(ctx, events, until, how)
+}
+
+func (r *review) attempt(ctx context.Context, events []spec.Event, until instant, how plan) (*walk, error) {
 	how.purpose, how.generated, how.patience.realClock = r.walk.plan.purpose, true, how.patience.realClock || r.onRealClock
 	how.bounds = slices.ContainsFunc(events, spec.Event.IsBlind)
-	if how.patience.second = never; !how.purpose.isRaw() {
-		how.patience.second = map[bool]secondLook{true: untilTimeout, false: briefly}[how.patience.realClock]
+	if how.patience.second = briefly; how.waitsAt != nil {
+		how.patience.second = untilTimeout
 	}
 	if r.takes != nil && how.take == nil {
 		how.take = &r.takes[0]
@@ -71,7 +81,7 @@ func (r *review) rerun(ctx context.Context, events []spec.Event, until instant, 
 	r.progress(Confirming, until.events)
 	w, err := r.launch(ctx, how)
 	if err == nil {
-		err = w.follow(ctx, gen.Fixed(events[:until.events]), nil)
+		err = w.follow(ctx, gen.Fixed(events[:until.events]), func() bool { return w.obstacle != "" })
 	}
 	if err == nil && until.isLate && len(w.judge.events) == until.events {
 		err = w.linger(ctx)

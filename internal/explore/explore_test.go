@@ -59,7 +59,7 @@ func warned(result *verifier.Result, text string) bool {
 	return slices.ContainsFunc(result.Warnings, func(warning verifier.Warning) bool { return strings.Contains(warning.Message, text) })
 }
 
-const mail = "../../scripts/rank/pages/mail/index.html"
+const mail = "../../internal/lab/apps/pages/mail/index.html"
 
 func TestASeedDecidesEveryStrategy(t *testing.T) {
 	for _, name := range explore.Strategies() {

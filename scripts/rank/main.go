@@ -6,7 +6,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,13 +20,14 @@ import (
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/internal/lab"
+	"github.com/guispec/guispec/internal/lab/apps"
 )
 
 const length, long = 50, 500
 
 var (
 	out        = flag.String("out", "guispec-out/rank", "the folder of the runs and the ranking")
-	apps       = flag.String("apps", "", "run only these apps, set apart by commas")
+	named      = flag.String("apps", "", "run only these apps, set apart by commas")
 	strategies = flag.String("strategies", strings.Join(explore.Strategies(), ","), "run only these strategies")
 	seeds      = flag.Int("seeds", 10, "how many seeds each strategy gets on each app")
 	firstSeed  = flag.Int("seed", 1, "the first of them")
@@ -41,20 +41,19 @@ func main() { lab.Main(lab.Interruptible(study)) }
 func study(ctx context.Context) error {
 	flag.Parse()
 	addresses := map[string]string{}
-	chosen := func(all []app) []app {
-		return slices.DeleteFunc(slices.Clone(all), func(a app) bool { return *apps != "" && !slices.Contains(strings.Split(*apps, ","), a.name) })
+	chosen := func(all []apps.App) []apps.App {
+		return slices.DeleteFunc(slices.Clone(all), func(a apps.App) bool { return *named != "" && !slices.Contains(strings.Split(*named, ","), a.Name) })
 	}
-	large, small := chosen(realApps), chosen(smallApps)
+	large, small := chosen(apps.Real), chosen(apps.Small)
 	for _, own := range slices.Concat(large, small) {
-		handler, err := own.handler()
+		server, address, err := own.Serve()
 		if err != nil {
 			return err
 		}
-		server := httptest.NewServer(handler)
 		defer server.Close()
-		addresses[own.name] = server.URL + own.path
+		addresses[own.Name] = address
 		if *serve {
-			fmt.Println(own.name, addresses[own.name])
+			fmt.Println(own.Name, addresses[own.Name])
 		}
 	}
 	if *serve {
@@ -66,7 +65,7 @@ func study(ctx context.Context) error {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		for _, own := range large {
 			for strategy := range strings.SplitSeq(*strategies, ",") {
-				planned := run{strconv.Itoa(*events), own.name, addresses[own.name], strategy, seed, *events, nil}
+				planned := run{strconv.Itoa(*events), own.Name, addresses[own.Name], strategy, seed, *events, nil}
 				runs.Go(func() error { return planned.doOnce(ctx) })
 			}
 		}

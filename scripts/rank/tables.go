@@ -14,6 +14,7 @@ import (
 	"github.com/guispec/guispec/internal/explore/rank"
 	"github.com/guispec/guispec/internal/explore/reach"
 	"github.com/guispec/guispec/internal/lab"
+	"github.com/guispec/guispec/internal/lab/apps"
 )
 
 var columns = []string{"monkey", "random", "frequency", "dfs", "gain", "guided"}
@@ -27,7 +28,7 @@ func printHead(cells ...string) {
 }
 
 // printCoverage ranks all runs at 50 events, and the long ones at their end.
-func printCoverage(ctx context.Context, apps []app) error {
+func printCoverage(ctx context.Context, apps []apps.App) error {
 	var folders []string
 	for _, at := range []int{long, length} {
 		folder := filepath.Join(*out, strconv.Itoa(at))
@@ -66,14 +67,14 @@ func scores(ranking *rank.Ranking, title string, measure rank.Measure, at int, a
 	return cells
 }
 
-func printScores(ranking *rank.Ranking, at int, apps []app) {
+func printScores(ranking *rank.Ranking, at int, apps []apps.App) {
 	beyond, names := rank.Measure{Kind: rank.BeyondLoading}, []string(nil)
 	printHead(slices.Concat([]string{fmt.Sprintf("At %d events", at)}, columns, []string{"A12 over random", "A12 over frequency"})...)
 	for _, own := range apps {
-		names = append(names, own.name)
-		cells := scores(ranking, own.name, beyond, at, own.name)
+		names = append(names, own.Name)
+		cells := scores(ranking, own.Name, beyond, at, own.Name)
 		for _, other := range []string{"random", "frequency"} {
-			compared, _ := ranking.Compare(beyond, at, own.name, "guided", other)
+			compared, _ := ranking.Compare(beyond, at, own.Name, "guided", other)
 			cells = append(cells, fmt.Sprintf("%.2f (p %.2g)", compared.A12, compared.P))
 		}
 		printRow(cells...)
@@ -85,12 +86,12 @@ func printScores(ranking *rank.Ranking, at int, apps []app) {
 const mostRaceEvents = 2000
 
 // raceToEveryControl counts the events until each control was used. A first run of frequency, far longer than it needs, tells which there are.
-func raceToEveryControl(ctx context.Context, apps []app, addresses map[string]string) error {
+func raceToEveryControl(ctx context.Context, apps []apps.App, addresses map[string]string) error {
 	if len(apps) > 0 {
 		printHead("App", "Controls", "dfs", "monkey", "Ratio", "Runs that fell short: dfs, monkey")
 	}
 	for _, own := range apps {
-		survey, err := run{"small", own.name, addresses[own.name], "frequency", 0, 20 * length, nil}.do(ctx)
+		survey, err := run{"small", own.Name, addresses[own.Name], "frequency", 0, 20 * length, nil}.do(ctx)
 		if err != nil {
 			return err
 		}
@@ -106,7 +107,7 @@ func raceToEveryControl(ctx context.Context, apps []app, addresses map[string]st
 			runs.SetLimit(*parallel)
 			for index := range records {
 				runs.Go(func() (err error) {
-					records[index], err = run{"small", own.name, addresses[own.name], strategy, *firstSeed + index, mostRaceEvents, isFull}.do(ctx)
+					records[index], err = run{"small", own.Name, addresses[own.Name], strategy, *firstSeed + index, mostRaceEvents, isFull}.do(ctx)
 					return err
 				})
 			}
@@ -123,7 +124,7 @@ func raceToEveryControl(ctx context.Context, apps []app, addresses map[string]st
 			}
 			medians[side] = lab.Median(needed)
 		}
-		printRow(own.name, fmt.Sprint(controls), fmt.Sprint(medians[0]), fmt.Sprint(medians[1]), fmt.Sprintf("%.3f", medians[0]/medians[1]), fmt.Sprint(short[0], ", ", short[1]))
+		printRow(own.Name, fmt.Sprint(controls), fmt.Sprint(medians[0]), fmt.Sprint(medians[1]), fmt.Sprintf("%.3f", medians[0]/medians[1]), fmt.Sprint(short[0], ", ", short[1]))
 	}
 	return nil
 }

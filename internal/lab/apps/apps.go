@@ -1,4 +1,5 @@
-package main
+// Package apps serves the lab's apps that run in the browser alone: real ones from npm, and small ones of its own.
+package apps
 
 import (
 	"embed"
@@ -6,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,14 +19,15 @@ import (
 //go:embed pages
 var pages embed.FS
 
-// app is served with no state, so that clearing the browser resets it.
-type app struct {
-	name, path string
+// App is served with no state, so that clearing the browser resets it.
+type App struct {
+	Name, path string
 	// packages, or a folder of each, are served under their prefixes, and the study's own pages under /pages/.
 	packages map[string]string
 }
 
-var realApps = []app{
+// Real are the apps that others wrote.
+var Real = []App{
 	{"todomvc", "/npm/", map[string]string{"/npm/": "todomvc@0.1.1/examples/backbone"}},
 	{"jsoneditor", "/npm/examples/03_switch_mode.html", map[string]string{"/npm/": "jsoneditor@10.4.3"}},
 	{"survey", "/pages/survey/", map[string]string{"/npm/": "survey-js-ui@2.5.38", "/core/": "survey-core@2.5.38"}},
@@ -32,9 +35,31 @@ var realApps = []app{
 	{"tiddlywiki", "/npm/output/", map[string]string{"/npm/": "tiddlywiki@5.4.1"}},
 }
 
-var smallApps = []app{{name: "shop", path: "/pages/shop/"}, {name: "mail", path: "/pages/mail/"}, {name: "setup", path: "/pages/setup/index.html"}}
+// Small are few enough controls for a strategy to use them all.
+var Small = []App{{Name: "shop", path: "/pages/shop/"}, {Name: "mail", path: "/pages/mail/"}, {Name: "setup", path: "/pages/setup/index.html"}}
 
-func (a app) handler() (http.Handler, error) {
+// At returns the app with its packages in another version.
+func (a App) At(version string) App {
+	packages := map[string]string{}
+	for prefix, source := range a.packages {
+		name, _, _ := strings.Cut(source, "@")
+		packages[prefix] = name + "@" + version
+	}
+	a.packages = packages
+	return a
+}
+
+// Serve starts a server on loopback, and returns it with the app's address.
+func (a App) Serve() (*httptest.Server, string, error) {
+	handler, err := a.handler()
+	if err != nil {
+		return nil, "", err
+	}
+	server := httptest.NewServer(handler)
+	return server, server.URL + a.path, nil
+}
+
+func (a App) handler() (http.Handler, error) {
 	routes := http.NewServeMux()
 	routes.HandleFunc("/pages/", func(response http.ResponseWriter, request *http.Request) {
 		// A file server would send index.html on to its folder, and so give one page two addresses.
@@ -51,7 +76,7 @@ func (a app) handler() (http.Handler, error) {
 	for prefix, source := range a.packages {
 		pinned, inner, _ := strings.Cut(source, "/")
 		folder, err := lab.Install(pinned)
-		if err == nil && a.name == "tiddlywiki" {
+		if err == nil && a.Name == "tiddlywiki" {
 			err = buildWiki(folder)
 		}
 		if err != nil {
