@@ -64,7 +64,9 @@ func reached(result *verifier.Result) string {
 	parts := []string{Count(result.Steps, "event")}
 	if result.Exploration != nil {
 		for _, covered := range result.Exploration.Coverage {
-			if covered.Name != "functions" {
+			if covered.Total == 0 {
+				parts = append(parts, Count(covered.Reached, strings.TrimSuffix(covered.Name, "s")))
+			} else if covered.Name != "functions" {
 				parts = append(parts, share(covered.Reached, covered.Total)+" "+covered.Name)
 			}
 		}

@@ -59,7 +59,7 @@ func unreachedCount(file verifier.Unreached) string {
 func hits(result *verifier.Result) string { return share(result.Exploration.Hits, result.Steps) }
 
 func (t Terminal) exploration(result *verifier.Result) (lines []string) {
-	if result.Exploration == nil {
+	if result.Exploration == nil || result.Comparison != nil {
 		return nil
 	}
 	for _, covered := range result.Exploration.Coverage {

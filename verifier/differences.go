@@ -21,7 +21,7 @@ func checksOf(changes []compare.Change) (checks []spec.Check) {
 	for _, change := range changes[:min(len(changes), most)] {
 		old, new := change.Values()
 		checks = append(checks, spec.Check{
-			Kind: KindDifference, What: change.Widget + ": " + change.Property, Subject: change.Place(), Expected: old, Actual: new, Trouble: change.Message(),
+			Kind: KindDifference, What: change.Subject(), Subject: change.Place(), Expected: old, Actual: new, Trouble: change.Message(),
 		})
 	}
 	return checks
@@ -49,10 +49,8 @@ type group struct {
 	counts       []int
 }
 
-// groupsOf keeps together what one event did to the content. Looks go by their own causes, unless data differs too, and so does all at the launch.
+// groupsOf keeps together what one event did to the app's data and widgets. Words and looks go by their own causes, and so does all at the launch.
 func groupsOf(seen moment) (groups []*group) {
-	isLaunch := seen.instant == instant{}
-	isOne := !isLaunch && slices.ContainsFunc(seen.changes, func(change compare.Change) bool { return change.IsData(seen.typed) })
 	var content *group
 next:
 	for _, change := range seen.changes {
@@ -66,7 +64,7 @@ next:
 		own := content
 		if index := slices.IndexFunc(groups, func(other *group) bool { return change.IsLook && change.IsOfWidget(other.changes[0]) }); index >= 0 {
 			own = groups[index]
-		} else if isShared := isOne || !isLaunch && !change.IsLook; own == nil || !isShared {
+		} else if isShared := seen.instant != (instant{}) && change.MayFollow(seen.typed); own == nil || !isShared {
 			own = &group{}
 			groups = append(groups, own)
 			content = map[bool]*group{true: own, false: content}[isShared]
@@ -105,7 +103,11 @@ func (c *confirmation) report(ctx context.Context, last *walk) error {
 			}
 			continue
 		}
-		failure, err := c.add(last, own, after.cause, shown, *change)
+		cause := after.cause
+		if !own.changes[0].MayFollow(seen.typed) || own.changes[0].Property == compare.Crash {
+			cause = nil
+		}
+		failure, err := c.add(last, own, cause, shown, *change)
 		for _, change := range own.all {
 			for _, cause := range change.Causes(seen.typed) {
 				c.ledger.reported[cause] = failure

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,7 +54,10 @@ type Change struct {
 	deed string
 	// spot is its place among the items, which is the same in another run of the string. place is the same for the like widgets of any screen.
 	spot, place, route string
-	isInRow            bool
+	// isInAlteredRow says that the content of its row differs too.
+	isInRow, isInAlteredRow bool
+	// patches are where the pixels of the two pictures differ.
+	patches [2]image.Rectangle
 	// veil tells apart the moments at which a widget may be out of sight.
 	veil             string
 	oldMark, newMark *mark
@@ -107,7 +111,7 @@ func (c Change) sentence() string {
 		return "only the old build has this " + old
 	case c.deed != "":
 		return c.Widget + " " + c.deed
-	case c.Property == Text && (c.Widget == Text || strings.HasPrefix(c.Widget, Text+" in ")):
+	case c.Subject() == c.Widget:
 		return fmt.Sprintf("%s was %s, is %s", c.Widget, old, new)
 	}
 	return fmt.Sprintf("%s: %s was %s, is %s", c.Widget, c.Property, old, new)
@@ -162,6 +166,22 @@ func (c Change) IsData(typed []string) bool {
 	default:
 		return strings.ContainsAny(old+new, digits) || hasData(old) || hasData(new)
 	}
+}
+
+// MayFollow reports whether it can come of the builds holding different data. Other words for the same thing cannot, nor can looks outside a row that differs.
+func (c Change) MayFollow(typed []string) bool {
+	if c.IsLook {
+		return c.isInAlteredRow
+	}
+	return !c.isWritten() || c.IsData(typed) || c.Old == "" || c.New == "" || c.Property == Address
+}
+
+// Subject names the widget and the property.
+func (c Change) Subject() string {
+	if c.Property == Presence || c.Property == Text && (c.Widget == Text || strings.HasPrefix(c.Widget, Text+" in ")) {
+		return c.Widget
+	}
+	return c.Widget + ": " + c.Property
 }
 
 // Causes returns the keys by which it is known again, in any string. Two changes that share one are taken to have one cause.

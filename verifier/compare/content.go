@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/guispec/guispec/snapshot"
 )
@@ -25,9 +24,7 @@ type Comparison struct {
 
 // Pair works out which widgets of two views stand for each other.
 func Pair(old, new *View) *Comparison {
-	c := &Comparison{pairing: pair(old, new), altered: map[*item]bool{}, unsettled: map[*mark]bool{}}
-	c.route, _, _ = strings.Cut(steady(new.root.fact(Address)), "?")
-	return c
+	return &Comparison{pairing: pair(old, new), altered: map[*item]bool{}, unsettled: map[*mark]bool{}, route: new.route()}
 }
 
 // Changes returns those among each side's happenings, then those of content in tree order, and then those of looks. Noise is still in them.

@@ -121,7 +121,10 @@ func (l *layout) tellSizes(restless []*couple) {
 	}
 	isAsked := func(both *couple) bool {
 		old, new := styleValue(both.old.style, sizing), styleValue(both.new.style, sizing)
-		return old != new && old != "" && new != "" && (l.pushers == nil || !strings.Contains(old+new, "%"))
+		// A script may set a size to fit what has changed in it or beside it.
+		return old != new && old != "" && new != "" && !slices.ContainsFunc(l.pushers, func(pusher *couple) bool {
+			return pusher.isExplained && (both.holds(pusher) || pusher.holds(both) || both.isBeside(pusher))
+		})
 	}
 	isFollower := func(both *couple, across bool) bool {
 		return slices.ContainsFunc(l.pushers, func(pusher *couple) bool {
@@ -131,7 +134,7 @@ func (l *layout) tellSizes(restless []*couple) {
 		})
 	}
 	for _, both := range resized {
-		if isAsked(both) && !slices.ContainsFunc(l.pushers, func(pusher *couple) bool { return pusher.isExplained }) {
+		if isAsked(both) {
 			blame(both)
 		}
 	}

@@ -128,6 +128,12 @@ func (c *Comparison) lookOf(both *couple, property, old, new string) *Change {
 		change.Widget, change.place = view.nameOf(own.at), placeOf(own.at)
 		change.spot = spotOf(view.items[min(own.at.from, len(view.items)-1)]) + change.place
 	}
+	for row := own.at; row != nil && both.new != nil; row = row.parent {
+		if row.IsRow() {
+			change.isInAlteredRow = slices.ContainsFunc(view.items[row.from:row.to], func(inner *item) bool { return c.altered[inner] })
+			break
+		}
+	}
 	if both.old != nil {
 		change.OldNode = both.old.widget()
 	}

@@ -75,6 +75,7 @@ func (r *reader) draw(own *element, around surroundings) surroundings {
 	case !r.hasLooks && isVisible && (own.item != nil || own.Role == "img"):
 		box := rectangleOf(own.Bounds)
 		made := &mark{at: own, item: own.item, parent: around.outer, box: box, onScreen: box, inView: box}
+		own.inView = box
 		if len(own.Children) == 0 || len(own.Children) == 1 && own.Children[0].Role == snapshot.RoleText {
 			made.traits = snapshot.Paints
 		}
@@ -101,6 +102,7 @@ func (r *reader) draw(own *element, around surroundings) surroundings {
 	}
 	around.isSticky = around.isSticky || look.Traits.Has(snapshot.Sticky)
 	made := around.markAt(own)
+	own.inView = made.inView
 	if isVisible && (own.item != nil || look.Traits.Has(snapshot.Paints) || look.ScrollX != 0 || look.ScrollY != 0 || look.Traits.Has(snapshot.Scrolls) || own.Tag == "html") {
 		around.outer = r.keep(made)
 	}

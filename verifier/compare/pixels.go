@@ -1,10 +1,11 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
-	"hash/maphash"
 	"image"
 	"image/draw"
+	"math"
 	"slices"
 
 	"github.com/guispec/guispec/snapshot"
@@ -33,6 +34,9 @@ func (p Picture) place(box image.Rectangle) image.Rectangle {
 
 // Boxes returns where a change's widget is in the two pictures. A box is empty if it is not there.
 func (c Change) Boxes(old, new Picture) (inOld, inNew image.Rectangle) {
+	if c.Property == Pixels {
+		return c.patches[0], c.patches[1]
+	}
 	in := func(p Picture, own *mark, node *snapshot.Node) image.Rectangle {
 		switch {
 		case p.pixels == nil:
@@ -156,78 +160,115 @@ func (c *Comparison) Pixels(old, new Picture) []Change {
 	told := len(c.changes)
 	defer func() { c.changes = c.changes[:told:told] }()
 	whole := scan{old: old.pixels, new: new.pixels}
-	var shifted []*couple
 	for _, both := range c.couples {
-		isShifted := both.isWhole() && both.old.onScreen.Min != both.new.onScreen.Min
-		if !c.unsettled[both.either()] && !(isShifted && both.isSeen()) {
-			continue
+		isShifted := both.isWhole() && both.isSeen() && both.old.onScreen.Min != both.new.onScreen.Min
+		if c.unsettled[both.either()] || isShifted {
+			whole.skipped = append(whole.skipped, both.wake(new)...)
 		}
-		// What has moved takes along things that have no box, such as a bullet or a shadow, and leaves a gap.
-		for _, area := range both.areas(new, image.Point{}) {
-			if !both.isWhole() || both.old.onScreen != both.new.onScreen {
-				const reach = 60
-				area = image.Rect(everywhere.Min.X, area.Min.Y, everywhere.Max.X, area.Max.Y)
-				if isOff(both.growth().Y) || both.isWhole() && both.old.onScreen.Min.Y != both.new.onScreen.Min.Y {
-					area = area.Inset(-reach)
-				}
-			}
-			whole.skipped = append(whole.skipped, area)
-		}
-		if isShifted && !both.isExplained && both.growth() == (image.Point{}) && (styleValue(both.new.style, picture) != "" || both.new.at.Look == nil) && both.isSeen() {
-			shifted = append(shifted, both)
+		// A picture that has only moved is compared where each build has it.
+		isPicture := isShifted && (styleValue(both.new.style, picture) != "" || both.new.at.Look == nil)
+		if isPicture && !both.isExplained && both.growth() == (image.Point{}) && both.new.inView == both.new.onScreen && both.old.inView == both.old.onScreen && !c.isRestyled(both) {
+			own := scan{old: old.pixels, new: new.pixels, offset: old.place(both.old.onScreen).Min.Sub(new.place(both.new.onScreen).Min)}
+			c.tellPixels(both, own, own.unlike(new.place(both.new.onScreen.Inset(2))), new.scale)
 		}
 	}
-	found := map[*couple][]image.Point{}
-	var last *couple
-	for _, at := range whole.unlike(new.pixels.Rect) {
-		if last == nil || len(found[last])%64 == 0 || !at.In(new.place(last.new.inView)) || last.new.at.from < last.new.at.to {
-			last = c.innermostAt(at, new)
-		}
-		found[last] = append(found[last], at)
-		if len(found[last]) > 5000 {
-			break
-		}
-	}
-	for _, both := range shifted {
-		if !slices.ContainsFunc(c.changes, func(change Change) bool { return change.newMark == both.new && change.Property != position }) && both.new.inView == both.new.onScreen {
-			offset := old.place(both.old.onScreen).Min.Sub(new.place(both.new.onScreen).Min)
-			found[both] = scan{old: old.pixels, new: new.pixels, offset: offset}.unlike(new.place(both.new.onScreen.Inset(2)))
-		}
-	}
-	for _, both := range c.couples {
-		if points := found[both]; len(points) >= fewestSmoothed && !c.isCaret(both, points, new) {
-			before := meanColour(old.pixels, points, old.place(both.old.onScreen).Min.Sub(new.place(both.new.onScreen).Min))
-			after := meanColour(new.pixels, points, image.Point{})
-			c.lookOf(both, Pixels, "mostly "+before, "mostly "+after).deed = fmt.Sprintf("is drawn differently: what was mostly %s is mostly %s", before, after)
+	const mostPatches = 20
+	patches := patchesOf(whole.unlike(new.pixels.Rect), int(halo*new.scale))
+	for _, points := range patches[:min(len(patches), mostPatches)] {
+		box := boundsOf(points)
+		if both := c.innermostAround(box, new); both != nil && !slices.ContainsFunc(c.changes[told:], func(change Change) bool { return change.NewNode == both.new.widget() }) {
+			c.tellPixels(both, whole, points, new.scale)
 		}
 	}
 	return c.changes[told:]
 }
 
-// innermostAt returns the smallest couple at a point of the new picture, or else the outermost.
-func (c *Comparison) innermostAt(at image.Point, new Picture) (innermost *couple) {
-	least := 0
-	for _, both := range c.couples {
-		if !both.isWhole() {
-			continue
-		}
-		area := both.new.inView.Dx() * both.new.inView.Dy()
-		if innermost == nil {
-			innermost, least = both, 1<<60
-		} else if area <= least && at.In(new.place(both.new.inView.Inset(-2))) {
-			innermost, least = both, area
-		}
-	}
-	return innermost
+func (c *Comparison) isRestyled(both *couple) bool {
+	return slices.ContainsFunc(c.changes, func(change Change) bool { return change.newMark == both.new && change.Property != position })
 }
 
-// isCaret reports whether the pixels are a thin bar where text is being typed. It blinks.
-func (c *Comparison) isCaret(both *couple, points []image.Point, new Picture) bool {
-	var box image.Rectangle
+// wake is areas for the whole screen. What has moved takes along things that have no box, such as a bullet or a shadow, and leaves a gap.
+func (c *couple) wake(new Picture) []image.Rectangle {
+	const reach = 60
+	areas := c.areas(new, image.Point{})
+	for index, area := range areas {
+		if c.isWhole() && c.old.onScreen == c.new.onScreen {
+			break
+		}
+		areas[index] = image.Rect(everywhere.Min.X, area.Min.Y, everywhere.Max.X, area.Max.Y)
+		if isOff(c.growth().Y) || c.isWhole() && c.old.onScreen.Min.Y != c.new.onScreen.Min.Y {
+			areas[index] = areas[index].Inset(-reach)
+		}
+	}
+	return areas
+}
+
+// patchesOf parts points into those that lie together, by the cells of a grid that touch.
+func patchesOf(points []image.Point, cellSize int) (patches [][]image.Point) {
+	cells := map[image.Point][]image.Point{}
+	for _, at := range points {
+		cell := at.Div(max(cellSize, 1))
+		cells[cell] = append(cells[cell], at)
+	}
+	for _, at := range points {
+		var patch []image.Point
+		for open := []image.Point{at.Div(max(cellSize, 1))}; len(open) > 0; open = open[1:] {
+			if inside, isLeft := cells[open[0]]; isLeft {
+				patch = append(patch, inside...)
+				delete(cells, open[0])
+				for neighbour := range 9 {
+					open = append(open, open[0].Add(image.Pt(neighbour%3-1, neighbour/3-1)))
+				}
+			}
+		}
+		if len(patch) >= fewestSmoothed {
+			patches = append(patches, patch)
+		}
+	}
+	return patches
+}
+
+func boundsOf(points []image.Point) (box image.Rectangle) {
 	for _, at := range points {
 		box = box.Union(image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))})
 	}
-	return c.new.focus != nil && float64(box.Dx()) <= 3*new.scale && float64(box.Dy()) <= 100*new.scale && both.isWhole()
+	return box
+}
+
+// innermostAround returns the smallest element of the new build that a patch lies in, or else the outermost, with its counterpart.
+func (c *Comparison) innermostAround(patch image.Rectangle, new Picture) *couple {
+	var innermost *element
+	least := math.MaxInt
+	for _, own := range c.new.elements {
+		if area := own.inView.Dx() * own.inView.Dy(); innermost == nil && area > 0 {
+			innermost = own
+		} else if area > 0 && area <= least && patch.In(new.place(own.inView.Inset(-halo))) {
+			innermost, least = own, area
+		}
+	}
+	if innermost == nil {
+		return nil
+	}
+	markOf := func(own *element) *mark {
+		return cmp.Or(own.mark, &mark{at: own, item: own.item, box: own.inView, onScreen: own.inView, inView: own.inView})
+	}
+	both := &couple{new: markOf(innermost)}
+	if old := c.old.elementOf(c.InOld(innermost.Node)); old != nil {
+		both.old = markOf(old)
+	}
+	return both
+}
+
+// tellPixels reports points that differ, unless they are few, or are the thin bar that blinks where text is typed.
+func (c *Comparison) tellPixels(both *couple, s scan, points []image.Point, scale float64) {
+	const caretWidth, caretHeight = 3, 100
+	box := boundsOf(points)
+	if len(points) < fewestSmoothed || c.new.focus != nil && float64(box.Dx()) <= caretWidth*scale && float64(box.Dy()) <= caretHeight*scale {
+		return
+	}
+	before, after := meanColour(s.old, points, s.offset), meanColour(s.new, points, image.Point{})
+	change := c.lookOf(both, Pixels, "mostly "+before, "mostly "+after)
+	change.deed, change.patches = fmt.Sprintf("is drawn differently: what was mostly %s is mostly %s", before, after), [2]image.Rectangle{box.Add(s.offset), box}
 }
 
 // meanColour is coarse, so that it stays the same from run to run.
@@ -239,39 +280,4 @@ func meanColour(picture *image.RGBA, points []image.Point, offset image.Point) s
 	}
 	digit := func(sum int) int { return (sum/len(points) + 8) / 17 }
 	return fmt.Sprintf("#%x%x%x", digit(sums[0]), digit(sums[1]), digit(sums[2]))
-}
-
-// Screens remembers what has been pictured. The zero value is ready.
-type Screens struct{ seen map[uint64]bool }
-
-// IsNew reports whether a view shows something that no earlier one did, in the top of a screen of that height: a page, or a widget
-// that is built or styled in a new way. What a canvas shows may be unreadable, so with one in view each new event counts too.
-func (s *Screens) IsNew(view *View, event string, height int) (isNew bool) {
-	if s.seen == nil {
-		s.seen = map[uint64]bool{}
-	}
-	note := func(sum uint64) {
-		isNew, s.seen[sum] = isNew || !s.seen[sum], true
-	}
-	type likeness struct {
-		tag, class, style string
-		states            snapshot.States
-	}
-	note(maphash.String(hashSeed, steady(view.root.fact(Address))))
-	for _, own := range view.elements {
-		seen := likeness{tag: own.Tag, states: own.States &^ snapshot.Focused}
-		if seen.class, _ = own.Attribute("class"); own.Look == nil {
-			seen.class = steady(own.Name)
-		}
-		if own.mark != nil && (own.mark.inView.Max.Y <= 0 || own.mark.inView.Min.Y >= height && height > 0) {
-			continue
-		}
-		if own.Tag == "canvas" && own.mark != nil {
-			seen.style = map[bool]string{true: steady(event)}[styleValue(own.mark.style, picture) == "unread"]
-		} else if own.mark != nil && (own.Tag == "img" || own.Tag == "svg") {
-			seen.style = styleValue(own.mark.style, picture)
-		}
-		note(maphash.Comparable(hashSeed, seen))
-	}
-	return isNew
 }

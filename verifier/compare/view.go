@@ -6,6 +6,7 @@ package compare
 
 import (
 	"hash/maphash"
+	"image"
 	"slices"
 	"strings"
 
@@ -69,6 +70,8 @@ type element struct {
 	// item and mark are nil for a mere wrapper. A run's are those of its text.
 	item *item
 	mark *mark
+	// inView is where it shows on the screen, if it has a look.
+	inView image.Rectangle
 }
 
 // item is a widget that has a meaning of its own, or the text between two such widgets or line breaks.
@@ -315,4 +318,10 @@ func (v *View) words(of *item) string {
 		}
 	}
 	return strings.TrimSpace(all.String())
+}
+
+// route is the address without its query and its numbers.
+func (v *View) route() string {
+	route, _, _ := strings.Cut(steady(v.root.fact(Address)), "?")
+	return route
 }

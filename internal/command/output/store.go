@@ -155,7 +155,11 @@ func fileName(failure *verifier.Failure) string {
 		words := wordPattern.FindAllString(action, 4)
 		action = strings.Join(words, " ")
 	}
-	words := wordPattern.FindAllString(action+" "+operandPattern.ReplaceAllString(failure.Checks[0].What, " "), 7)
+	what := operandPattern.ReplaceAllString(failure.Checks[0].What, " ")
+	if failure.Difference != nil {
+		what = failure.Checks[0].What
+	}
+	words := wordPattern.FindAllString(action+" "+what, 7)
 	name := []rune(strings.ToLower(strings.Join(words, "-")))
 	return cmp.Or(string(name[:min(len(name), 60)]), "failure")
 }
