@@ -119,7 +119,9 @@ func (t *twin) differs() bool {
 
 // unsuspected returns the changes that this string has not met, and that nothing explains.
 func (t *twin) unsuspected(at instant, changes []compare.Change) []compare.Change {
-	return slices.DeleteFunc(t.sorter.peek(moment{at, changes, t.typed}), func(change compare.Change) bool { return t.suspected[change.Place()] })
+	return slices.DeleteFunc(t.sorter.peek(moment{at, changes, t.typed}), func(change compare.Change) bool {
+		return t.suspected[change.Place()] || t.plan.sought != nil && !sharesAny(change.Causes(t.typed), t.plan.sought)
+	})
 }
 
 // lookUntilAlike gives a build that may only be late the time to catch up.

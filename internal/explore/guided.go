@@ -21,6 +21,8 @@ type guided struct {
 	scale, gains float64
 	ways
 	sweep *sweep
+	// stirring is nil unless two builds are compared.
+	stirring *stirring
 
 	// current are the offers of the scene in hand, and chosen the one that was taken.
 	current []offer
@@ -49,10 +51,14 @@ type errand struct {
 const freshBonus, freshDecay = 0.4, 0.6
 
 func newGuided(e *Exploration) strategy {
-	return &guided{
+	g := &guided{
 		Exploration: e, known: map[string]*prospect{}, byControl: map[string][]*prospect{}, yields: map[string]*yield{}, visits: visits{},
 		lessons: map[string]map[string]need{}, ways: ways{pages: map[string][]*prospect{}, trodden: map[*prospect]int{}}, sweep: newSweep(e),
 	}
+	if e.Verifier != nil && e.Verifier.Compares() {
+		g.stirring = newStirring()
+	}
+	return g
 }
 
 func (g *guided) choose(s *scene) (move, bool) {
@@ -79,7 +85,9 @@ func (g *guided) pursue(s *scene) (move, bool) {
 		g.current = g.uncovered(s)
 	}
 	best, highest := g.best(s)
-	if made, worth := g.sweep.next(s); worth > highest {
+	if stirred, isStirred := g.stir(); isStirred {
+		best, highest = stirred, 1
+	} else if made, worth := g.sweep.next(s); worth > highest {
 		if made.control == nil {
 			return move{}, false
 		}
@@ -206,7 +214,9 @@ func (g *guided) rewardOf(made outcome) float64 {
 
 func (g *guided) learn(made outcome) {
 	p, reward := g.known[g.chosen.id], g.rewardOf(made)
-	g.sweep.learn(made)
+	if g.sweep.learn(made); g.stirring != nil {
+		g.stirring.learn(g.chosen, made)
+	}
 	// In another language every control would seem new, so the app starts anew, and the like moves wait.
 	was, is := made.before.language(), made.after.language()
 	g.isRenamed = was != is && was != "" && is != "" && g.namer.route(made.before.tree.URL, true) == g.namer.route(made.after.tree.URL, true)

@@ -7,6 +7,7 @@ package compare
 import (
 	"hash/maphash"
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -322,6 +323,7 @@ func (v *View) words(of *item) string {
 
 // route is the address without its query and its numbers.
 func (v *View) route() string {
-	route, _, _ := strings.Cut(steady(v.root.fact(Address)), "?")
-	return route
+	return steady(queryPattern.ReplaceAllString(v.root.fact(Address), ""))
 }
+
+var queryPattern = regexp.MustCompile(`\?[^#]*`)

@@ -44,8 +44,10 @@ type Index struct {
 	Ended   time.Time `json:"ended"`
 	Looks   bool      `json:"looks"`
 	// Flags are those that shape what the app shows, each with its value.
-	Flags   map[string]string `json:"flags,omitempty"`
-	Strings []Entry           `json:"strings"`
+	Flags map[string]string `json:"flags,omitempty"`
+	// Exploration is what the strings reached of the app, as a result holds that, if they came from exploring.
+	Exploration json.RawMessage `json:"exploration,omitempty"`
+	Strings     []Entry         `json:"strings"`
 	// Pictures are all those that the strings name.
 	Pictures []string `json:"pictures,omitempty"`
 }

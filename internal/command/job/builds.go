@@ -171,7 +171,7 @@ func (j *Job) recordOld(ctx context.Context) error {
 	}
 	result, err := old.Close(ctx, err)
 	if err == nil {
-		err = old.finishRecording()
+		err = old.finishRecording(result)
 	}
 	if err != nil {
 		return fmt.Errorf("the old build: %w", err)

@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -303,17 +304,23 @@ func (j *Job) finishDiff(_ *output.Folder, result *verifier.Result) error {
 		result.Command = ""
 	}
 	j.summarizeExplorations(result)
+	if j.isAgainstRecording() && j.Settings.Verify.Shard.Count < 2 && comparison.Parted == 0 {
+		_ = json.Unmarshal(d.recording.Exploration, &result.Exploration) // The strings may be a spec's.
+	}
 	if d.Record == "" || d.recording == nil {
 		return nil
 	}
 	if result.Verdict != verifier.Pass {
 		return d.recording.Abandon()
 	}
-	return j.finishRecording()
+	return j.finishRecording(result)
 }
 
-func (j *Job) finishRecording() error {
+func (j *Job) finishRecording(result *verifier.Result) error {
 	recording := j.diff.recording
+	if own := result.Exploration; own != nil {
+		recording.Exploration, _ = json.Marshal(verifier.Exploration{Hits: own.Hits, Coverage: own.Coverage}) // It holds only names and counts.
+	}
 	recording.App, recording.Device, recording.Looks, recording.Flags = j.run.App, j.run.Device, j.diff.Looks, map[string]string{}
 	if j.run.Spec != "" {
 		recording.Spec = output.Relative(recording.Folder, j.run.Spec)

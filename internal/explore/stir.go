@@ -1,0 +1,97 @@
+package explore
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// stirring is what guided adds where two builds are compared. There a fault may need no new code, only other data, such as a third row.
+// So it repeats a move that keeps showing something new, and once little new code comes, it mostly makes the moves that have changed the screen.
+type stirring struct {
+	seed maphash.Seed
+	// shown holds the sums of all that the app has shown. tried and changed count, by offer, its uses and those that led to a new sum.
+	shown          map[uint64]bool
+	tried, changed map[string]int
+	// again is the offer to repeat, or "". repeated holds those that were, and streak counts the repeats in hand.
+	again    string
+	repeated map[string]bool
+	streak   int
+	// barren counts the moves since one ran new code or brought a new control.
+	barren int
+}
+
+func newStirring() *stirring {
+	return &stirring{seed: maphash.MakeSeed(), shown: map[uint64]bool{}, tried: map[string]int{}, changed: map[string]int{}, repeated: map[string]bool{}}
+}
+
+// stir returns an offer, unless it is for guided to choose.
+func (g *guided) stir() (offer, bool) {
+	const patience, guidedShare = 10, 0.3
+	s := g.stirring
+	if s == nil {
+		return offer{}, false
+	}
+	again := s.again
+	s.again = ""
+	if index := slices.IndexFunc(g.current, func(own offer) bool { return own.id == again }); index >= 0 && g.stringLength > 0 {
+		return g.current[index], true
+	}
+	if s.streak = 0; s.barren < patience || len(g.current) == 0 || g.numbers.Float64() < guidedShare {
+		return offer{}, false
+	}
+	// The like controls of a list's rows share the weight of one.
+	alike, weights, total := map[string]float64{}, make([]float64, len(g.current)), 0.0
+	for _, own := range g.current {
+		alike[own.id]++
+	}
+	for index, own := range g.current {
+		weights[index] = own.prior * (float64(s.changed[own.id]) + 0.5) / float64(s.tried[own.id]+1) / alike[own.id]
+		total += weights[index]
+	}
+	drawn := g.numbers.Float64() * total
+	for index, weight := range weights {
+		if drawn -= weight; drawn < 0 {
+			return g.current[index], true
+		}
+	}
+	return offer{}, false
+}
+
+func (s *stirring) learn(chosen offer, made outcome) {
+	const mostRepeats = 3
+	if s.barren++; made.code+made.libraries+made.kinds > 0 {
+		s.barren = 0
+	}
+	before, after := s.sumOf(made.before.tree), s.sumOf(made.after.tree)
+	s.shown[before] = true
+	isNew := !s.shown[after]
+	s.shown[after] = true
+	if s.tried[chosen.id]++; isNew {
+		s.changed[chosen.id]++
+	}
+	// What brings other controls, as a link or a menu does, is not worth repeating, unless they are a new row's.
+	stays := made.before.screen == made.after.screen && (made.controls == 0 || chosen.verb == "fill" || len(made.after.controls) > len(made.before.controls) && made.controls < 4)
+	if isNew && stays && chosen.isHit && chosen.guess == "" && chosen.form == nil && !chosen.isShared && (s.streak > 0 || !s.repeated[chosen.id]) && s.streak < mostRepeats &&
+		(chosen.verb == "click" || chosen.variant == submitted) {
+		s.again, s.repeated[chosen.id] = chosen.id, true
+		s.streak++
+	}
+}
+
+func (s *stirring) sumOf(tree *snapshot.Tree) uint64 {
+	var sum maphash.Hash
+	sum.SetSeed(s.seed)
+	sum.WriteString(tree.URL + tree.Dialog)
+	if tree.Root != nil {
+		sum.WriteString(tree.Root.Text())
+	}
+	for _, widget := range tree.Widgets() {
+		if widget.IsControl() {
+			sum.WriteString(widget.Value)
+			maphash.WriteComparable(&sum, widget.States&^snapshot.Focused)
+		}
+	}
+	return sum.Sum64()
+}
