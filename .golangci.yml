@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [devices, drafts, realapps, study]
+  build-tags: [devices, diffs, drafts, realapps, study]
 
 linters:
   default: standard

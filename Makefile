@@ -4,7 +4,7 @@ FUZZTIME ?= 30s
 # Vetting for another system compiles every dependency again, only for its types.
 UNOPTIMISED = -gcflags='all=-N -l'
 
-.PHONY: build setup demo test test-drafts test-apps test-devices lint fuzz bench conformance servers components rank traffic spin
+.PHONY: build setup demo test test-drafts test-diff test-apps test-devices lint fuzz bench conformance servers components diff rank traffic spin
 
 build:
 	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
@@ -30,6 +30,10 @@ test: setup
 test-drafts: setup
 	go test -tags drafts -run '^(TestDraftOf|TestTutorial)' ./internal/authoring/draft ./cmd/guispec
 
+# Compares builds of small pages. Each difference is confirmed in several runs.
+test-diff: setup
+	go test -tags diffs -run '^TestDiff' ./cmd/guispec
+
 # Compares trees, roles and names with Chromium's own, and an APK's counts with dexdump's, on real apps, which it fetches from npm.
 # It also drives the component libraries, served apps and exported tests.
 test-apps: setup
@@ -46,7 +50,7 @@ test-devices: setup
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
 
 lint: node_modules/.package-lock.json
-	go vet -tags devices,drafts,realapps,study ./...
+	go vet -tags devices,diffs,drafts,realapps,study ./...
 	GOOS=windows go vet $(UNOPTIMISED) ./...
 	GOOS=darwin go vet $(UNOPTIMISED) ./...
 	$(GOLANGCI_LINT) run
@@ -83,6 +87,11 @@ servers: setup build
 
 components: setup
 	go run ./scripts/components
+
+# Compares real apps with themselves and with their last releases, and plants faults in TodoMVC, which takes hours.
+diff: setup build
+	scripts/devices/servers gitea pocketbase
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go run ./scripts/diff
 
 # Runs every strategy of explore on five real apps, which takes hours. It goes on where it was stopped.
 rank: setup

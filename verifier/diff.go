@@ -125,9 +125,6 @@ func (v *Verifier) IsOver() bool { return v.ledger != nil && v.ledger.isOver }
 // Compares reports whether the verifier compares two builds.
 func (v *Verifier) Compares() bool { return v.ledger != nil }
 
-// IsBlank reports whether strings have run, and the new build has shown nothing in any.
-func (v *Verifier) IsBlank() bool { return v.result.StringCount > 0 && !v.ledger.hasShown }
-
 // Reseat goes on with other seats, which show the builds at another viewport. Nothing may be running.
 func (v *Verifier) Reseat(seats []Seat, viewport string) (err error) {
 	v.crew.size, v.crew.idle, v.options.Diff.Viewport = 0, nil, viewport

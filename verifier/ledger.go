@@ -17,8 +17,8 @@ type ledger struct {
 	accepted, quiet map[string]bool
 	// again is the second pair of builds, once it is open.
 	again *spare
-	// isOver says that nothing more is to be searched for, and hasShown that the new build has shown something.
-	isOver, hasShown bool
+	// isOver says that nothing more is to be searched for.
+	isOver bool
 }
 
 func newLedger(accepted []string) *ledger {

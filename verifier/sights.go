@@ -75,7 +75,6 @@ func (t *twin) observe(ctx context.Context, done *turn) (err error) {
 // see compares the builds at an instant. It returns a finding only for a cause that the plan seeks.
 func (t *twin) see(ctx context.Context, at instant, event spec.Event) (*finding, error) {
 	defer t.new.pass()
-	t.v.ledger.hasShown = t.v.ledger.hasShown || !t.new.view().IsBlank()
 	if t.old == nil {
 		return nil, t.tape(ctx, at)
 	}

@@ -49,7 +49,7 @@ func (c *Comparison) IsOf(old, new *View) bool { return c.old == old && c.new ==
 // IsAlike reports whether both builds show something, and nearly all of it has a counterpart.
 func (c *Comparison) IsAlike() bool {
 	const tenths = 10
-	return !c.old.IsBlank() && !c.new.IsBlank() && tenths*c.lone() <= len(c.old.items)+len(c.new.items)
+	return !c.old.isBlank() && !c.new.isBlank() && tenths*c.lone() <= len(c.old.items)+len(c.new.items)
 }
 
 func (c *Comparison) lone() int {
@@ -162,7 +162,7 @@ func (c *Comparison) compareFacts(old, new *item) {
 		change.Old, change.New = before, after
 		if parent := new.parent; new.isText() && len(parent.children) == 1 && parent.role != rolePage && parent.fact(Name) != "" && parent.fact(Name) != after {
 			change.Widget = c.new.describe(parent)
-		} else if new.isText() && len(parent.children) == 1 && parent.role != rolePage {
+		} else if new.isText() && len(parent.children) == 1 && parent.role != rolePage && parent.role != roleGeneric {
 			change.Widget = parent.role + c.new.setting(parent)
 		} else if new.isText() {
 			change.Widget = Text + c.new.setting(new)

@@ -120,7 +120,7 @@ func (c *Comparison) lookOf(both *couple, property, old, new string) *Change {
 	change.veil = fmt.Sprint(styleValue(own.style, "opacity"), own.inView.Empty(), c.new.isModal)
 	if own.item != nil {
 		named := own.item
-		if named.isText() && len(named.parent.children) == 1 && named.parent.role != rolePage {
+		if named.isText() && len(named.parent.children) == 1 && named.parent.role != rolePage && named.parent.role != roleGeneric {
 			named = named.parent
 		}
 		change.Widget, change.spot, change.place = view.describe(named), spotOf(own.item), own.item.place()

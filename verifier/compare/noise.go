@@ -39,7 +39,7 @@ type mask struct {
 }
 
 // Scripts with no spaces between their words are taken a character at a time.
-var tokenPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pL\pN\pM]+|(?s:.)`)
+var tokenPattern = regexp.MustCompile(`(?:[\pN\pM]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])+|(?s:.)`)
 
 func tokensOf(text string) []string { return tokenPattern.FindAllString(text, -1) }
 

@@ -56,8 +56,8 @@ func (h Happening) IsLike(other Happening) bool {
 	return h.Property == other.Property && h.Kind == other.Kind
 }
 
-// IsBlank reports whether there is nothing to see.
-func (v *View) IsBlank() bool {
+// isBlank reports whether there is nothing to see.
+func (v *View) isBlank() bool {
 	return !slices.ContainsFunc(v.items, func(own *item) bool { return own.role != rolePage }) &&
 		!slices.ContainsFunc(v.marks, func(own *mark) bool { return styleValue(own.style, picture) != "" })
 }

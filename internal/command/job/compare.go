@@ -27,9 +27,6 @@ func (j *Job) compareAll(ctx context.Context) (err error) {
 			err = j.compareStrings(ctx)
 		}
 	}
-	if err == nil && j.Verifier.IsBlank() && !j.Verifier.Failed() {
-		return verifier.Wrongf("the app shows nothing, so there is nothing to compare; `guispec snapshot` shows what guispec sees")
-	}
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -243,7 +244,7 @@ func (j *Job) readKnown() (err error) {
 // diffWords starts a command that compares the same builds in the same way.
 func (j *Job) diffWords() []string {
 	d := j.diff
-	words := []string{"diff", appFrom(".", d.Old), appFrom(".", d.New)}
+	words := []string{"diff", buildFrom(".", d.Old), buildFrom(".", d.New)}
 	if d.Record != "" {
 		words = []string{"diff", words[2], "--record", d.Record}
 	}
@@ -276,14 +277,21 @@ func (j *Job) wholeDiffWords() []string {
 }
 
 // buildsFor names the two builds as a file in the folder must.
-func (j *Job) buildsFor(folder string) (builds [2]string) {
-	for index, build := range []string{j.diff.Old, j.diff.New} {
-		if !j.Spec.Serves() || !strings.HasPrefix(build, "/") || isSpec(build) || tape.Is(build) {
-			build = appFrom(folder, build)
-		}
-		builds[index] = j.Spec.Masker().Text(build)
+func (j *Job) buildsFor(folder string) [2]string {
+	mask := j.Spec.Masker().Text
+	return [2]string{mask(buildFrom(folder, j.diff.Old)), mask(buildFrom(folder, j.diff.New))}
+}
+
+// buildFrom is appFrom for a build. That may be gone by now, and an absolute path may be one on the spec's server.
+func buildFrom(folder, build string) string {
+	switch path := build[:strings.IndexAny(build+"?", "?#")]; {
+	case !target.IsLocal(build):
+		return appFrom(folder, build)
+	case path == "" || filepath.IsAbs(path) || path[0] == '/':
+		return build
+	default:
+		return output.Relative(folder, path) + build[len(path):]
 	}
-	return builds
 }
 
 func (j *Job) finishDiff(_ *output.Folder, result *verifier.Result) error {
@@ -292,7 +300,7 @@ func (j *Job) finishDiff(_ *output.Folder, result *verifier.Result) error {
 		result.Comparison = &verifier.Comparison{Looks: d.Looks}
 	}
 	comparison := result.Comparison
-	comparison.Old, comparison.Recorded = j.Spec.Masker().Text(cmp.Or(d.oldLabel, appFrom(".", d.Old))), d.Record
+	comparison.Old, comparison.Recorded = j.Spec.Masker().Text(cmp.Or(d.oldLabel, buildFrom(".", d.Old))), d.Record
 	comparison.AcceptedFile, comparison.Accept = cmp.Or(d.AcceptedFile, AcceptedName), j.Settings.Line(j.Spec.Masker().Text, []string{"diff", "--accept"}, []string{"out"})
 	if d.viewports[0] != "" {
 		comparison.Viewports = d.viewports

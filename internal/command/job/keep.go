@@ -55,7 +55,7 @@ func keep(recording Recording, specPath string) (string, error) {
 		recording.Cases[0].App = appFrom(folder, app)
 	}
 	if isOfDiff {
-		recording.Cases[0].Builds = [2]string{appFrom(folder, old), appFrom(folder, new)}
+		recording.Cases[0].Builds = [2]string{buildFrom(folder, old), buildFrom(folder, new)}
 	}
 	recording.Cases[0] = output.WithSpec(filepath.Join(folder, name), recording.Cases[0], specPath)
 	// The file is removed, so only one that has all of it will do: its comments, and the note of its spec.
