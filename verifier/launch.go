@@ -15,11 +15,13 @@ import (
 
 // start takes the app from its reset to where it is ready.
 func (d *driver) start(ctx context.Context, model *spec.Model, t *turn) error {
-	if d.worker.signIns != d.v.signIns {
+	// Whatever ended the session may live on in a running server, though its data is put back.
+	wasSignedOut := d.worker.signIns != d.v.signIns
+	if wasSignedOut {
 		d.worker.signIns = d.v.signIns
 		d.worker.signOut()
 	}
-	err := d.attemptStart(ctx, model, t, false)
+	err := d.attemptStart(ctx, model, t, wasSignedOut && d.v.spec.Restores())
 	if errors.Is(err, errNotHome) {
 		err = d.recoverHome(ctx, model, t)
 	}

@@ -82,7 +82,7 @@ func isSameForm(olds, news []*item) bool {
 	left := map[uint64]bool{}
 	for index, old := range olds {
 		// Two numbers are often equal by chance.
-		if !old.equals(news[index]) && (!old.isText() || strings.Trim(old.fact(Text), "0123456789") != "") {
+		if !old.equals(news[index]) && (!old.isText() || !strings.ContainsAny(old.fact(Text), digits)) {
 			left[old.hash] = true
 		}
 	}

@@ -89,6 +89,10 @@ func (c *Comparison) changeOf(old, new *item, property string) Change {
 	}
 	for outer := either.at; outer != nil; outer = outer.parent {
 		change.isInRow = change.isInRow || outer.IsRow()
+		// What a site puts around its pages is the same on all of them.
+		if outer.Role == "banner" || outer.Role == "contentinfo" || outer.Role == "navigation" {
+			change.route = ""
+		}
 	}
 	return change
 }

@@ -47,6 +47,7 @@ var pages = []struct {
 	{"a spinner", `<style>@keyframes s { to { rotate: 1turn } }</style><div style="width:30px;height:30px;background:red;animation:s «1|1.3»s infinite"></div>` + below, nil},
 
 	{"a word", `<p>Hello «world|there», all</p>` + below, []string{`text was "Hello world, all", is "Hello there, all"`}},
+	{"two numbers that meet by chance", `<div style="display:flex;gap:9px">Page <b>«31|14»ms</b> Template <b>«14|17»ms</b></div>`, []string{`text was "31ms", is "14ms"`, `text was "14ms", is "17ms"`}},
 	{"a button's label", `<button>«Save|Save all»</button> <button>Cancel</button> <a href=x>Help</a>`, []string{`button: text was "Save", is "Save all"`}},
 	{"a label that only a screen reader meets", `<button aria-label="«Close|Shut»">×</button>`, []string{`button: name was "Close", is "Shut"`}},
 	{"a value", `<input aria-label=City value=«Rome|Oslo»>`, []string{`textbox "City": value was "Rome", is "Oslo"`}},
