@@ -55,7 +55,7 @@ lint: node_modules/.package-lock.json
 	GOOS=darwin go vet $(UNOPTIMISED) ./...
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
-	for page in ci your-app; do \
+	for page in ci diff your-app; do \
 		sed -n '/^```yaml/,/^```$$/{/^```/!p;}' docs/$$page.md | go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 - || exit; \
 	done
 
