@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/guispec/guispec/gen"
@@ -28,64 +27,6 @@ type Diffing struct {
 	// Recording, if not nil, stands in for the old build. With IsTaping it is written instead, and the app is that build.
 	Recording *tape.Recording
 	IsTaping  bool
-}
-
-// Comparison is what a run of two builds adds to its result.
-type Comparison struct {
-	Old       string   `json:"old"`
-	Looks     bool     `json:"looks"`
-	Viewports []string `json:"viewports,omitempty"`
-	// Pictured counts the screens whose pixels were compared, and Parted the strings that could not go on.
-	Pictured int `json:"pictured"`
-	Parted   int `json:"parted,omitempty"`
-	// Noise is what is masked. Unrepeated are differences that another run of their string did not show.
-	Noise      []string `json:"noise,omitempty"`
-	Unrepeated []string `json:"unrepeated,omitempty"`
-	// Accepted are the accepted changes that showed, and Stale those that did not. AcceptedFile has them.
-	Accepted     []string `json:"accepted,omitempty"`
-	Stale        []string `json:"stale,omitempty"`
-	AcceptedFile string   `json:"accepted_file,omitempty"`
-	// Accept is the command that adds the differences to that.
-	Accept string `json:"accept,omitempty"`
-	// Recorded is the folder of a run that only recorded its app.
-	Recorded string `json:"recorded,omitempty"`
-}
-
-func (c *Comparison) noteUnrepeated(message string) {
-	const most = 50
-	if len(c.Unrepeated) < most && !slices.Contains(c.Unrepeated, message) {
-		c.Unrepeated = append(c.Unrepeated, message)
-	}
-}
-
-func (c *Comparison) add(later *Comparison) {
-	c.Old, c.Pictured, c.Parted = listed(c.Old, later.Old), c.Pictured+later.Pictured, c.Parted+later.Parted
-	c.Viewports, c.Noise, c.Unrepeated = union(c.Viewports, later.Viewports), union(c.Noise, later.Noise), union(c.Unrepeated, later.Unrepeated)
-	c.Accepted = union(c.Accepted, later.Accepted)
-	c.Stale = slices.DeleteFunc(union(c.Stale, later.Stale), func(brief string) bool { return slices.Contains(c.Accepted, brief) })
-}
-
-// Difference is what a failure of a comparison adds. The failure's own screenshot is of the new build.
-type Difference struct {
-	// Cause is the same for the same difference in another run.
-	Cause    string `json:"cause"`
-	Viewport string `json:"viewport,omitempty"`
-	// IsLate says that it shows only when some seconds have passed after the last event.
-	IsLate  bool        `json:"late,omitempty"`
-	Old     *Screenshot `json:"old_screenshot,omitempty"`
-	Changes []Change    `json:"changes"`
-}
-
-// Change is one way in which the builds differ.
-type Change struct {
-	Message string `json:"message"`
-	// Brief is what accepts it, and Events are the lines of a string that shows it.
-	Brief  string   `json:"brief"`
-	Events []string `json:"events,omitempty"`
-	// Count is how many widgets have it.
-	Count int `json:"count"`
-	// Follows says that it showed only after the builds had come to differ in the failure's own way.
-	Follows bool `json:"follows,omitempty"`
 }
 
 func (v *Verifier) beginDiff() {
@@ -136,7 +77,7 @@ func (v *Verifier) Reseat(seats []Seat, viewport string) (err error) {
 }
 
 // Compare drives a recorded string on both builds. Its raw events may name the widgets of either. Takes stand in for an old build that is recorded.
-// It returns the difference that the string met, and what else kept it from its end, if anything did.
+// It returns the difference that its events met, and what else kept it from its end, if anything did.
 func (v *Verifier) Compare(ctx context.Context, recorded gen.Case, group string, takes []tape.Take) (met *Failure, shortfall string, err error) {
 	how, events := plan{purpose: verifying, patience: v.patience(untilTimeout)}, recorded.Events()
 	if recorded.App != "" || isRaw(events) {
@@ -164,7 +105,7 @@ func (v *Verifier) Compare(ctx context.Context, recorded gen.Case, group string,
 	}
 	session.takes = takes
 	_, err = session.End(ctx, err, !v.options.NoShrink)
-	if number := session.record.Failure; number > 0 {
+	if number := session.record.Failure; number > 0 && (len(events) == 0 || len(v.result.Failures[number-1].Events) > 0) {
 		met = v.result.Failures[number-1]
 	}
 	return met, shortfall, err
@@ -194,47 +135,13 @@ func (s *Session) endCompared(ctx context.Context, shrink bool) error {
 			record.Verdict, record.Failure = Fail, slices.Index(v.result.Failures, failure)+1
 		}
 	}
-	v.ledger.isOver = v.ledger.isOver || w.twin.parted != "" && w.twin.events == 0 && met != nil
+	// Builds that part at their launch would do so in every string.
+	const mostIdle = 5
+	if v.ledger.idle++; w.twin.parted == "" || w.twin.inputs > 0 {
+		v.ledger.idle = 0
+	}
+	v.ledger.isOver = v.ledger.isOver || v.ledger.idle >= mostIdle || v.ledger.idle > 0 && w.twin.events == 0 && met != nil
 	return err
-}
-
-// tape runs the string a second time, and adds both takes to the recording.
-func (r *review) tape(ctx context.Context) error {
-	first, recorded := r.walk, gen.Case{Title: r.title}
-	if len(first.twin.frames) == 0 {
-		return nil
-	}
-	how, err := r.elsewhere(ctx)
-	if err != nil {
-		return err
-	}
-	second, err := r.rerun(ctx, first.judge.events, first.twin.reached, how)
-	second.release()
-	if err != nil {
-		return err
-	}
-	for _, event := range first.judge.events[:first.twin.reached.events] {
-		event.Arguments = first.judge.model.Conceal(event.Arguments).([]any)
-		recorded.Entries = append(recorded.Entries, gen.Entry{WrittenEvent: spec.WrittenEvent{Event: event}})
-	}
-	var text strings.Builder
-	_ = gen.Write(&text, recorded) // A builder takes all that it is given.
-	var takes []tape.Take
-	for _, t := range []*twin{first.twin, second.twin} {
-		build := t.new.(*running).build
-		if len(t.frames) > 0 {
-			takes = append(takes, tape.Take{Address: r.masker.Text(withoutUser(build.Address)), Unique: build.Unique, Started: t.started, Frames: t.frames})
-		}
-	}
-	return r.options.Diff.Recording.Add(tape.Entry{Title: r.title, Viewport: r.options.Diff.Viewport, Events: r.spec.EventsMask()(text.String())}, takes)
-}
-
-func withoutUser(address string) string {
-	if !isWeb(address) {
-		return address
-	}
-	_, rest, _ := strings.Cut(address, "://")
-	return originOf(address) + rest[strings.IndexAny(rest+"/", "/?#"):]
 }
 
 // Device returns the one that the session's app runs on.

@@ -17,6 +17,8 @@ type ledger struct {
 	accepted, quiet map[string]bool
 	// again is the second pair of builds, once it is open.
 	again *spare
+	// idle counts the latest strings that parted before an input was given.
+	idle int
 	// isOver says that nothing more is to be searched for.
 	isOver bool
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/guispec/guispec/mapper"
-	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier/compare"
 	"github.com/guispec/guispec/verifier/tape"
@@ -68,6 +66,9 @@ func (t *twin) observe(ctx context.Context, done *turn) (err error) {
 	}
 	if departure != nil && departure.crashes == nil {
 		t.giveUp(departure)
+		if t.plan.counted && done.from != nil && done.given == nil {
+			t.v.result.Steps-- // No build got anything of it.
+		}
 	}
 	return err
 }
@@ -159,69 +160,6 @@ func atSpotOf(change compare.Change, others []compare.Change) *compare.Change {
 	return nil
 }
 
-// portrait is a picture of each build, with the comparison of what they show.
-type portrait struct {
-	*compare.Comparison
-	changes  []compare.Change
-	shots    [2]mapper.Screenshot
-	old, new compare.Picture
-}
-
-// portray pictures both builds, each with its widget in view if that is not nil. It returns nil if one cannot be pictured.
-func (t *twin) portray(ctx context.Context, inOld, inNew *snapshot.Node) (*portrait, error) {
-	p := &portrait{}
-	oldErr, newErr := t.both(func() (err error) {
-		p.shots[0], err = t.old.shoot(ctx, inOld)
-		return err
-	}, func() (err error) {
-		p.shots[1], err = t.new.shoot(ctx, inNew)
-		return err
-	})
-	if IsInputError(oldErr) {
-		return nil, oldErr
-	} else if oldErr != nil || newErr != nil {
-		return nil, context.Cause(ctx)
-	}
-	p.Comparison = compare.Pair(t.old.read(p.shots[0].Tree), t.new.read(p.shots[1].Tree))
-	p.old, p.new = compare.NewPicture(p.shots[0].Image, p.shots[0].Scale), compare.NewPicture(p.shots[1].Image, p.shots[1].Scale)
-	p.changes = slices.Concat(p.Changes(t.old.happenings(), t.new.happenings()), p.Pixels(p.old, p.new))
-	return p, nil
-}
-
-// addPixels compares them on a new screen. It also does where boxes or styles have newly come to differ, and dismisses those that nobody could see.
-func (t *twin) addPixels(ctx context.Context, at instant, event spec.Event, changes []compare.Change) ([]compare.Change, error) {
-	if !t.v.options.Diff.Looks {
-		return changes, nil
-	}
-	looks := slices.DeleteFunc(t.unsuspected(at, changes), func(change compare.Change) bool { return !change.IsLook })
-	isDue := t.plan.pictures != nil && t.plan.pictures(at.events) && (!at.isLate || t.plan.waitsAt != nil || t.plan.sought != nil)
-	if t.plan.counted && !at.isLate {
-		isDue = t.v.ledger.screens.IsNew(t.new.view(), event.String(), t.driver.area().Dy()) || isDue
-	}
-	if !isDue && (len(looks) == 0 || !t.plan.counted) {
-		return changes, nil
-	}
-	shown, err := t.portray(ctx, nil, nil)
-	if shown == nil {
-		return changes, err
-	}
-	for _, change := range looks {
-		if again := atSpotOf(change, shown.changes); again != nil {
-			if shows, isKnown := shown.Shows(*again, shown.old, shown.new); isKnown && !shows {
-				t.v.ledger.noise.Dismiss(change)
-			}
-		}
-	}
-	if !isDue {
-		return changes, nil
-	}
-	t.pictured = append(t.pictured, at.events)
-	if t.plan.counted {
-		t.v.result.Comparison.Pictured++
-	}
-	return append(slices.Clip(changes), slices.DeleteFunc(shown.changes, func(change compare.Change) bool { return change.Property != compare.Pixels })...), nil
-}
-
 // withoutLone keeps, after an event that only the new build got, what differed before and any crash. If more differs now, the string ends.
 func (t *twin) withoutLone(changes []compare.Change) []compare.Change {
 	if !t.isLone {
@@ -277,18 +215,4 @@ func (t *twin) keep(seen moment, event spec.Event) *finding {
 
 func sharesAny(some, others []string) bool {
 	return slices.ContainsFunc(some, func(one string) bool { return slices.Contains(others, one) })
-}
-
-// tape keeps what the only build shows.
-func (t *twin) tape(ctx context.Context, at instant) (err error) {
-	frame := tape.Frame{IsLate: at.isLate, Happenings: t.new.happenings()}
-	if t.reached = at; !t.new.hasEnded() {
-		frame.Tree = t.v.masker.Tree(t.driver.tree)
-		if shot, unpictured := t.new.shoot(ctx, nil); unpictured == nil {
-			frame.Pictured, frame.Scale = t.v.masker.Tree(shot.Tree), shot.Scale
-			frame.Picture, err = t.v.options.Diff.Recording.AddPicture(shot.Image)
-		}
-	}
-	t.frames = append(t.frames, frame)
-	return err
 }

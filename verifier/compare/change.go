@@ -233,6 +233,16 @@ func (c Change) IsOfWidget(other Change) bool { return c.NewNode != nil && c.New
 // Spot is the same for the change of the same widget and property in another run of the same string.
 func (c Change) Spot() string { return c.Property + " " + c.spot }
 
+// tellApart gives each change a spot of its own.
+func tellApart(changes []Change) []Change {
+	counts := map[string]int{}
+	for index, change := range changes {
+		changes[index].spot += strings.Repeat("'", counts[change.Spot()])
+		counts[change.Spot()]++
+	}
+	return changes
+}
+
 // Place is the same for the like changes of like widgets, whatever their values.
 func (c Change) Place() string {
 	if c.Property == Presence {

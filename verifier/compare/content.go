@@ -36,6 +36,7 @@ func (c *Comparison) Changes(inOld, inNew []Happening) []Change {
 		}
 		c.compareFocus()
 		c.compareLooks()
+		tellApart(c.changes)
 	}
 	return slices.Concat(c.compareHappenings(inOld, inNew), c.changes)
 }

@@ -180,7 +180,7 @@ func (c *Comparison) Pixels(old, new Picture) []Change {
 			c.tellPixels(both, whole, points, new.scale)
 		}
 	}
-	return c.changes[told:]
+	return tellApart(c.changes[told:])
 }
 
 func (c *Comparison) isRestyled(both *couple) bool {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 
@@ -153,33 +152,4 @@ func (j *Job) nextViewport(ctx context.Context) error {
 		return err
 	}
 	return j.Verifier.Reseat(j.seats(), d.viewports[d.at])
-}
-
-// recordOld serves builds that cannot run at once: it runs the old one first, and has the new one compared with what that showed.
-func (j *Job) recordOld(ctx context.Context) error {
-	d, old := j.diff, j.diff.old
-	folder, err := os.MkdirTemp("", "guispec-recording-")
-	if err != nil {
-		return err
-	}
-	first := *d
-	first.Record, first.Old, first.old, first.scratch = folder, "", nil, true
-	d.old, d.scratch, d.recording = nil, true, &tape.Recording{Folder: folder}
-	old.diff, old.Progress, old.Settings.Strategy, old.Settings.Verify = &first, j.Progress, j.Settings.Strategy, j.Settings.Verify
-	if err = old.Open(ctx, nil); err == nil {
-		err = old.compareAll(ctx)
-	}
-	result, err := old.Close(ctx, err)
-	if err == nil {
-		err = old.finishRecording(result)
-	}
-	if err != nil {
-		return fmt.Errorf("the old build: %w", err)
-	}
-	for _, warning := range result.Warnings {
-		d.warnings = append(d.warnings, warning.Message)
-	}
-	d.warnings = append(d.warnings, "the builds ran one after the other, since they share a reset, a port, a browser or a phone; so no string is shrunk, and only the old build's widgets are used")
-	d.recording, d.explorations, d.oldLabel, d.Explores = first.recording, first.explorations, result.App, false
-	return nil
 }

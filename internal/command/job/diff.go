@@ -5,17 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/guispec/guispec/gen"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
-	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
@@ -139,49 +135,6 @@ func PrepareDiff(asked Diff, flags *settings.Settings) (j *Job, work func(contex
 	return j, j.compareAll, nil
 }
 
-// shapingFlags change what an app shows, so a recording holds them for the run that reads it.
-var shapingFlags = []string{"device", "locale", "timezone"}
-
-func (d *diffing) openRecording(flags *settings.Settings) (err error) {
-	if d.recording, err = tape.Open(d.Old); err != nil {
-		return verifier.Wrong(err)
-	}
-	if d.Strings != nil {
-		return verifier.Wrongf("%s is a recording, and has only its own strings; compare with the running build to try others", d.Old)
-	}
-	for _, name := range shapingFlags {
-		recorded := d.recording.Flags[name]
-		if given := flags.All(name); given != nil && given[len(given)-1] != recorded {
-			return verifier.Wrongf("%s was recorded with --%s %q, so the new build must have the same", d.Old, name, recorded)
-		} else if given == nil && recorded != "" {
-			err = cmp.Or(err, verifier.Wrong(flags.Add().Set(name, recorded)))
-		}
-	}
-	var recorded []string
-	for _, entry := range d.recording.Strings {
-		if !slices.Contains(recorded, entry.Viewport) {
-			recorded = append(recorded, entry.Viewport)
-		}
-	}
-	if index := slices.IndexFunc(d.viewports, func(viewport string) bool { return !slices.Contains(recorded, viewport) }); index >= 0 {
-		return verifier.Wrongf("%s was not recorded at --viewport %s; leave the flag out to compare all that it has", d.Old, d.viewports[index])
-	}
-	if d.viewports == nil {
-		d.viewports = recorded
-	}
-	if path := filepath.Join(d.Old, d.recording.Spec); d.recording.Spec != "" && d.SpecPath == "" && !isSpec(d.New) {
-		if d.SpecPath = path; isMissing(path) {
-			return verifier.Wrongf("%s was recorded under the spec %s, which is not there; name it with --spec", d.Old, path)
-		}
-	}
-	d.oldLabel = fmt.Sprintf("%s, as recorded in %s", d.recording.App, d.Old)
-	return err
-}
-
-func (j *Job) isAgainstRecording() bool {
-	return j.diff != nil && j.diff.recording != nil && !j.diff.scratch && j.diff.Record == ""
-}
-
 // chooseStrings decides where the strings come from.
 func (j *Job) chooseStrings() (err error) {
 	d := j.diff
@@ -241,59 +194,6 @@ func (j *Job) readKnown() (err error) {
 	return err
 }
 
-// diffWords starts a command that compares the same builds in the same way.
-func (j *Job) diffWords() []string {
-	d := j.diff
-	words := []string{"diff", buildFrom(".", d.Old), buildFrom(".", d.New)}
-	if d.Record != "" {
-		words = []string{"diff", words[2], "--record", d.Record}
-	}
-	for _, flag := range [][2]string{{"--spec", d.SpecPath}, {"--accepted", d.AcceptedFile}} {
-		if flag[1] != "" {
-			words = append(words, flag[:]...)
-		}
-	}
-	if !d.Looks {
-		words = append(words, "--looks=false")
-	}
-	return words
-}
-
-func (j *Job) wholeDiffWords() []string {
-	words := j.diffWords()
-	for _, recording := range j.diff.Strings {
-		if recording.File == "" {
-			return words[:1]
-		}
-		words = append(words, recording.File)
-	}
-	if j.diff.Explores && len(j.Spec.Actions) > 0 {
-		words = append(words, "--explore")
-	}
-	if j.run.Strategy != "" {
-		words = append(words, "--seed", strconv.FormatUint(j.Settings.Search.Seed, 10))
-	}
-	return words
-}
-
-// buildsFor names the two builds as a file in the folder must.
-func (j *Job) buildsFor(folder string) [2]string {
-	mask := j.Spec.Masker().Text
-	return [2]string{mask(buildFrom(folder, j.diff.Old)), mask(buildFrom(folder, j.diff.New))}
-}
-
-// buildFrom is appFrom for a build. That may be gone by now, and an absolute path may be one on the spec's server.
-func buildFrom(folder, build string) string {
-	switch path := build[:strings.IndexAny(build+"?", "?#")]; {
-	case !target.IsLocal(build):
-		return appFrom(folder, build)
-	case path == "" || filepath.IsAbs(path) || path[0] == '/':
-		return build
-	default:
-		return output.Relative(folder, path) + build[len(path):]
-	}
-}
-
 func (j *Job) finishDiff(_ *output.Folder, result *verifier.Result) error {
 	d := j.diff
 	if result.Comparison == nil {
@@ -322,23 +222,6 @@ func (j *Job) finishDiff(_ *output.Folder, result *verifier.Result) error {
 		return d.recording.Abandon()
 	}
 	return j.finishRecording(result)
-}
-
-func (j *Job) finishRecording(result *verifier.Result) error {
-	recording := j.diff.recording
-	if own := result.Exploration; own != nil {
-		recording.Exploration, _ = json.Marshal(verifier.Exploration{Hits: own.Hits, Coverage: own.Coverage}) // It holds only names and counts.
-	}
-	recording.App, recording.Device, recording.Looks, recording.Flags = j.run.App, j.run.Device, j.diff.Looks, map[string]string{}
-	if j.run.Spec != "" {
-		recording.Spec = output.Relative(recording.Folder, j.run.Spec)
-	}
-	for _, name := range shapingFlags {
-		if given := j.flags.All(name); given != nil {
-			recording.Flags[name] = given[len(given)-1]
-		}
-	}
-	return recording.Finish(func(path string, content []byte) error { return output.WriteFile(path, output.Text(string(content))) })
 }
 
 func (d *diffing) close() (err error) {

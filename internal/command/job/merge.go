@@ -76,6 +76,9 @@ func Merge(paths []string, out string) (Outcome, error) {
 			merged.Exploration.LCOV = output.CoverageName
 		}
 	}
+	if merged.Comparison != nil {
+		merged.Comparison.Accept = "guispec diff --accept --out " + settings.Quote(out)
+	}
 	merged.Command = settings.Sparing(merged.Command, out)
 	if missing != nil {
 		merged.Verdict, merged.Error = verifier.Error, "there is no result of shard "+strings.Join(missing, ", nor of ")

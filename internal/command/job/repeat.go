@@ -1,10 +1,14 @@
 package job
 
 import (
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -72,4 +76,57 @@ func (j *Job) repeatEvents(recorded gen.Case) string {
 		return command
 	}
 	return ""
+}
+
+// diffWords starts a command that compares the same builds in the same way.
+func (j *Job) diffWords() []string {
+	d := j.diff
+	words := []string{"diff", buildFrom(".", d.Old), buildFrom(".", d.New)}
+	if d.Record != "" {
+		words = []string{"diff", words[2], "--record", d.Record}
+	}
+	for _, flag := range [][2]string{{"--spec", d.SpecPath}, {"--accepted", d.AcceptedFile}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	if !d.Looks {
+		words = append(words, "--looks=false")
+	}
+	return words
+}
+
+func (j *Job) wholeDiffWords() []string {
+	words := j.diffWords()
+	for _, recording := range j.diff.Strings {
+		if recording.File == "" {
+			return words[:1]
+		}
+		words = append(words, recording.File)
+	}
+	if j.diff.Explores && len(j.Spec.Actions) > 0 {
+		words = append(words, "--explore")
+	}
+	if j.run.Strategy != "" {
+		words = append(words, "--seed", strconv.FormatUint(j.Settings.Search.Seed, 10))
+	}
+	return words
+}
+
+// buildsFor names the two builds as a file in the folder must.
+func (j *Job) buildsFor(folder string) [2]string {
+	mask := j.Spec.Masker().Text
+	return [2]string{mask(buildFrom(folder, j.diff.Old)), mask(buildFrom(folder, j.diff.New))}
+}
+
+// buildFrom is appFrom for a build. That may be gone by now, and an absolute path may be one on the spec's server.
+func buildFrom(folder, build string) string {
+	switch path := build[:strings.IndexAny(build+"?", "?#")]; {
+	case !target.IsLocal(build):
+		return appFrom(folder, build)
+	case path == "" || filepath.IsAbs(path) || path[0] == '/':
+		return build
+	default:
+		return output.Relative(folder, path) + build[len(path):]
+	}
 }

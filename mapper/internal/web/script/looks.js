@@ -36,6 +36,9 @@ function createLooks() {
   /** @type {(box: DOMRect) => boolean} */
   const isInView = (box) => box.bottom > 0 && box.top < innerHeight;
 
+  /** @type {(entry: Entry) => boolean} */
+  const hasText = (entry) => entry.children.some((child) => !child.tag && child.value !== " ");
+
   /** @param {ArrayLike<number>} numbers */
   function digest(numbers) {
     let sum = 0x811c9dc5;
@@ -119,7 +122,7 @@ function createLooks() {
     const style = getComputedStyle(element);
     const { overflow, textDecorationLine } = style;
     const isField = fields.has(entry.tag);
-    const text = isField || entry.children.some((child) => !child.tag && child.value !== " ") ? textStyle(style) : "";
+    const text = isField || hasText(entry) ? textStyle(style) : "";
     const own = boxStyle(entry, style) + (isField ? text : "") + line("picture", pictureOf(element));
     let traits = (positions[style.position] ?? 0) | (own ? paints : 0) | (entry.tag === "video" ? moves : 0);
     if (overflow !== "visible" && entry.tag !== "html" && entry.tag !== "body") {
@@ -178,7 +181,7 @@ function createLooks() {
     const box = element.getBoundingClientRect();
     let paint = painted.get(entry);
     // The reader does not follow the rules that only colour things, and those mostly follow the pointer and the focus.
-    if (!paint || entry.restyled || isInView(box) || entry.tag === "canvas") painted.set(entry, (paint = paintOf(entry)));
+    if (!paint || entry.restyled || isInView(box) || drawnByBrowser.has(entry.tag) || (!paint.text && hasText(entry))) painted.set(entry, (paint = paintOf(entry)));
     entry.restyled = false;
     const around = {
       left: paint.traits & fixed ? 0 : outer.left, top: paint.traits & fixed ? 0 : outer.top, opacity: outer.opacity * paint.opacity,

@@ -1,14 +1,11 @@
 package verifier
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"image"
 	"slices"
 	"time"
 
-	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier/compare"
 )
@@ -120,50 +117,6 @@ func (c *confirmation) report(ctx context.Context, last *walk) error {
 	return nil
 }
 
-// evidence finds a portrait that shows one of a group's changes, and returns that change as the portrait has it.
-// The change is nil if the group is only one of looks, and no pixel differs. The portrait is nil if there can be none.
-func (c *confirmation) evidence(ctx context.Context, t *twin, own *group, asLeft *portrait) (*portrait, *compare.Change, error) {
-	const mostScrolls = 3
-	var outside []compare.Change
-	inView := func(shown *portrait, change compare.Change) (again *compare.Change, isKnown bool) {
-		if again = atSpotOf(change, shown.changes); again == nil {
-			return nil, change.IsLook
-		}
-		if !change.IsLook {
-			inOld, inNew := again.Boxes(shown.old, shown.new)
-			return again, !inOld.Empty() || !inNew.Empty() || again.OldNode == nil && again.NewNode == nil
-		}
-		shows, isKnown := shown.Shows(*again, shown.old, shown.new)
-		return map[bool]*compare.Change{true: again}[shows], isKnown
-	}
-	if asLeft == nil {
-		return nil, &own.changes[0], nil
-	}
-	for _, change := range own.all {
-		again, isKnown := inView(asLeft, change)
-		if isKnown && again != nil {
-			return asLeft, again, nil
-		} else if !isKnown {
-			outside = append(outside, change)
-		}
-		if !change.IsLook {
-			break
-		}
-	}
-	for _, change := range outside[:min(len(outside), mostScrolls)] {
-		live := cmp.Or(atSpotOf(change, changesAt(t.moments, c.at)), &change)
-		shown, err := t.portray(ctx, live.OldNode, live.NewNode)
-		if shown == nil {
-			return asLeft, &compare.Change{}, err
-		}
-		// A recording cannot be scrolled, so there the boxes and styles must do.
-		if again, isKnown := inView(shown, change); again != nil && (isKnown || !change.IsLook) || !change.IsLook || c.takes != nil {
-			return shown, cmp.Or(atSpotOf(change, shown.changes), &compare.Change{}), nil
-		}
-	}
-	return nil, nil, nil
-}
-
 // add reports a group: as a failure, or as more of the one that has already left the builds with different data.
 func (c *confirmation) add(last *walk, own *group, cause *Failure, shown *portrait, change compare.Change) (*Failure, error) {
 	found := last.findingAt(c.at, own.changes)
@@ -195,20 +148,4 @@ func (c *confirmation) add(last *walk, own *group, cause *Failure, shown *portra
 		return &failure, nil
 	}
 	return &failure, c.options.Store.Save(&failure)
-}
-
-// cropped encodes a screenshot with its widget. A small one has only the part around that and the other build's.
-func cropped(shot mapper.Screenshot, widget, other image.Rectangle, isSmall bool) *Screenshot {
-	const width, height = 640, 400
-	picture, canCrop := shot.Image.(interface {
-		SubImage(image.Rectangle) image.Image
-	})
-	if both, whole := widget.Union(other), shot.Image.Bounds(); isSmall && canCrop && !both.Empty() {
-		corner := both.Min.Sub(image.Pt(max(width-both.Dx(), 40), max(height-both.Dy(), 40)).Div(2))
-		corner = image.Pt(max(min(corner.X, whole.Max.X-width), 0), max(min(corner.Y, whole.Max.Y-height), 0))
-		part := image.Rectangle{Min: corner, Max: corner.Add(image.Pt(width, height))}.Union(both)
-		shot.Image, widget = picture.SubImage(part), widget.Sub(part.Min)
-	}
-	shot.Widget = widget
-	return encode(shot)
 }
