@@ -31,6 +31,8 @@ const (
 	Moves
 	// Wraps marks a run of several lines.
 	Wraps
+	// Transparent says that it, or something around it, has no opacity at all.
+	Transparent
 )
 
 // Has reports whether any of the given traits is set.

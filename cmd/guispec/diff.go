@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/settings"
@@ -63,8 +65,22 @@ Exit codes: 0 no difference; 1 a difference; 2 the call is wrong; 3 the run coul
 	own.StringVar(&asked.Record, "record", "", "record the one build that is named in this `folder`, to be a later run's OLD")
 	offer(command, flags, []string{"out", "strict"}, settings.SearchFlags, []string{"time", "keep-going"}, settings.SplitFlags, settings.ShrinkFlags, settings.DeviceFlags)
 	own.Lookup("keep-going").Usage, own.Lookup("keep-going").DefValue = "go on after a difference", "true"
-	own.Lookup("viewport").Usage += "; may be repeated"
+	viewport := own.Lookup("viewport")
+	viewport.Usage, viewport.Value = viewport.Usage+"; several are set apart by commas", severalSizes{viewport.Value}
 	return command
+}
+
+// severalSizes takes a list for a flag that takes one size. A single size may have a comma for its x.
+type severalSizes struct{ pflag.Value }
+
+func (s severalSizes) Set(text string) (err error) {
+	if !strings.ContainsAny(text, "xX×") {
+		return s.Value.Set(text)
+	}
+	for size := range strings.SplitSeq(text, ",") {
+		err = cmp.Or(err, s.Value.Set(strings.TrimSpace(size)))
+	}
+	return err
 }
 
 func checkDiffCall(asked job.Diff, accept bool, arguments []string) error {

@@ -94,8 +94,8 @@ func self() (alarms error) {
 		}
 	}
 	for _, app := range []string{"pocketbase", "gitea"} {
-		if server := filepath.Join("examples", app, "server.spec"); isChosen(app) {
-			result, err := run("self/"+app, "diff", server, server, "--cases", cases)
+		if build := filepath.Join("examples", app, app+".spec"); isChosen(app) {
+			result, err := run("self/"+app, "diff", build, build, "--cases", cases)
 			tell(app, result, err)
 		}
 	}

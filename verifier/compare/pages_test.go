@@ -43,6 +43,9 @@ var pages = []struct {
 	{"an icon drawn in another way", `<button aria-label=Stop style="display:flex">«<svg width=40 height=40><rect width=40 height=40 /></svg>|<img alt="" src="` + square("black") + `">»</button>`, nil},
 	{"a hashed file and an id as targets", `<a href="guide.«3f2a9c1b|77e0d4aa».pdf">Guide</a> <a href="#«top|x1»">Up</a>`, nil},
 	{"what is hidden", `<p>Shown</p><p hidden>«Old|New»</p><input type=hidden value=«1|2»>`, nil},
+	{"what is put away in another way", `<p>Shown</p><div «hidden|inert style="height:0;overflow:hidden"»><a href=x>More</a></div><p «hidden|aria-hidden=true style="opacity:0"»>Saved</p>`, nil},
+	{"a button of another tag", `«<input type=submit value=Send>|<button>Send</button>»`, nil},
+	{"capitals by style", `«<button>SEND</button>|<button style="text-transform:uppercase">Send</button>»`, nil},
 	{"what a ticked box would send", `<label><input type=checkbox value=«on|1»> Agree</label><select aria-label=Size><option value=«s|1»>Small</select>`, nil},
 	{"a spinner", `<style>@keyframes s { to { rotate: 1turn } }</style><div style="width:30px;height:30px;background:red;animation:s «1|1.3»s infinite"></div>` + below, nil},
 

@@ -192,6 +192,9 @@ func (r *reader) visit(node *snapshot.Node, parent *element, within *item, aroun
 		}
 		return
 	}
+	if isPutAway(node) {
+		return
+	}
 	isItem := isVisible && (node.Name != "" || node.Value != "" || !slices.Contains(wrappers, node.Role))
 	parts := isItem || !node.States.Has(snapshot.Inline)
 	if parts {
@@ -220,6 +223,17 @@ func (r *reader) visit(node *snapshot.Node, parent *element, within *item, aroun
 		r.close(within)
 	}
 	own.to = len(r.items)
+}
+
+// isPutAway reports whether a widget that is laid out is kept from eyes and screen readers alike: faded out, folded up, or pushed off the page.
+func isPutAway(node *snapshot.Node) bool {
+	look := node.Look
+	if hidden, _ := node.Attribute("aria-hidden"); look == nil || hidden != "true" && !hasAttribute(node, "inert") {
+		return false
+	}
+	box := look.Box
+	return look.Traits.Has(snapshot.Transparent) || box.Height == 0 && look.Traits.Has(snapshot.ClipsDown) || box.Width == 0 && look.Traits.Has(snapshot.ClipsAcross) ||
+		box.X+box.Width <= 0 && box.Width > 0 || box.Y+box.Height <= 0 && box.Height > 0
 }
 
 func (r *reader) addRun(run *element, within *item, around surroundings) {

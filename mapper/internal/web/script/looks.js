@@ -14,7 +14,7 @@
 
 /** Reads where and how each node is drawn, and reports what has changed since the last time. */
 function createLooks() {
-  const [paints, clipsAcross, clipsDown, scrolls, positioned, absolute, fixed, sticky, moves, wraps] = Array.from({ length: 10 }, (_, bit) => 1 << bit);
+  const [paints, clipsAcross, clipsDown, scrolls, positioned, absolute, fixed, sticky, moves, wraps, transparent] = Array.from({ length: 11 }, (_, bit) => 1 << bit);
   /** @type {Record<string, number>} */
   const positions = { relative: positioned, absolute: positioned | absolute, fixed: positioned | fixed, sticky: positioned | sticky };
   const fields = new Set(["input", "textarea", "select"]);
@@ -191,7 +191,7 @@ function createLooks() {
     if (entry.tag === "iframe") [left, top] = [-element.clientLeft, -element.clientTop];
     if (!entry.parent) [left, top] = [scrollX, scrollY];
     const style = paint.own && paint.own + opacityOf(around);
-    send(entry, box, entry.parent ? around : { ...around, left, top }, Math.round(left), Math.round(top), paint.traits | (around.moves ? moves : 0), style);
+    send(entry, box, entry.parent ? around : { ...around, left, top }, Math.round(left), Math.round(top), paint.traits | (around.moves ? moves : 0) | (around.opacity === 0 ? transparent : 0), style);
     around.left += left;
     around.top += top;
     for (const child of entry.children) {
