@@ -118,7 +118,11 @@ func (t Terminal) Failure(spec string, failure *verifier.Failure) string {
 }
 
 func (t Terminal) failure(text *strings.Builder, result *verifier.Result, failure *verifier.Failure) {
-	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(blamed(result, failure), 200), history(result, failure))
+	name := blamed(result, failure)
+	if failure.Difference != nil {
+		name = fmt.Sprint("difference ", slices.Index(result.Failures, failure)+1)
+	}
+	fmt.Fprintf(text, "%s %s: %s\n\n", t.Verdict(verdictOf(failure)), plain(name, 200), history(result, failure))
 	if failure.Step != "" {
 		fmt.Fprintf(text, "  %s\n\n", plain(failure.Step, 300))
 	}

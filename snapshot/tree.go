@@ -61,6 +61,8 @@ type Node struct {
 	BareName string
 	// Written is a run's characters before a style sheet changed their case, or empty if none did. It is not stored.
 	Written string
+	// Before and After are the characters that a style sheet draws at its ends. They are no part of its text, and XML does not hold them.
+	Before, After string
 	// Value is a control's exact value, or the characters of a run.
 	Value string
 	// Tag is the platform's own word for the widget: an HTML tag or a class name.

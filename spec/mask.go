@@ -105,6 +105,7 @@ func (m Masker) Tree(tree *snapshot.Tree) *snapshot.Tree {
 func (m Masker) node(node *snapshot.Node) *snapshot.Node {
 	masked := *node
 	masked.Name, masked.Value, masked.Attributes, masked.Children = m.Text(node.Name), m.Text(node.Value), nil, nil
+	masked.Before, masked.After = m.Text(node.Before), m.Text(node.After)
 	if masked.BareName, masked.Written = m.Text(node.BareName), m.Text(node.Written); node.Look != nil {
 		look := *node.Look
 		look.Style, masked.Look = m.Text(look.Style), &look

@@ -77,8 +77,8 @@ func (v *Verifier) Reseat(seats []Seat, viewport string) (err error) {
 }
 
 // Compare drives a recorded string on both builds. Its raw events may name the widgets of either. Takes stand in for an old build that is recorded.
-// It returns the difference that its events met, and what else kept it from its end, if anything did.
-func (v *Verifier) Compare(ctx context.Context, recorded gen.Case, group string, takes []tape.Take) (met *Failure, shortfall string, err error) {
+// It returns the difference that its events met, and the event that could not be given, if there was one.
+func (v *Verifier) Compare(ctx context.Context, recorded gen.Case, group string, takes []tape.Take) (met *Failure, refusal *spec.Problem, err error) {
 	how, events := plan{purpose: verifying, patience: v.patience(untilTimeout)}, recorded.Events()
 	if recorded.App != "" || isRaw(events) {
 		how.purpose, how.patience.second, how.bounds = exploring, briefly, slices.ContainsFunc(events, spec.Event.IsBlind)
@@ -90,25 +90,30 @@ func (v *Verifier) Compare(ctx context.Context, recorded gen.Case, group string,
 	}
 	session, err := v.begin(ctx, cmp.Or(recorded.Title, group), group, how)
 	w := session.walk
-	for index := 0; err == nil && index < len(events) && !w.isOver() && shortfall == ""; index++ {
+	for index := 0; err == nil && index < len(events) && !w.isOver(); index++ {
 		event, isThere := w.twin.inNewTerms(events[index], w.judge.state)
 		if !isThere {
 			w.twin.parted = "the new build lacks the widget of " + event.String()
 			break
 		}
+		var shortfall string
 		if shortfall, err = session.Try(ctx, event); errors.As(err, new(*forbidden)) {
 			shortfall, err = err.Error(), nil
 		}
 		if shortfall != "" {
 			w.twin.parted = v.masker.Text(shortfall)
+			refusal = &spec.Problem{Place: recorded.Entries[index].Place, Message: shortfall}
 		}
+	}
+	if len(events) == 0 && err == nil {
+		v.result.Steps++ // Its launch is all that it compares.
 	}
 	session.takes = takes
 	_, err = session.End(ctx, err, !v.options.NoShrink)
 	if number := session.record.Failure; number > 0 && (len(events) == 0 || len(v.result.Failures[number-1].Events) > 0) {
 		met = v.result.Failures[number-1]
 	}
-	return met, shortfall, err
+	return met, refusal, err
 }
 
 // LeaveUntested lists a string that could not be compared to its end.

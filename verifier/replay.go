@@ -75,12 +75,12 @@ func (v *Verifier) Regress(ctx context.Context, recorded gen.Case, file string) 
 	var replayed Replayed
 	refusal := gen.Check(v.spec, []gen.Case{recorded})
 	if refusal == nil && v.Compares() {
-		met, shortfall, err := v.Compare(ctx, recorded, file, nil)
+		met, problem, err := v.Compare(ctx, recorded, file, nil)
 		if err != nil {
 			return err
 		}
-		if replayed.Failure = met; shortfall != "" && met == nil {
-			refusal = errors.New(shortfall)
+		if replayed.Failure = met; problem != nil && met == nil {
+			refusal = problem
 		}
 	} else if refusal == nil {
 		var err error

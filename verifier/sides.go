@@ -3,7 +3,6 @@ package verifier
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -106,8 +105,7 @@ func (r *running) happenings() []compare.Happening {
 		}
 	}
 	for _, download := range r.received {
-		sum := sha256.Sum256([]byte(*cmp.Or(download.Text, new(fmt.Sprint(download.Size)))))
-		all = append(all, compare.Happening{Property: compare.Download, Kind: fmt.Sprintf("%s with the sum %x", mask(download.Name), sum[:4])})
+		all = append(all, compare.Downloaded(mask(download.Name), *cmp.Or(download.Text, new(fmt.Sprint(download.Size)))))
 	}
 	return all
 }

@@ -44,7 +44,9 @@ Exit codes: 0 no difference; 1 a difference; 2 the call is wrong; 3 the run coul
 			}
 			asked.Old, asked.New = arguments[0], arguments[1]
 			if len(arguments) > 2 || typed != nil {
-				if asked.Strings, err = recordingsOf(command, arguments[2:], typed); err != nil {
+				if asked.Strings, err = recordingsOf(command, arguments[2:], typed); err != nil && asked.Record != "" {
+					return verifier.Wrongf("--record takes one build, and then only .events files: %w", err)
+				} else if err != nil {
 					return err
 				}
 			}

@@ -65,6 +65,9 @@ func (e *Exploration) offers(s *scene) []offer {
 	if s.tree.Dialog == "" {
 		e.guessAtText(s, add)
 		guessAtPage(s, add)
+		if e.Verifier.Compares() {
+			e.guessAtBuilds(s, add)
+		}
 	} else {
 		add(move{control: s.controls[0], verb: "accept", variant: plainValues[0], isHit: true}, 0.2, "prompt")
 	}

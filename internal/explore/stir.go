@@ -1,9 +1,11 @@
 package explore
 
 import (
+	"fmt"
 	"hash/maphash"
 	"slices"
 
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 )
 
@@ -94,4 +96,26 @@ func (s *stirring) sumOf(tree *snapshot.Tree) uint64 {
 		}
 	}
 	return sum.Sum64()
+}
+
+// guessAtBuilds adds what may tell two builds apart though it runs no code of theirs: the keyboard's way from a control, and the rest of a long page.
+func (e *Exploration) guessAtBuilds(s *scene, add adder) {
+	for _, own := range s.controls {
+		if own.Node == nil || !own.States.Has(snapshot.Focused) {
+			continue
+		}
+		add(move{control: own, verb: "press", variant: "Tab", isHit: true}, 0.2, "the focus")
+		if !isField(own.Node) && own.Tag != "select" && !s.shunned.TakeEnter(own.Widget) {
+			add(move{control: own, verb: "press", variant: "Enter", isHit: true}, map[bool]float64{true: 0.1, false: 0.4}[own.Tag == "button" || own.Tag == "a"], "the keyboard")
+		}
+	}
+	surface, hasSurface := e.Device.(mapper.Surface)
+	if root := s.tree.Root; hasSurface && root != nil && root.Look != nil {
+		const mostScreens = 6
+		if height := surface.Area().Dy(); root.Look.ScrollY+height+height/10 < min(root.Look.Box.Height, mostScreens*height) {
+			made := deviceMove("scroll", "down")
+			made.key += fmt.Sprint(" from ", root.Look.ScrollY/(height/2+1), " on ", s.screen)
+			add(made, 0.5, "")
+		}
+	}
 }

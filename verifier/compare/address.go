@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -56,8 +58,32 @@ func (h home) text(text string) string {
 	return h.mask(h.replacer.Replace(text))
 }
 
-// hashPattern finds what a bundler puts into a file's name.
-var hashPattern = regexp.MustCompile(`[.-]([0-9a-f]{8,}|[\w-]{8})(\.\w{2,5})$`)
+// What a bundler puts before a file's ending is hexadecimal, or any eight characters. Those may as well be a date or a name, except in a bundle's own files.
+var (
+	hashPattern   = regexp.MustCompile(`[.-]([0-9a-f]{8,}|[\w-]{8})(\.\w{2,5})$`)
+	bundlePattern = regexp.MustCompile(`/(assets|static|_next|_nuxt|_astro|immutable)/|\.(m?js|css|woff2?)$`)
+)
+
+// withoutHash takes that out of a path or a name. With isSure it need not look like a hash.
+func withoutHash(path string, isSure bool) string {
+	match := hashPattern.FindStringSubmatch(path)
+	if match == nil || match[2] == ".html" {
+		return path
+	}
+	isHexadecimal := strings.Trim(match[1], digits+"abcdef") == "" && strings.ContainsAny(match[1], digits) && strings.ContainsAny(match[1], "abcdef")
+	isMixed := strings.ContainsAny(match[1], digits) || strings.ToLower(match[1]) != match[1]
+	if isHexadecimal || isMixed && (isSure || bundlePattern.MatchString(path)) {
+		return strings.TrimSuffix(path, match[0]) + match[2]
+	}
+	return path
+}
+
+// Downloaded is the happening of a file with some content.
+func Downloaded(name, content string) Happening {
+	sum := sha256.Sum256([]byte(content))
+	// The content tells whether it is the same file.
+	return Happening{Property: Download, Kind: fmt.Sprintf("%s with the sum %x", withoutHash(name, true), sum[:4])}
+}
 
 // place writes an address relative to the app's, if it is at the app's origin.
 func (h home) place(address string) string {
@@ -75,10 +101,7 @@ func (h home) place(address string) string {
 	case parsed.Port() != h.app.Port() || parsed.Hostname() != h.app.Hostname() && parsed.Hostname()+h.app.Hostname() != "localhost127.0.0.1":
 		return h.text(address)
 	}
-	path := parsed.Path
-	if match := hashPattern.FindStringSubmatch(path); match != nil && match[2] != ".html" && (strings.ContainsAny(match[1], "0123456789") || strings.ToLower(match[1]) != match[1]) {
-		path = strings.TrimSuffix(path, match[0]) + match[2]
-	}
+	path := withoutHash(parsed.Path, false)
 	if inner, isInside := strings.CutPrefix(path, h.folder); path == h.app.Path {
 		path = "./"
 	} else if isInside {

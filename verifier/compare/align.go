@@ -38,18 +38,67 @@ func (p *pairing) join(old, new *item) {
 	}
 }
 
-// unwrap puts its children in the place of a container that only one side has.
+// structures are the roles that only say how a page is parted. A build that gives its wrappers such roles has changed for nobody's worse.
+var structures = []string{
+	"main", "navigation", "banner", "contentinfo", "complementary", "article", "search", "figure", "blockquote", "list", "listitem", "table", "row", "cell",
+}
+
+// unwrap puts its children in the place of a container that only one side has, around what both have. Only the outermost is listed.
 func (p *pairing) unwrap(own, others []*item, lone *[][]*item) (flat []*item) {
 	for _, container := range own {
-		isLone := container.end > container.index+2 && !slices.ContainsFunc(others, func(other *item) bool { return other.role == container.role })
-		if isLone && slices.ContainsFunc(container.children, func(child *item) bool { return slices.ContainsFunc(others, child.equals) }) {
-			*lone, p.shells[container] = append(*lone, []*item{container}), true
-			flat = append(flat, p.unwrap(container.children, others, lone)...)
-		} else {
+		if !p.isShell(container, others) {
 			flat = append(flat, container)
+			continue
 		}
+		if p.shells[container] = true; !p.shells[container.parent] {
+			*lone = append(*lone, []*item{container})
+		}
+		flat = append(flat, p.unwrap(container.children, others, lone)...)
 	}
 	return flat
+}
+
+func (p *pairing) isShell(container *item, others []*item) bool {
+	isItsLike := func(other *item) bool {
+		return other.role == container.role && (container.at.IsRow() || container.role == "cell" || other.holdsLike(container.firstLeaf()))
+	}
+	if len(container.children) == 0 || slices.ContainsFunc(others, isItsLike) {
+		return false
+	}
+	if slices.Contains(structures, container.role) {
+		return container.eachLeaf(func(leaf *item) bool {
+			return slices.ContainsFunc(others, func(other *item) bool { return other.holdsLike(leaf) })
+		})
+	}
+	return container.end > container.index+2 && !slices.ContainsFunc(others, func(other *item) bool { return other.role == container.role }) &&
+		slices.ContainsFunc(container.children, func(child *item) bool { return slices.ContainsFunc(others, child.equals) })
+}
+
+// isLeaf reports whether an item is more than a structure.
+func (i *item) isLeaf() bool { return len(i.children) == 0 || !slices.Contains(structures, i.role) }
+
+func (i *item) firstLeaf() *item {
+	for !i.isLeaf() {
+		i = i.children[0]
+	}
+	return i
+}
+
+func (i *item) eachLeaf(holds func(*item) bool) bool {
+	if i.isLeaf() {
+		return holds(i)
+	}
+	return !slices.ContainsFunc(i.children, func(child *item) bool { return !child.eachLeaf(holds) })
+}
+
+// holdsLike reports whether it is the same as a leaf, or has such a one within its structures.
+func (i *item) holdsLike(leaf *item) bool {
+	return !i.eachLeaf(func(own *item) bool { return !own.equals(leaf) })
+}
+
+// floats reports whether it is shown above the page, so that nobody can tell where it stands among its siblings.
+func (i *item) floats() bool {
+	return slices.Contains([]string{"dialog", "alertdialog", "tooltip"}, i.role) || i.mark != nil && i.mark.layer != nil && i.mark.layer.from > i.parent.index
 }
 
 func (i *item) equals(other *item) bool { return i.hash == other.hash }
@@ -62,7 +111,12 @@ func (p *pairing) align(olds, news []*item) {
 		}
 		return
 	}
-	anchors := bestPairs(len(olds), len(news), func(a, b int) float64 { return map[bool]float64{true: 1}[olds[a].equals(news[b])] })
+	anchors := bestPairs(len(olds), len(news), func(a, b int) float64 {
+		if !olds[a].equals(news[b]) {
+			return 0
+		}
+		return map[bool]float64{false: 1, true: 0.5}[news[b].floats()]
+	})
 	for _, anchor := range anchors {
 		p.join(olds[anchor[0]], news[anchor[1]])
 	}
@@ -106,7 +160,9 @@ func (p *pairing) joinEquals(olds, news []*item) {
 	for _, new := range unpaired(news, p.toOld) {
 		if same := left[new.hash]; len(same) > 0 {
 			p.join(same[0], new)
-			left[new.hash], p.reordered = same[1:], append(p.reordered, new)
+			if left[new.hash] = same[1:]; !new.floats() || !same[0].floats() || new.mark != nil && same[0].mark != nil && new.mark.box != same[0].mark.box {
+				p.reordered = append(p.reordered, new)
+			}
 		}
 	}
 }

@@ -54,8 +54,8 @@ type Change struct {
 	deed string
 	// spot is its place among the items, which is the same in another run of the string. place is the same for the like widgets of any screen.
 	spot, place, route string
-	// isInAlteredRow says that the content of its row differs too.
-	isInRow, isInAlteredRow bool
+	// mayFollow says of a look that a state in its row differs too, or that it goes with the focus.
+	isInRow, mayFollow bool
 	// patches are where the pixels of the two pictures differ.
 	patches [2]image.Rectangle
 	// veil tells apart the moments at which a widget may be out of sight.
@@ -149,6 +149,13 @@ func differing(old, new string) (string, string) {
 	return strings.Join(olds[head:len(olds)-tail], " "), strings.Join(news[head:len(news)-tail], " ")
 }
 
+// changedTokens returns what is left of two addresses without the tokens that they start and end with alike.
+func changedTokens(old, new string) []string {
+	olds, news := tokensOf(old), tokensOf(new)
+	head, tail := sharedEnds(olds, news)
+	return []string{strings.Join(olds[head:len(olds)-tail], ""), strings.Join(news[head:len(news)-tail], "")}
+}
+
 // IsData reports whether the builds now hold different data, so that more changes follow from this one. typed are the texts that the string has entered.
 func (c Change) IsData(typed []string) bool {
 	hasData := func(text string) bool {
@@ -171,7 +178,7 @@ func (c Change) IsData(typed []string) bool {
 // MayFollow reports whether it can come of the builds holding different data. Other words for the same thing cannot, nor can looks outside a row that differs.
 func (c Change) MayFollow(typed []string) bool {
 	if c.IsLook {
-		return c.isInAlteredRow
+		return c.mayFollow
 	}
 	return !c.isWritten() || c.IsData(typed) || c.Old == "" || c.New == "" || c.Property == Address
 }
@@ -191,7 +198,11 @@ func (c Change) Causes(typed []string) []string {
 	switch old, new := differing(c.Old, c.New); {
 	case c.Property == Presence && c.IsData(typed):
 		return []string{key(here, strconv.FormatBool(c.New == ""))}
-	case c.Property == Presence || c.Property == Crash || c.Property == Address:
+	case c.Property == Address || c.Property == Target:
+		// A folder that is renamed changes many addresses alike. Numbers that differ say nothing of another place's.
+		changed := strings.Join(changedTokens(c.Old, c.New), "→")
+		return []string{key(Address, steady(c.Old), steady(c.New)), key(Address, changed, map[bool]string{true: c.place}[strings.ContainsAny(changed, digits)])}
+	case c.Property == Presence || c.Property == Crash || c.Property == Use:
 		return []string{key(c.Property, steady(c.Old), steady(c.New))}
 	case c.isWritten() && c.IsData(typed) && min(len(old), len(new)) < len("1.0"):
 		return []string{here}
@@ -202,7 +213,7 @@ func (c Change) Causes(typed []string) []string {
 	case c.isWritten():
 		return []string{key(here, old, new)}
 	case c.Property == position || c.Property == size:
-		return []string{here, key(c.Property, steady(c.Widget), c.deed)}
+		return []string{here, key(c.Property, c.deed)}
 	case c.IsLook && c.deed == "":
 		return []string{key(c.Property, c.Old, c.New)}
 	}

@@ -14,8 +14,12 @@ type Comparison struct {
 	// changes are found when they are first asked for.
 	changes []Change
 	isFound bool
+	// isOnOtherPage says that the address differs, and so much else that only the address is told.
+	isOnOtherPage bool
 	// altered holds the new items that differ in themselves.
 	altered map[*item]bool
+	// reworded holds those of them that differ only in their words.
+	reworded map[*item]bool
 	// couples are the marks that both sides have, and unsettled those of either side whose pixels are known to differ.
 	couples   []*couple
 	unsettled map[*mark]bool
@@ -24,7 +28,7 @@ type Comparison struct {
 
 // Pair works out which widgets of two views stand for each other.
 func Pair(old, new *View) *Comparison {
-	return &Comparison{pairing: pair(old, new), altered: map[*item]bool{}, unsettled: map[*mark]bool{}, route: new.route()}
+	return &Comparison{pairing: pair(old, new), altered: map[*item]bool{}, reworded: map[*item]bool{}, unsettled: map[*mark]bool{}, route: new.route()}
 }
 
 // Changes returns those among each side's happenings, then those of content in tree order, and then those of looks. Noise is still in them.
@@ -34,8 +38,12 @@ func (c *Comparison) Changes(inOld, inNew []Happening) []Change {
 			c.compareItems()
 			c.comparePresence()
 		}
-		c.compareFocus()
-		c.compareLooks()
+		if index := slices.IndexFunc(c.changes, func(change Change) bool { return change.Property == Address }); index >= 0 && c.isElsewhere() {
+			c.changes, c.isOnOtherPage = c.changes[index:index+1], true
+		} else {
+			c.compareFocus()
+			c.compareLooks()
+		}
 		tellApart(c.changes)
 	}
 	return slices.Concat(c.compareHappenings(inOld, inNew), c.changes)
@@ -53,8 +61,14 @@ func (c *Comparison) IsAlike() bool {
 	return !c.old.isBlank() && !c.new.isBlank() && tenths*c.lone() <= len(c.old.items)+len(c.new.items)
 }
 
+// isElsewhere reports whether a fifth of the items differ.
+func (c *Comparison) isElsewhere() bool {
+	const fifths = 5
+	return c.old.route() != c.new.route() && fifths*(c.lone()+2*(len(c.altered)-1)) > len(c.old.items)+len(c.new.items)
+}
+
 func (c *Comparison) lone() int {
-	return len(unpaired(c.old.items, c.toNew)) + len(unpaired(c.new.items, c.toOld))
+	return len(unpaired(c.old.items, c.toNew)) + len(unpaired(c.new.items, c.toOld)) - len(c.shells)
 }
 
 // Lasts reports whether one of some changes, which have since gone, is between what a build showed before an event and what it shows in the end.
@@ -72,7 +86,7 @@ func Lasts(gone []Change, before, after *View) bool {
 func (c *Comparison) IsApart() bool {
 	const fewItems = 10
 	lone := c.lone()
-	return lone > fewItems && 2*lone > len(c.old.items)+len(c.new.items) || (c.old.Tree.Dialog == "") != (c.new.Tree.Dialog == "")
+	return c.isOnOtherPage || lone > fewItems && 2*lone > len(c.old.items)+len(c.new.items) || (c.old.Tree.Dialog == "") != (c.new.Tree.Dialog == "")
 }
 
 // changeOf starts a change of an item. One of the two may be nil.
@@ -174,7 +188,9 @@ func (c *Comparison) compareFacts(old, new *item) {
 		} else if property == Name {
 			change.Widget = new.role + c.new.setting(new)
 		}
-		c.changes, c.altered[new] = append(c.changes, change), c.altered[new] || property != Target
+		if c.changes = append(c.changes, change); property != Target {
+			c.altered[new], c.reworded[new] = true, change.isWritten() && (c.reworded[new] || !c.altered[new])
+		}
 	}
 }
 
@@ -201,6 +217,9 @@ func (c *Comparison) comparePresence() {
 		c.changes = append(c.changes, change)
 	}
 	for _, row := range c.added {
+		if c.shells[row[0]] && slices.Contains(structures, row[0].role) {
+			continue
+		}
 		change := c.changeOf(nil, row[0], Presence)
 		change.New, change.deed = tell(c.new, row)
 		change.isInRow = row[0].at.IsRow()
@@ -219,7 +238,7 @@ func (c *Comparison) compareFocus() {
 		inNew = c.InNew(old.Node)
 	}
 	// Nobody can tell which of two wrappers has it, or whether one does.
-	isPlain := func(own *element) bool { return own == nil || own.item == nil }
+	isPlain := func(own *element) bool { return own == nil || c.isWrapper(own.item) }
 	if isPlain(old) && isPlain(new) || old != nil && inOld == old.Node || old != nil && inNew == nil || new != nil && inOld == nil {
 		return
 	}

@@ -8,12 +8,12 @@ import (
 
 // InOld returns the node of the old build that stands for one of the new, or nil.
 func (c *Comparison) InOld(node *snapshot.Node) *snapshot.Node {
-	return counterpart(node, c.new, c.old, c.toOld, c.toNew)
+	return c.counterpart(node, c.new, c.old, c.toOld, c.toNew)
 }
 
 // InNew is InOld the other way round.
 func (c *Comparison) InNew(node *snapshot.Node) *snapshot.Node {
-	return counterpart(node, c.old, c.new, c.toNew, c.toOld)
+	return c.counterpart(node, c.old, c.new, c.toNew, c.toOld)
 }
 
 func (v *View) elementOf(node *snapshot.Node) *element {
@@ -23,20 +23,24 @@ func (v *View) elementOf(node *snapshot.Node) *element {
 	return nil
 }
 
-func counterpart(node *snapshot.Node, from, to *View, there, back []*item) *snapshot.Node {
+// isWrapper reports whether an element with this item, which may be nil, stands for no item of the other side.
+func (p *pairing) isWrapper(own *item) bool { return own == nil || p.shells[own] }
+
+func (c *Comparison) counterpart(node *snapshot.Node, from, to *View, there, back []*item) *snapshot.Node {
 	own := from.elementOf(node)
 	switch {
 	case own == nil:
 		return nil
-	case own.item != nil && there[own.item.index] == nil:
+	case c.isWrapper(own.item):
+	case there[own.item.index] == nil:
 		return nil
-	case own.item != nil:
+	default:
 		return there[own.item.index].at.Node
 	}
 	wanted := anchorOf(own, there, false)
 	among := func(view *View, counterparts []*item, isOwn bool) (alike []*element) {
 		for _, other := range view.elements {
-			if other.item == nil && anchorOf(other, counterparts, isOwn) == wanted {
+			if c.isWrapper(other.item) && anchorOf(other, counterparts, isOwn) == wanted {
 				alike = append(alike, other)
 			}
 		}

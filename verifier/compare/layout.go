@@ -215,10 +215,12 @@ func (l *layout) tellMoves(overlapping []*couple) {
 	for _, both := range l.couples {
 		if both.isWhole() && both.isSeen() && !both.has(snapshot.Moves|snapshot.Sticky) && !slices.Contains(l.reordered, both.new.item) {
 			shift := both.shift()
-			isBesidePusher := func() bool { return slices.ContainsFunc(l.pushers, both.isBeside) }
+			isBesidePusher := func() bool {
+				return slices.ContainsFunc(l.pushers, func(pusher *couple) bool { return pusher != both && both.isBeside(pusher) })
+			}
 			switch isNewAcross, isNewDown := !isKnown(across, shift.X), !isKnown(down, shift.Y); {
 			case !isNewAcross && !isNewDown:
-			case isPusher[both] || slices.Contains(overlapping, both) || isBesidePusher() || !isNewAcross && l.isLiftedBy(both):
+			case isPusher[both] && both.isMovedByGrowth(isNewAcross, isNewDown) || slices.Contains(overlapping, both) || isBesidePusher() || !isNewAcross && l.isLiftedBy(both):
 				// It may have gone on to another line.
 				owed += map[bool]int{true: 1}[isNewAcross && isNewDown]
 			case !isNewAcross && owed > 0:
@@ -235,6 +237,13 @@ func (l *layout) tellMoves(overlapping []*couple) {
 			owed++
 		}
 	}
+}
+
+// isMovedByGrowth reports whether its own size explains a shift: it is centred, is set to the right, or has gone on to another line.
+func (c *couple) isMovedByGrowth(isAcross, isDown bool) bool {
+	shift, growth := c.shift(), c.growth()
+	isWithin := func(shift, growth int) bool { return max(shift, -shift) <= max(growth, -growth)+slack }
+	return isAcross && isDown && isOff(growth.X) || (!isAcross || isWithin(shift.X, growth.X)) && (!isDown || isWithin(shift.Y, growth.Y))
 }
 
 // isLiftedBy reports whether a mark may have made room for what grew below it, as in a dialog that stays in the middle.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,19 @@ func (c *couple) has(traits snapshot.Traits) bool {
 	return c.old != nil && c.old.traits.Has(traits) || c.new != nil && c.new.traits.Has(traits)
 }
 
+// hasOtherLetters reports whether two equal texts may be drawn with other letters: one holds its app's address, or a style sheet writes a part of it.
+func (c *couple) hasOtherLetters() bool {
+	generated := func(own *mark) (letters string) {
+		for _, run := range own.item.runs {
+			if run.Look == nil {
+				letters += run.Value
+			}
+		}
+		return letters
+	}
+	return strings.Contains(c.new.item.fact(Text)+c.new.item.fact(Value), "«") || c.old.item != nil && generated(c.old) != generated(c.new)
+}
+
 // sizing is the line of a style that only says which widget to blame for a size.
 const sizing = "sizing"
 
@@ -35,15 +49,20 @@ func (c *Comparison) compareLooks() {
 	c.coupleMarks()
 	for _, both := range c.couples {
 		own := both.either()
-		for outer := own.at; outer != nil && !both.isExplained; outer = outer.parent {
-			both.isExplained = outer.item != nil && outer.item.role != rolePage && c.altered[outer.item]
+		isInOtherState := false
+		for outer := own.at; outer != nil; outer = outer.parent {
+			if outer.item != nil && outer.item.role != rolePage && c.altered[outer.item] {
+				both.isExplained, isInOtherState = true, isInOtherState || !c.reworded[outer.item]
+			}
 		}
-		// A text may be the same only once the app's address is taken out of it.
-		both.isExplained = both.isExplained || own.item != nil && (!both.isWhole() || c.altered[own.item] || strings.Contains(own.item.fact(Text)+own.item.fact(Value), "«"))
+		both.isExplained = both.isExplained || !c.isWrapper(own.item) && (!both.isWhole() || both.hasOtherLetters())
 		switch {
 		case both.isExplained || both.has(snapshot.Moves):
 			both.isExplained = true
 			c.unsettle(both)
+			if both.isWhole() && !isInOtherState {
+				c.comparePlainStyles(both)
+			}
 		case both.isWhole():
 			c.compareStyles(both)
 		case own.traits.Has(snapshot.Paints):
@@ -62,7 +81,7 @@ func (c *Comparison) coupleMarks() {
 	inOld, shapes := map[*mark]*mark{}, map[anchor]*[2][]*mark{}
 	for side, view := range []*View{c.old, c.new} {
 		for _, own := range view.marks {
-			if own.item == nil {
+			if c.isWrapper(own.item) {
 				at := anchorOf(own.at, [][]*item{c.toNew, c.toOld}[side], side == 1)
 				shapes[at] = cmp.Or(shapes[at], &[2][]*mark{})
 				shapes[at][side] = append(shapes[at][side], own)
@@ -128,9 +147,10 @@ func (c *Comparison) lookOf(both *couple, property, old, new string) *Change {
 		change.Widget, change.place = view.nameOf(own.at), placeOf(own.at)
 		change.spot = spotOf(view.items[min(own.at.from, len(view.items)-1)]) + change.place
 	}
+	change.mayFollow = (property == scroll || property == "outline") && slices.ContainsFunc(c.changes, func(other Change) bool { return !other.IsLook })
 	for row := own.at; row != nil && both.new != nil; row = row.parent {
 		if row.IsRow() {
-			change.isInAlteredRow = slices.ContainsFunc(view.items[row.from:row.to], func(inner *item) bool { return c.altered[inner] })
+			change.mayFollow = change.mayFollow || slices.ContainsFunc(view.items[row.from:row.to], func(inner *item) bool { return c.altered[inner] && !c.reworded[inner] })
 			break
 		}
 	}
@@ -196,9 +216,35 @@ func (c *Comparison) compareStyles(both *couple) {
 			continue
 		}
 		if change := c.lookOf(both, name, before, after); name == picture {
-			change.deed = fmt.Sprintf("shows another picture (%s)", after)
+			change.deed = strings.Replace(fmt.Sprintf("shows another picture (%s)", after), "(unread)", "or none", 1)
+		}
+		if name == "marker" {
+			c.unsettled[both.new.parent] = true // It is drawn outside its own box.
 		}
 		both.isExplained = both.isExplained || slices.Contains([]string{"font", "letter spacing", "border", "symbol", "transform", picture}, name)
+	}
+}
+
+var fontPattern = regexp.MustCompile(`^.*?px`)
+
+// comparePlainStyles serves a couple whose pixels differ anyway, and so cannot bear a change out. It tells only what surely shows.
+func (c *Comparison) comparePlainStyles(both *couple) {
+	old, new := both.old.style, both.new.style
+	if both.new.isText() && len(both.old.item.runs) != len(both.new.item.runs) || old == "" || new == "" {
+		return
+	}
+	for _, name := range []string{"colour", "background", "font", "decoration", "opacity"} {
+		before, after := styleValue(old, name), styleValue(new, name)
+		isSure := strings.HasPrefix(before, "rgb") && strings.HasPrefix(after, "rgb") && strings.Count(before+after, "(") == 2
+		switch name {
+		case "font":
+			isSure = fontPattern.FindString(before) != fontPattern.FindString(after) && before != "" && after != ""
+		case "decoration", "opacity":
+			isSure = !both.has(snapshot.Moves)
+		}
+		if isSure && before != after && !both.new.inView.Empty() {
+			c.lookOf(both, name, before, after)
+		}
 	}
 }
 

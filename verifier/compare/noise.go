@@ -105,7 +105,7 @@ func (n *Noise) Sift(change Change) (Change, bool) {
 	if change.isWritten() && n.Periods != nil {
 		if old, new := withoutOwnTimes(change.Old, change.New, n.Periods()); old != change.Old {
 			change.Old, change.New = old, new
-			n.list(change, strconv.Quote(clip(new, 200)))
+			n.list(change, strconv.Quote(clip(n.hide(change, new), 200)))
 		}
 	}
 	if change.isWritten() {

@@ -121,7 +121,7 @@ func (c *Comparison) Shows(change Change, old, new Picture) (shows, isKnown bool
 	if inOld.Empty() && inNew.Empty() {
 		return false, false
 	}
-	s := scan{old: old.pixels, new: new.pixels, isExact: change.Property != picture && change.Property != shape}
+	s := scan{old: old.pixels, new: new.pixels, isExact: !slices.Contains([]string{picture, shape, "symbol"}, change.Property)}
 	isPlace := slices.Contains([]string{position, size, cutOff, overlap}, change.Property)
 	if change.Property == position && change.oldMark.onScreen.Min == change.newMark.onScreen.Min {
 		return true, true // Each build is scrolled to its own.
@@ -130,24 +130,28 @@ func (c *Comparison) Shows(change Change, old, new Picture) (shows, isKnown bool
 	if change.oldMark != nil && change.newMark != nil && !isPlace {
 		area, s.offset = inNew, old.place(change.oldMark.onScreen).Min.Sub(new.place(change.newMark.onScreen).Min)
 	}
+	if change.Property == "marker" {
+		const indent = 40
+		area = area.Inset(-int(indent * new.scale))
+	}
 	own := &couple{old: change.oldMark, new: change.newMark}
 	for _, both := range c.couples {
 		isOwn := both.old == own.old && both.new == own.new
 		isTold := both.isExplained || !isPlace && c.unsettled[both.either()] && !(both.isWhole() && both.isStill())
 		if isTold && !isOwn && !both.holds(own) && (!isPlace || both.either().item != nil) {
-			s.skipped = append(s.skipped, both.areas(new, s.offset)...)
+			s.skipped = append(s.skipped, both.areas(new, s.offset, 1)...)
 		}
 	}
 	return len(s.unlike(area.Inset(-halo))) >= map[bool]int{true: fewestExact, false: fewestSmoothed}[s.isExact], true
 }
 
-// areas are where a couple is drawn on either side, as places of the new picture.
-func (c *couple) areas(new Picture, offset image.Point) (areas []image.Rectangle) {
+// areas are where a couple is drawn on either side, with a margin, as places of the new picture.
+func (c *couple) areas(new Picture, offset image.Point, margin int) (areas []image.Rectangle) {
 	if c.old != nil && !c.old.inView.Empty() {
-		areas = append(areas, new.place(c.old.inView.Inset(-halo)).Sub(offset))
+		areas = append(areas, new.place(c.old.inView.Inset(-margin)).Sub(offset))
 	}
 	if c.new != nil && !c.new.inView.Empty() {
-		areas = append(areas, new.place(c.new.inView.Inset(-halo)))
+		areas = append(areas, new.place(c.new.inView.Inset(-margin)))
 	}
 	return areas
 }
@@ -190,7 +194,7 @@ func (c *Comparison) isRestyled(both *couple) bool {
 // wake is areas for the whole screen. What has moved takes along things that have no box, such as a bullet or a shadow, and leaves a gap.
 func (c *couple) wake(new Picture) []image.Rectangle {
 	const reach = 60
-	areas := c.areas(new, image.Point{})
+	areas := c.areas(new, image.Point{}, halo)
 	for index, area := range areas {
 		if c.isWhole() && c.old.onScreen == c.new.onScreen {
 			break

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/guispec/guispec/snapshot"
 )
@@ -213,9 +214,11 @@ func (r *reader) visit(node *snapshot.Node, parent *element, within *item, aroun
 	}
 	r.isModal = r.isModal || node.States.Has(snapshot.Visible|snapshot.Modal)
 	around = r.draw(own, around)
+	r.addGenerated(node.Before, own, within)
 	for _, child := range node.Children {
 		r.visit(child, own, within, around)
 	}
+	r.addGenerated(node.After, own, within)
 	if parts {
 		r.endText()
 	}
@@ -234,6 +237,13 @@ func isPutAway(node *snapshot.Node) bool {
 	box := look.Box
 	return look.Traits.Has(snapshot.Transparent) || box.Height == 0 && look.Traits.Has(snapshot.ClipsDown) || box.Width == 0 && look.Traits.Has(snapshot.ClipsAcross) ||
 		box.X+box.Width <= 0 && box.Width > 0 || box.Y+box.Height <= 0 && box.Height > 0
+}
+
+// addGenerated adds what a style sheet writes to the text around it. An icon font's glyphs are a matter of looks.
+func (r *reader) addGenerated(text string, at *element, within *item) {
+	if text != "" && !strings.ContainsFunc(text, func(character rune) bool { return unicode.Is(unicode.Co, character) }) {
+		r.addRun(&element{Node: &snapshot.Node{Role: snapshot.RoleText, Value: text}, parent: at}, within, surroundings{})
+	}
 }
 
 func (r *reader) addRun(run *element, within *item, around surroundings) {
@@ -295,7 +305,9 @@ func (r *reader) factsOf(node *snapshot.Node) (facts []fact) {
 			add(Target, r.home.target(r.page, attribute.Value))
 		case attribute.Value == "false":
 		case name == "required" || name == "readonly" || name == "invalid" || name == "current" || name == "type" && attribute.Value == "password":
-			add(strings.Replace(name, "type", "concealed", 1), yes)
+			add(strings.Replace(name, "type", "hides what is typed", 1), yes)
+		case name == "target" && node.Role == "link" && attribute.Value == "_blank":
+			add("opens a new tab", yes)
 		case name == "level" && node.Role == "heading" || name == "sort" && attribute.Value != "none" || name == "valuetext":
 			add(name, attribute.Value)
 		case name == "checked" && attribute.Value == "mixed":

@@ -33,6 +33,8 @@ type storedNode struct {
 	Name       string          `json:"name,omitempty"`
 	BareName   string          `json:"bare_name,omitempty"`
 	Value      string          `json:"value,omitempty"`
+	Before     string          `json:"before,omitempty"`
+	After      string          `json:"after,omitempty"`
 	Tag        string          `json:"tag,omitempty"`
 	Attributes [][2]string     `json:"attributes,omitempty"`
 	States     snapshot.States `json:"states,omitempty"`
@@ -88,6 +90,7 @@ func (s *storer) node(node *snapshot.Node) int {
 		return number
 	}
 	stored := storedNode{Role: node.Role, Name: node.Name, BareName: node.BareName, Value: node.Value, Tag: node.Tag, States: node.States, Bounds: numbersOf(node.Bounds)}
+	stored.Before, stored.After = node.Before, node.After
 	for _, attribute := range node.Attributes {
 		stored.Attributes = append(stored.Attributes, [2]string{attribute.Name, attribute.Value})
 	}
@@ -162,6 +165,7 @@ func (l *loader) node(number, parent int) *snapshot.Node {
 	}
 	stored := l.nodes[number-1]
 	node := &snapshot.Node{Role: stored.Role, Name: stored.Name, BareName: stored.BareName, Value: stored.Value, Tag: stored.Tag, States: stored.States, Bounds: boxOf(stored.Bounds)}
+	node.Before, node.After = stored.Before, stored.After
 	for _, attribute := range stored.Attributes {
 		node.Attributes = append(node.Attributes, snapshot.Attribute{Name: attribute[0], Value: attribute[1]})
 	}

@@ -27,6 +27,10 @@ func (j *Job) compareAll(ctx context.Context) (err error) {
 			err = j.compareStrings(ctx)
 		}
 	}
+	// At another viewport a string may well lack its widgets.
+	if err == nil && d.refusals != nil && !j.Verifier.Failed() && len(d.viewports) == 1 {
+		return d.refusals
+	}
 	return err
 }
 
@@ -78,9 +82,12 @@ func (j *Job) compareOne(ctx context.Context, own gen.Case, group string, takes 
 	if j.Verifier.IsOver() {
 		return nil
 	}
-	_, shortfall, err := j.Verifier.Compare(ctx, own, group, takes)
-	if shortfall != "" {
-		j.Verifier.LeaveUntested(fmt.Sprintf("%q", own.Title), shortfall)
+	_, refusal, err := j.Verifier.Compare(ctx, own, group, takes)
+	if refusal != nil {
+		j.Verifier.LeaveUntested(fmt.Sprintf("%q", own.Title), refusal.Message)
+		if takes == nil {
+			j.diff.refusals = append(j.diff.refusals, refusal)
+		}
 	}
 	return err
 }

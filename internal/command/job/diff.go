@@ -47,6 +47,8 @@ type diffing struct {
 	regressions  []Recording
 	explorations []*explore.Exploration
 	warnings     []string
+	// refusals are the events of Strings that neither build could take.
+	refusals spec.Problems
 }
 
 // BuildsOf returns those that a file names, as paths from here or addresses.

@@ -41,7 +41,7 @@ func (d *Document) build(e *element, inDisabled bool) *snapshot.Node {
 	}
 	node := &snapshot.Node{Role: e.role(), Tag: e.tag, Attributes: e.attributes, Handle: int64(d.number)<<32 | int64(e.id), Look: e.look}
 	node.Name, node.BareName = d.names(e, node.Role)
-	node.Value = e.widgetValue(node.Role)
+	node.Value, node.Before, node.After = e.widgetValue(node.Role), e.before, e.after
 	node.States = d.states(e, node, inDisabled)
 	node.Flat = e.flags&(hasBox|showsText) == showsText && !hasOwnSize(e)
 	if len(e.box) == 4 {

@@ -3,10 +3,10 @@
 
 /**
  * How an element is drawn, apart from where.
- * @typedef {{ traits: number, opacity: number, decoration: string, text: string, own: string }} Paint
+ * @typedef {{ traits: number, opacity: number, decoration: string, filter: string, text: string, own: string }} Paint
  *
  * What the nodes inside an element take over from it. The offset is how far they are scrolled.
- * @typedef {{ left: number, top: number, opacity: number, decoration: string, moves: boolean }} Around
+ * @typedef {{ left: number, top: number, opacity: number, decoration: string, filter: string, moves: boolean, recolours: boolean }} Around
  *
  * One node's look: its id, box, scroll offset, traits and style. Package snapshot gives their meaning.
  * @typedef {(number | string)[]} Drawn
@@ -106,10 +106,10 @@ function createLooks() {
       line("shadow", boxShadow !== "none" && boxShadow) + line("outline", outlineStyle !== "none" && `${style.outlineWidth} ${outlineStyle} ${style.outlineColor}`) +
       line("symbol", entry.before + entry.after && JSON.stringify(entry.before + entry.after) + " " + getComputedStyle(/** @type {Element} */ (entry.node), entry.before ? "::before" : "::after").color);
     if (!own && !drawnByBrowser.has(entry.tag)) return "";
-    const { borderRadius, filter, transform } = style;
+    const { borderRadius, transform } = style;
     const turn = transform.replace(/^none$|^matrix\(1, 0, 0, 1,.*|, [^,]*, [^,]*\)$/, "").replace("matrix(", "");
     const asked = /** @type {Element} */ (entry.node).computedStyleMap?.();
-    return own + line("corners", borderRadius !== "0px" && borderRadius) + line("filter", filter !== "none" && brief(filter)) + line("transform", turn) +
+    return own + line("corner radius", borderRadius !== "0px" && borderRadius) + line("transform", turn) +
       line("mask", maskImage !== "none" && brief(maskImage ?? "")) + line("sizing", `${style.padding} ${asked?.get("width")} ${asked?.get("height")}`);
   }
 
@@ -120,7 +120,7 @@ function createLooks() {
   function paintOf(entry) {
     const element = /** @type {Element} */ (entry.node);
     const style = getComputedStyle(element);
-    const { overflow, textDecorationLine } = style;
+    const { overflow, textDecorationLine, filter } = style;
     const isField = fields.has(entry.tag);
     const text = isField || hasText(entry) ? textStyle(style) : "";
     const own = boxStyle(entry, style) + (isField ? text : "") + line("picture", pictureOf(element));
@@ -129,14 +129,17 @@ function createLooks() {
       const [across, down = across] = overflow.split(" ");
       traits |= (/hidden|clip/.test(across) ? clipsAcross : 0) | (/hidden|clip/.test(down) ? clipsDown : 0) | (/auto|scroll/.test(overflow) ? scrolls : 0);
     }
-    return { traits, opacity: Number(style.opacity), decoration: textDecorationLine === "none" ? "" : textDecorationLine, text, own };
+    const marker = line("marker", entry.tag === "li" && style.display === "list-item" && style.listStyleType !== "none" && style.listStyleType) +
+      line("numbering", element instanceof HTMLOListElement && element.start !== 1 && `from ${element.start}`);
+    const decoration = textDecorationLine === "none" ? "" : textDecorationLine;
+    return { traits, opacity: Number(style.opacity), decoration, filter: filter === "none" ? "" : brief(filter), text, own: own + marker };
   }
 
   /** @type {Drawn[]} */
   let changes = [];
   let sendAll = false;
-  /** @type {Set<Element | null>} */
-  let animated = new Set();
+  /** The elements that are animated, and whether in their colours or fonts. @type {Map<Element | null, boolean>} */
+  const animated = new Map();
 
   /**
    * @param {Entry} entry
@@ -152,8 +155,8 @@ function createLooks() {
     sent.set(entry, written);
   }
 
-  /** @type {(around: Around) => string} */
-  const opacityOf = ({ opacity }) => line("opacity", opacity < 1 && opacity.toFixed(2));
+  /** @type {(style: string, around: Around) => string} a style with what the elements around it add */
+  const within = (style, { opacity, filter, recolours }) => (recolours ? "" : style + line("opacity", opacity < 1 && opacity.toFixed(2)) + line("filter", filter));
 
   /**
    * A run's box leaves out the spaces at its ends, which belong to one run as well as to the next.
@@ -169,7 +172,7 @@ function createLooks() {
     range.setEnd(entry.node, end);
     const box = range.getBoundingClientRect();
     const isWrapped = entry.value.length > 3 && box.height > 24 && range.getClientRects().length > 1;
-    send(entry, box, around, 0, 0, paints | (around.moves ? moves : 0) | (isWrapped ? wraps : 0), style + line("decoration", around.decoration) + opacityOf(around));
+    send(entry, box, around, 0, 0, paints | (around.moves ? moves : 0) | (isWrapped ? wraps : 0), within(style + line("decoration", around.decoration), around));
   }
 
   /**
@@ -183,14 +186,16 @@ function createLooks() {
     // The reader does not follow the rules that only colour things, and those mostly follow the pointer and the focus.
     if (!paint || entry.restyled || isInView(box) || drawnByBrowser.has(entry.tag) || (!paint.text && hasText(entry))) painted.set(entry, (paint = paintOf(entry)));
     entry.restyled = false;
+    const recolours = animated.get(/** @type {Element} */ (entry.node));
     const around = {
       left: paint.traits & fixed ? 0 : outer.left, top: paint.traits & fixed ? 0 : outer.top, opacity: outer.opacity * paint.opacity,
-      decoration: paint.decoration || outer.decoration, moves: outer.moves || animated.has(/** @type {Element} */ (entry.node)),
+      decoration: paint.decoration || outer.decoration, filter: paint.filter || outer.filter,
+      moves: outer.moves || recolours !== undefined, recolours: outer.recolours || recolours === true,
     };
     let [left, top] = paint.traits & (scrolls | clipsAcross | clipsDown) ? [element.scrollLeft, element.scrollTop] : [0, 0];
     if (entry.tag === "iframe") [left, top] = [-element.clientLeft, -element.clientTop];
     if (!entry.parent) [left, top] = [scrollX, scrollY];
-    const style = paint.own && paint.own + opacityOf(around);
+    const style = paint.own && within(paint.own, around);
     send(entry, box, entry.parent ? around : { ...around, left, top }, Math.round(left), Math.round(top), paint.traits | (around.moves ? moves : 0) | (around.opacity === 0 ? transparent : 0), style);
     around.left += left;
     around.top += top;
@@ -216,8 +221,13 @@ function createLooks() {
      */
     read(root, all, animations) {
       [changes, sendAll] = [[], all];
-      animated = new Set(animations.filter(({ playState }) => playState === "running").map(({ effect }) => (effect instanceof KeyframeEffect ? effect.target : null)));
-      visit(root, { left: 0, top: 0, opacity: 1, decoration: "", moves: false });
+      animated.clear();
+      for (const { playState, effect } of animations) {
+        if (playState !== "running" || !(effect instanceof KeyframeEffect)) continue;
+        const recolours = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => /color|background|font|^--/i.test(name)));
+        animated.set(effect.target, recolours || animated.get(effect.target) === true);
+      }
+      visit(root, { left: 0, top: 0, opacity: 1, decoration: "", filter: "", moves: false, recolours: false });
       return changes;
     },
   };
