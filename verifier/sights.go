@@ -100,13 +100,17 @@ func (t *twin) see(ctx context.Context, at instant, event spec.Event) (*finding,
 	return t.keep(moment{at, changes, slices.Clip(t.typed)}, event), nil
 }
 
-// changes are those that show now. Of a build that has ended, only that counts.
+// changes are those that show now. Of a build that has ended, or did not take an input, only that counts.
 func (t *twin) changes() []compare.Change {
 	compared := t.compare()
 	if t.old.hasEnded() || t.new.hasEnded() {
 		compared = compare.Pair(t.old.read(nothingShown), t.new.read(nothingShown))
 	}
-	return compared.Changes(t.old.happenings(), t.new.happenings())
+	changes := compared.Changes(t.old.happenings(), t.new.happenings())
+	if index := slices.IndexFunc(changes, func(change compare.Change) bool { return change.Property == compare.Use }); index >= 0 {
+		return changes[:index+1]
+	}
+	return changes
 }
 
 // differs reports whether the builds show something else that is not noise.
