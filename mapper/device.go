@@ -58,7 +58,8 @@ type Steadier interface {
 
 // Chance is what a Steadier gives the app.
 type Chance struct {
-	Seed uint32
+	// Seed is for the start or the input that comes next. Next is the likely one after that, which a device may put in place early.
+	Seed, Next uint32
 	// Level, if not 0, is what every random number is close to, so that it does not matter how many are drawn.
 	Level float64
 	// Shift is added to the date.

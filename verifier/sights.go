@@ -50,7 +50,7 @@ func firstLine(text string) string {
 // observe compares the builds after a turn. That takes the place of the spec's verdict.
 func (t *twin) observe(ctx context.Context, done *turn) (err error) {
 	if done.cause != nil {
-		return nil
+		return done.cause
 	}
 	if done.from != nil {
 		t.events++

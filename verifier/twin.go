@@ -115,7 +115,12 @@ func inOld(err error) error {
 
 // chance starts the numbers anew for each input, so that a draw which only one build makes shifts no later event's.
 func (t *twin) chance() *mapper.Chance {
-	chance := &mapper.Chance{Seed: (t.plan.seed<<20 + uint32(t.inputs) + 1) * 2654435761, Level: t.plan.level}
+	const stringsApart, scatter = 1 << 20, 2654435761
+	number := t.plan.seed*stringsApart + uint32(t.inputs) + 1
+	if t.driver.twin != nil {
+		number++ // The launch has had the first.
+	}
+	chance := &mapper.Chance{Seed: number * scatter, Next: (number + 1) * scatter, Level: t.plan.level}
 	if t.plan.take != nil && !t.plan.isToday {
 		chance.Shift = t.plan.take.Started.Sub(t.started)
 	}

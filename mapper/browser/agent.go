@@ -19,6 +19,7 @@ type Look struct {
 	Scrolled bool   `json:"scrolled"`
 	Hurry    bool   `json:"hurry"`
 	Drawn    bool   `json:"drawn,omitempty"`
+	Chance   string `json:"chance,omitempty"`
 	Watch    int    `json:"watch,omitempty"`
 	Parked   string `json:"parked,omitempty"`
 	Outlast  bool   `json:"outlast,omitempty"`

@@ -19,9 +19,10 @@ func (d *Device) Steady(ctx context.Context, chance mapper.Chance) {
 	d.state.Prelude = fmt.Sprintf(`performance.dispatchEvent(new CustomEvent("guispec:chance", { detail: %s }));`, quoted)
 	d.protocol.RenewPrelude(ctx)
 	page := d.state.Page()
-	if !d.state.started || page == nil || page.IsHalted() || page.Stuck || chance.IsForStart {
+	if d.state.nextChance = order(chance.Next); !d.state.started || page == nil || page.IsHalted() || page.Stuck || chance.IsForStart || d.state.chance == order(chance.Seed) {
 		return
 	}
+	d.state.chance = order(chance.Seed)
 	for _, f := range page.Frames {
 		if f.Document != nil && (f.Parent == nil || f.Parent.Document != nil && f.Parent.Document.Shows(f.Owner)) {
 			_ = d.protocol.Ask(ctx, f, "chance", Fields{"text": order(chance.Seed)}, nil) // The input that follows meets the same error.

@@ -21,7 +21,11 @@ func (d *Device) Observe(ctx context.Context, how mapper.Look) (mapper.Observati
 // observation returns the settled tree with the news, which are then forgotten.
 func (d *Device) observation(ctx context.Context, look Look) (mapper.Observation, error) {
 	s, started := d.state, time.Now()
+	look.Chance, s.chance = s.nextChance, s.nextChance
 	tree, err := (&observing{Device: d, look: look, isLast: true}).run(ctx)
+	if page := s.Page(); err != nil || page == nil || page.IsHalted() {
+		s.chance = ""
+	}
 	if err == nil {
 		err = d.settleGate(ctx)
 	}

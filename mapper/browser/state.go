@@ -30,6 +30,8 @@ type State struct {
 
 	// documents counts the mirrors that were made.
 	documents int32
+	// chance is what the documents were last told of their random numbers. Each observation tells them nextChance, which spares the next input a call.
+	chance, nextChance string
 	// downloadFolder is empty until DownloadFolder makes it.
 	downloadFolder string
 

@@ -202,7 +202,7 @@ func (d *Device) installPrelude(at endpoint) {
 	var added cdppage.AddScriptToEvaluateOnNewDocumentResult
 	// One that is not yet answered stays, and runs before the new one.
 	if before := d.preludes[at.session].sent; before != nil && before.Done && before.Decode(&added) == nil {
-		send(at, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+		send(at, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(added))
 	}
 	d.preludes[at.session] = prelude{at, send(at, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: d.Prelude})}
 }

@@ -137,7 +137,7 @@ func (c *Comparison) Shows(change Change, old, new Picture) (shows, isKnown bool
 	own := &couple{old: change.oldMark, new: change.newMark}
 	for _, both := range c.couples {
 		isOwn := both.old == own.old && both.new == own.new
-		isTold := both.isExplained || !isPlace && c.unsettled[both.either()] && !(both.isWhole() && both.isStill())
+		isTold := both.isExplained || !isPlace && c.unsettled[both.either()] && !both.isStill()
 		if isTold && !isOwn && !both.holds(own) && (!isPlace || both.either().item != nil) {
 			s.skipped = append(s.skipped, both.areas(new, s.offset, 1)...)
 		}

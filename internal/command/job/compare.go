@@ -110,7 +110,7 @@ func (j *Job) compareRecorded(ctx context.Context) error {
 			}
 			if err := j.checkComparable(cases); err != nil {
 				j.Verifier.LeaveUntested(fmt.Sprintf("%q", entry.Title), "the spec no longer has its events: "+err.Error())
-				return nil
+				return nil //nolint:nilerr // The other strings are still compared.
 			}
 			return j.compareOne(ctx, cases[0], "", takes)
 		})

@@ -11,6 +11,7 @@
  * @property {boolean} again wait a moment for a change, and trust no cache
  * @property {boolean} boxes
  * @property {boolean} [drawn] also read how each node is drawn
+ * @property {string} [chance] the random numbers of the next input
  * @property {boolean} scrolled wait for scrolling to end
  * @property {boolean} hurry do not settle
  * @property {number} [watch] the number of the gate's order, under which it answers early with the requests that the turn has begun
@@ -52,6 +53,7 @@ function createAgent(limits, report) {
   let pasted = false;
   let told = "";
   let parked = "";
+  let chance = "";
   /** @type {(() => void) | null} */
   let onTold = null;
   /** @type {Promise<object> | null} */
@@ -228,6 +230,7 @@ function createAgent(limits, report) {
     const settled = runsScripts() && !look.hurry ? await settle(look, isCurrent) : {};
     if (!isCurrent()) return {};
     channel.send("end");
+    if (look.chance && look.chance !== chance) channel.send("chance", (chance = look.chance));
     const messaged = messages > 0;
     const news = { missed, messaged, copied };
     messages = 0;
@@ -285,7 +288,7 @@ function createAgent(limits, report) {
     }),
 
     /** @param {{ text: string }} options */
-    chance: ({ text }) => ({ done: channel.send("chance", text) }),
+    chance: ({ text }) => ({ done: channel.send("chance", (chance = text)) }),
 
     async betweenKeys() {
       await nextFrame();
