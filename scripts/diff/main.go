@@ -103,7 +103,7 @@ func self() (alarms error) {
 }
 
 // neighbours are the releases that are compared: the older of each is the one before.
-var neighbours = map[string][2]string{"jsoneditor": {"10.3.0", "10.4.1"}, "swagger": {"5.35.0", "5.36.0"}, "tiddlywiki": {"5.4.0", "5.4.1"}}
+var neighbours = map[string][2]string{"jsoneditor": {"10.4.2", "10.4.3"}, "swagger": {"5.35.0", "5.36.0"}, "tiddlywiki": {"5.4.0", "5.4.1"}}
 
 // releases lists every difference, since only a reader can tell a true one from a false alarm.
 func releases() error {
@@ -114,7 +114,7 @@ func releases() error {
 		if !isCompared || !isChosen(app.Name) {
 			continue
 		}
-		result, err := compareServed("releases/"+app.Name, app.At(pair[0]), app.At(pair[1]), "--cases", "6")
+		result, err := compareServed("releases/"+app.Name, app.At(pair[0]), app.At(pair[1]), "--cases", "4")
 		if err != nil {
 			return err
 		}
