@@ -142,6 +142,15 @@ func sharedEnds(a, b []string) (head, tail int) {
 	return head, tail
 }
 
+// versionPattern finds three numbers with dots that are neither a date nor thousands.
+var versionPattern = regexp.MustCompile(`[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{1,3}\b`)
+
+// versions returns the one in each text, if they differ in nothing else. The same two may stand in many places, and are no data.
+func (c Change) versions() (old, new string, areAll bool) {
+	old, new = versionPattern.FindString(c.Old), versionPattern.FindString(c.New)
+	return old, new, c.isWritten() && old != "" && new != "" && strings.ReplaceAll(c.Old, old, new) == c.New
+}
+
 // differing returns the words of two texts that the other lacks at that place.
 func differing(old, new string) (string, string) {
 	olds, news := strings.Split(old, " "), strings.Split(new, " ")
@@ -163,8 +172,9 @@ func (c Change) IsData(typed []string) bool {
 			return len(own) > 1 && text != "" && (strings.Contains(strings.ToLower(text), strings.ToLower(own)) || len(text) > 2 && strings.Contains(own, text))
 		})
 	}
+	_, _, isVersion := c.versions()
 	switch old, new := differing(c.Old, c.New); {
-	case c.IsLook || slices.Contains([]string{Focus, Role, Crash, Download, Use}, c.Property):
+	case c.IsLook || isVersion || slices.Contains([]string{Focus, Role, Crash, Download, Use}, c.Property):
 		return false
 	case c.Property == Presence:
 		return c.isInRow || hasData(c.Old+c.New)
@@ -194,6 +204,9 @@ func (c Change) Subject() string {
 // Causes returns the keys by which it is known again, in any string. Two changes that share one are taken to have one cause.
 func (c Change) Causes(typed []string) []string {
 	key := func(parts ...string) string { return strings.Join(parts, "\x00") }
+	if old, new, isVersion := c.versions(); isVersion {
+		return []string{key(old, new)}
+	}
 	here := key(c.Property, c.place)
 	switch old, new := differing(c.Old, c.New); {
 	case c.Property == Presence && c.IsData(typed):

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"testing"
 	"time"
 )
@@ -73,6 +74,19 @@ func TestRecordedBuildMayTellItsOwnDay(t *testing.T) {
 	} {
 		if _, differs := noise.Sift(textChange(test.old, test.new)); differs != test.differs {
 			t.Errorf("%q and %q differ: %t", test.old, test.new, differs)
+		}
+	}
+}
+
+func TestOneVersionIsOneCauseAndNoData(t *testing.T) {
+	footer, link := textChange("Version 5.4.0", "Version 5.4.1"), textChange("library/v5.4.0/index", "library/v5.4.1/index")
+	link.place = "#library text"
+	if !slices.Equal(footer.Causes(nil), link.Causes(nil)) || footer.IsData(nil) {
+		t.Errorf("the causes are %q and %q", footer.Causes(nil), link.Causes(nil))
+	}
+	for _, change := range []Change{textChange("Due 30.12.2026", "Due 31.12.2026"), textChange("1.234.567", "1.234.568"), textChange("2 of 5.4.0", "3 of 5.4.1")} {
+		if !change.IsData(nil) {
+			t.Errorf("%s is taken for a version", change.Message())
 		}
 	}
 }
