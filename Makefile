@@ -32,7 +32,7 @@ test-drafts: setup
 
 # Compares builds of small pages. Each difference is confirmed in several runs.
 test-diff: setup
-	go test -tags diffs -run '^TestDiff' ./cmd/guispec
+	go test -tags diffs -run '^TestDiff' ./cmd/guispec ./verifier/compare
 
 # Compares trees, roles and names with Chromium's own, and an APK's counts with dexdump's, on real apps, which it fetches from npm.
 # It also drives the component libraries, served apps and exported tests.

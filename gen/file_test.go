@@ -72,7 +72,7 @@ func TestAnyCasesSurviveWriting(t *testing.T) {
 func TestParseRefusesABadFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"// nothing":       "e: there are no events in it",
-		"format 3\n???":    "e:1:1: the file has format 3, and this guispec reads up to format 2",
+		"format 4\n???":    "e:1:1: the file has format 4, and this guispec reads up to format 3",
 		"Add post":         "e:1:5: post is a keyword",
 		"format one":       "e:1:1: format needs a number",
 		"case “a”":         "e:1:1: the title has a curly quote",

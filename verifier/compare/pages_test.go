@@ -1,3 +1,5 @@
+//go:build diffs
+
 package compare_test
 
 import (
@@ -123,7 +125,7 @@ func built(page string, side int) string {
 	}
 }
 
-func TestPages(t *testing.T) {
+func TestDiffOfPages(t *testing.T) {
 	page := make(chan string, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(response, <-page) }))
 	defer server.Close()
