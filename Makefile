@@ -21,7 +21,7 @@ demo: setup build
 	@echo "  $(CURDIR)/guispec-out/calculator/report.html"
 	@echo "  $(CURDIR)/guispec-out/faulty/report.html"
 
-# The slowest packages go first, so that the others run beside them.
+# In each set of tests the slowest packages go first, so that the others run beside them.
 test: setup
 	@scripts/devices/desktop
 	go test ./cmd/guispec ./verifier ./...
@@ -38,7 +38,7 @@ test-diff: setup
 # It also drives the component libraries, served apps and exported tests.
 test-apps: setup
 	scripts/devices/dexdump
-	go test -tags realapps -run '^TestRealApps' ./...
+	go test -tags realapps -run '^TestRealApps' ./scripts/export ./...
 
 # The devices that need Firefox, Selenium Grid, Appium, GTK 4, PostgreSQL or the right to capture packets. The tests start their servers on loopback.
 test-devices: setup
@@ -47,7 +47,7 @@ test-devices: setup
 	scripts/devices/android
 	scripts/devices/capture
 	scripts/devices/servers postgresql
-	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./mapper/webdriver ./...
 
 lint: node_modules/.package-lock.json
 	go vet -tags devices,diffs,drafts,realapps,study ./...

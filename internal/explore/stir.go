@@ -20,6 +20,8 @@ type stirring struct {
 	again    string
 	repeated map[string]bool
 	streak   int
+	// lastUseful is the last click that changed the screen and stayed on it.
+	lastUseful string
 	// barren counts the moves since one ran new code or brought a new control.
 	barren int
 }
@@ -79,6 +81,13 @@ func (s *stirring) learn(chosen offer, made outcome) {
 		(chosen.verb == "click" || chosen.variant == submitted) {
 		s.again, s.repeated[chosen.id] = chosen.id, true
 		s.streak++
+	}
+	if isNew && stays && chosen.verb == "click" {
+		s.lastUseful = chosen.id
+	}
+	// A move that worked before may lose what has been typed since.
+	if typed := "after " + chosen.key; chosen.verb == "fill" && s.again == "" && s.lastUseful != "" && !s.repeated[typed] {
+		s.again, s.repeated[typed] = s.lastUseful, true
 	}
 }
 
