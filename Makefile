@@ -21,7 +21,7 @@ demo: setup build
 	@echo "  $(CURDIR)/guispec-out/calculator/report.html"
 	@echo "  $(CURDIR)/guispec-out/faulty/report.html"
 
-# In each set of tests the slowest packages go first, so that the others run beside them.
+# The slowest packages go first, so that the others run beside them.
 test: setup
 	@scripts/devices/desktop
 	go test ./cmd/guispec ./verifier ./...
@@ -47,7 +47,7 @@ test-devices: setup
 	scripts/devices/android
 	scripts/devices/capture
 	scripts/devices/servers postgresql
-	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./mapper/webdriver ./...
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
 
 lint: node_modules/.package-lock.json
 	go vet -tags devices,diffs,drafts,realapps,study ./...
