@@ -27,7 +27,8 @@ func runPages(t *testing.T, options mapper.Options) {
 		needBiDi bool
 	}{
 		{"home", history, false}, {"pointer", pointer, false}, {"forms", forms, false}, {"frames", frames, false}, {"links", links, false},
-		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"unsaved", leavingUnasked, false}, {"greeting", greeting, true}, {"late", settling, false}, {"late", skipping, true},
+		{"dialogs", dialogs, false}, {"dialogs", leaving, true}, {"unsaved", leavingUnasked, false}, {"greeting", greeting, true}, {"hasty", greetingWhileLoading, true},
+		{"late", settling, false}, {"late", skipping, true},
 		{"errors", exceptions, false}, {"errors", unseenExceptions, true}, {"errors", hanging, true}, {"second", crashing, true},
 		{"replies", serverErrors, false}, {"replies", unseenServerErrors, true},
 		{"state", cleaning, false}, {"state", keeping, true},
@@ -182,6 +183,15 @@ func greeting(u *user) {
 	u.want("the dialog", u.Tree.Dialog, "Hello")
 	u.do("accept", "")
 	u.wantText("out", "after")
+}
+
+// The look that the dialog cut short still waits for the page to load, and wakes before or after the next one.
+func greetingWhileLoading(u *user) {
+	for range 5 {
+		greeting(u)
+		u.do("reload", "")
+	}
+	greeting(u)
 }
 
 func settling(u *user) {

@@ -22,6 +22,7 @@ function installRemote(limits, reports) {
   const agent = createAgent(limits, (patch) => report({ document: token, patch }));
   let news = "{}";
   let awaitsLoad = true;
+  let observations = 0;
   /** @type {DataTransfer | null} */
   let dragged = null;
   channel.on("news", (text) => (news = text));
@@ -89,8 +90,11 @@ function installRemote(limits, reports) {
 
   /** @param {Look} look */
   async function observe(look) {
+    const observation = ++observations;
     if (!(await until(() => document.readyState !== "loading", look.timeout)) && !look.hurry) return '"parsing":true';
     if (awaitsLoad && !look.hurry) await until(() => document.readyState === "complete", look.timeout);
+    // One that a dialog has cut short still waits here, and must not take over from the one that the device awaits.
+    if (observation !== observations) return '"gone":true';
     awaitsLoad = false;
     const answer = await agent.call("observe", look);
     news = "{}";
