@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 // drawing is an SVG picture, worked out here so that the page needs no script.
@@ -40,7 +42,7 @@ const letterWidth = 7
 func widthOf(text string) pixels { return pixels(utf8.RuneCountInString(text) * letterWidth) }
 
 // fitted cuts a text to a width.
-func fitted(text string, width pixels) string { return Clip(text, int(width/letterWidth)) }
+func fitted(text string, width pixels) string { return snapshot.Clip(text, int(width/letterWidth)) }
 
 // RoundStep returns a round distance that divides a span into so many parts or fewer.
 func RoundStep(span float64, parts int) float64 {

@@ -37,17 +37,6 @@ func Census(census gen.Census, length int) string {
 	return "the model allows " + text
 }
 
-// Clip cuts a text to so many characters, of which the last is then an ellipsis.
-func Clip(text string, most int) string {
-	if most < 1 {
-		return ""
-	}
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
-
 func grouped(number int) string { return inThousands(strconv.Itoa(number)) }
 
 func inThousands(digits string) string {

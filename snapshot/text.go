@@ -92,3 +92,14 @@ func (w *textWriter) write(text string) {
 		text = text[size:]
 	}
 }
+
+// Clip cuts a text to at most so many characters, the last of which is then an ellipsis.
+func Clip(text string, most int) string {
+	if most < 1 {
+		return ""
+	}
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}

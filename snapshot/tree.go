@@ -110,13 +110,7 @@ func (n *Node) String() string {
 	return label
 }
 
-func shorten(text string) string {
-	const most = 60
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
+func shorten(text string) string { return Clip(text, 60) }
 
 // Tree is what an app showed at one moment. It must not be changed or copied
 // after its first search, and may then be searched from several goroutines.

@@ -128,11 +128,11 @@ func (s *Session) endCompared(ctx context.Context, shrink bool) error {
 		v.result.Comparison.Parted++
 		record.Note = "It ended here, since " + w.twin.parted + "."
 	}
-	r := &review{Verifier: v, walk: w, title: record.Title, takes: s.takes, isShrunk: shrink}
-	if w.plan.isTaping {
+	r := &review{Verifier: v, walk: w, title: record.Title, takes: s.takes}
+	if v.options.Diff.IsTaping {
 		return r.tape(ctx)
 	}
-	met, err := r.run(ctx)
+	met, err := r.run(ctx, shrink)
 	for _, failure := range met {
 		failure.Occurrences++
 		// A difference of the launch is in every string, and says least about this one.

@@ -79,8 +79,7 @@ func fingerprint(crash *mapper.Crash) string {
 	if crash.Fingerprint != "" {
 		return crash.Fingerprint
 	}
-	message, _, _ := strings.Cut(crash.Message, "\n")
-	origin, _, _ := strings.Cut(crash.Stack, "\n")
+	message, origin := firstLine(crash.Message), firstLine(crash.Stack)
 	// A page's own address changes with its query; the line and column at the end do not.
 	place := origin[strings.LastIndexAny(origin, "/?#=")+1:]
 	if _, position, found := strings.Cut(place, ":"); found {
@@ -186,4 +185,9 @@ func putFirst(checks []spec.Check, known *finding) []spec.Check {
 		}
 	}
 	return checks
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }

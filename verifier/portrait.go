@@ -68,7 +68,6 @@ func (t *twin) addPixels(ctx context.Context, at instant, event spec.Event, chan
 	if !isDue {
 		return changes, nil
 	}
-	t.pictured = append(t.pictured, at.events)
 	if t.plan.counted {
 		t.v.result.Comparison.Pictured++
 	}

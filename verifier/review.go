@@ -21,13 +21,12 @@ type review struct {
 	walk  *walk
 	title string
 	// takes are the old build's runs of the string, where it is recorded.
-	takes    []tape.Take
-	moments  []moment
-	isShrunk bool
+	takes   []tape.Take
+	moments []moment
 }
 
 // run looks into each moment with a fresh change, the earliest first. It returns the failures that the string has met.
-func (r *review) run(ctx context.Context) (met []*Failure, err error) {
+func (r *review) run(ctx context.Context, shrink bool) (met []*Failure, err error) {
 	r.moments = r.walk.twin.moments
 	fresh, after := r.ledger.freshAt(r.moments)
 	if len(fresh) > 0 && !r.ledger.isOver {
@@ -38,7 +37,7 @@ func (r *review) run(ctx context.Context) (met []*Failure, err error) {
 		fresh, after = r.ledger.freshAt(r.moments)
 	}
 	for ; len(fresh) > 0 && !r.ledger.isOver; fresh, after = r.ledger.freshAt(r.moments) {
-		if err := r.investigate(ctx, fresh[0]); err != nil {
+		if err := r.investigate(ctx, fresh[0], shrink); err != nil {
 			return after.met, err
 		}
 		if len(r.result.Failures) >= mostDifferences {
@@ -190,13 +189,13 @@ func (r *review) doubt(raw compare.Change) {
 
 // investigate shrinks the string for the first change of a moment, and reports all that is fresh at the end of the shortest.
 // The change is then known, or is taken out of the moment.
-func (r *review) investigate(ctx context.Context, seen moment) error {
+func (r *review) investigate(ctx context.Context, seen moment, shrink bool) error {
 	started, primary := time.Now(), seen.changes[0]
 	found := r.walk.findingAt(seen.instant, seen.changes[:1])
 	found.causes = primary.Causes(seen.typed)
 	model := Failure{FoundAfter: found.after - len(r.walk.judge.events) + seen.events, Original: seen.events, Title: r.title}
 	shortest := found
-	if r.isShrunk && r.takes == nil && seen.events > 1 && found.start != nil {
+	if shrink && r.takes == nil && seen.events > 1 && found.start != nil {
 		i := &investigation{Verifier: r.Verifier, failure: &Failure{Title: r.title}, budget: r.options.ShrinkTime}
 		i.failure.adopt(found)
 		err := i.shrink(ctx, patience{realClock: r.onRealClock, second: untilRest}, 1)
@@ -213,9 +212,7 @@ func (r *review) investigate(ctx context.Context, seen moment) error {
 	err := c.run(ctx)
 	if still, _ := r.ledger.freshAt(r.moments); err == nil && shortest != found && len(still) > 0 && still[0].instant == seen.instant && atSpotOf(primary, still[0].changes) != nil {
 		// The short string showed it only by chance. The one that was found may still be real.
-		r.isShrunk = false
-		defer func() { r.isShrunk = true }()
-		return r.investigate(ctx, still[0])
+		return r.investigate(ctx, still[0], false)
 	}
 	if shortest == found {
 		left, _ := r.ledger.freshAt(r.moments)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/guispec/guispec/spec"
@@ -32,19 +31,12 @@ type sights struct {
 	events  int
 	reached instant
 	moments []moment
-	// pictured holds the numbers of events after which pixels were compared.
-	pictured []int
-	sorter   *sorter
+	sorter  *sorter
 	// suspected holds the places of the changes that nothing has explained so far.
 	suspected map[string]bool
 	// waited is how long the slower build took to catch up where it had the full timeout, if it did.
 	waited time.Duration
 	frames []tape.Frame
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }
 
 // observe compares the builds after a turn. That takes the place of the spec's verdict.
@@ -66,9 +58,6 @@ func (t *twin) observe(ctx context.Context, done *turn) (err error) {
 	}
 	if departure != nil && departure.crashes == nil {
 		t.giveUp(departure)
-		if t.plan.counted && done.from != nil && done.given == nil {
-			t.v.result.Steps-- // No build got anything of it.
-		}
 	}
 	return err
 }
@@ -102,9 +91,11 @@ func (t *twin) see(ctx context.Context, at instant, event spec.Event) (*finding,
 
 // changes are those that show now. Of a build that has ended, or did not take an input, only that counts.
 func (t *twin) changes() []compare.Change {
-	compared := t.compare()
+	var compared *compare.Comparison
 	if t.old.hasEnded() || t.new.hasEnded() {
 		compared = compare.Pair(t.old.read(nothingShown), t.new.read(nothingShown))
+	} else {
+		compared = t.compare()
 	}
 	changes := compared.Changes(t.old.happenings(), t.new.happenings())
 	if index := slices.IndexFunc(changes, func(change compare.Change) bool { return change.Property == compare.Use }); index >= 0 {

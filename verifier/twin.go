@@ -27,9 +27,7 @@ type pairing struct {
 	// take, if not nil, is played in the old build's place. isToday then leaves the new build's date as it is.
 	take    *tape.Take
 	isToday bool
-	// isTaping runs one build alone, and keeps what it shows.
-	isTaping bool
-	// pictures reports whether the screen after so many events is pictured. If it is nil, each new screen is.
+	// pictures, if not nil, reports whether the screen after so many events is pictured. The search also pictures each new screen.
 	pictures func(events int) bool
 	// waitsAt, if not nil, is the moment at which a difference has the full timeout to go away.
 	waitsAt *instant
@@ -74,7 +72,7 @@ func (w *walk) newTwin(environment spec.Environment) *twin {
 	switch own := w.driver.worker; {
 	case w.plan.take != nil:
 		t.old = &playback{v: w.v, take: w.plan.take}
-	case !w.plan.isTaping:
+	case !w.v.options.Diff.IsTaping:
 		how := *w.plan
 		how.spec, how.counted, how.spare = cmp.Or(own.old.Spec, w.plan.spec).Bare(), false, nil
 		t.oldDriver = w.v.driverOn(&how, own.old)
@@ -136,7 +134,7 @@ func (t *twin) start(ctx context.Context, model *spec.Model, first *turn) error 
 		old.skipTime(t.driver.skipping)
 		// A spec may name its widgets as only the new build has them.
 		old.isReadyAnyway = func() bool {
-			t.v.crew.await(func() bool { return isNewDone || t.plan.order == oldFirst })
+			t.v.crew.await(func() bool { return isNewDone })
 			return isNewDone && t.driver.tree != nil && t.compare().IsAlike()
 		}
 	}

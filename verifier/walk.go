@@ -107,7 +107,6 @@ func (v *Verifier) newWalk(ctx context.Context, how plan) *walk {
 	w.disturber = &disturber{v: v, plan: w.plan, driver: w.driver, judge: w.judge, story: told}
 	w.traffic = &trafficObserver{v: v, plan: w.plan, driver: w.driver, watch: how.spec.NewWatch()}
 	if v.Compares() {
-		w.plan.isTaping = v.options.Diff.IsTaping
 		w.twin = w.newTwin(environment)
 	}
 	return w
@@ -213,7 +212,9 @@ func (w *walk) step(ctx context.Context, event spec.Event) error {
 	}
 	t.finding, t.cause = sortOut(w.noteUndecided(err))
 	w.judge.events = append(w.judge.events, t.event)
-	if w.plan.counted && t.cause == nil {
+	// Where the spec cannot give an event, nothing is compared.
+	isUncompared := w.twin != nil && t.finding != nil && t.finding.crashes == nil && t.given == nil
+	if w.plan.counted && t.cause == nil && !isUncompared {
 		w.v.result.Steps++
 		w.v.progress(Searching, 0)
 	}

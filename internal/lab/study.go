@@ -72,3 +72,8 @@ func Alarm(result *verifier.Result) error {
 	_ = reports.Terminal{}.Write(&summary, result) // A builder takes all that it is given.
 	return errors.New(summary.String())
 }
+
+// Heading starts a Markdown table.
+func Heading(cells ...string) {
+	fmt.Printf("| %s |\n|%s\n", strings.Join(cells, " | "), strings.Repeat("---|", len(cells)))
+}

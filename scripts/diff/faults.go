@@ -185,19 +185,22 @@ func printShares(names []string, trials [][]trial) {
 	planted := len(trials)
 	trials = slices.DeleteFunc(trials, func(row []trial) bool { return !slices.ContainsFunc(row, func(own trial) bool { return own.Ran }) })
 	fmt.Printf("%d faults were planted, and %d ran.\n\n", planted, len(trials))
-	heading("Tool", "Caught", "Share", "Caught by it alone", "Median events to catch", "Median events of a miss")
+	lab.Heading("Tool", "Caught", "Share", "Also confirmed in that time", "Caught by it alone", "Median events to catch", "Median events of a miss")
 	for column, tool := range names {
 		var caught, missed []float64
-		alone := 0
+		alone, confirmed := 0, 0
 		for _, row := range trials {
 			if !row[column].Caught {
 				missed = append(missed, float64(row[column].Events))
 				continue
 			}
+			if row[column].Seconds <= budget.Seconds() {
+				confirmed++
+			}
 			if caught = append(caught, float64(row[column].Events)); len(slices.DeleteFunc(slices.Clone(row), func(own trial) bool { return !own.Caught })) == 1 {
 				alone++
 			}
 		}
-		fmt.Printf("| %s | %d | %d%% | %d | %.0f | %.0f |\n", tool, len(caught), 100*len(caught)/max(len(trials), 1), alone, lab.Median(caught), lab.Median(missed))
+		fmt.Printf("| %s | %d | %d%% | %d | %d | %.0f | %.0f |\n", tool, len(caught), 100*len(caught)/max(len(trials), 1), confirmed, alone, lab.Median(caught), lab.Median(missed))
 	}
 }

@@ -48,10 +48,6 @@ func main() {
 	})
 }
 
-func heading(cells ...string) {
-	fmt.Printf("| %s |\n|%s\n", strings.Join(cells, " | "), strings.Repeat("---|", len(cells)))
-}
-
 func isChosen(app string) bool {
 	return *named == "" || slices.Contains(strings.Split(*named, ","), app)
 }
@@ -76,7 +72,7 @@ func compareServed(name string, old, new apps.App, flags ...string) (*verifier.R
 }
 
 func self() (alarms error) {
-	heading("App", "Events", "Screens pictured", "Masked", "Not repeated", "Differences", "Seconds")
+	lab.Heading("App", "Events", "Screens pictured", "Masked", "Not repeated", "Differences", "Seconds")
 	cases := strconv.Itoa((*events + length - 1) / length)
 	tell := func(app string, result *verifier.Result, err error) {
 		if err == nil {
@@ -107,7 +103,7 @@ var neighbours = map[string][2]string{"jsoneditor": {"10.4.2", "10.4.3"}, "swagg
 
 // releases lists every difference, since only a reader can tell a true one from a false alarm.
 func releases() error {
-	heading("App", "Releases", "Events", "Differences", "Seconds")
+	lab.Heading("App", "Releases", "Events", "Differences", "Seconds")
 	var lines []string
 	for _, app := range apps.Real {
 		pair, isCompared := neighbours[app.Name]
@@ -135,7 +131,7 @@ func cost() error {
 		return err
 	}
 	defer server.Close()
-	heading("App", "Verified, ms an event", "Compared", "Ratio", "Compared with no looks", "Ratio")
+	lab.Heading("App", "Verified, ms an event", "Compared", "Ratio", "Compared with no looks", "Ratio")
 	for _, study := range []struct{ name, spec, app, cases string }{
 		{"TodoMVC (Backbone)", writtenSpec, server.URL + "/examples/backbone/", "12"},
 		{"PocketBase", "examples/pocketbase/pocketbase.spec", "", "3"},

@@ -51,7 +51,7 @@ func main() {
 			if !found {
 				return fmt.Errorf("there is no part %q", part)
 			}
-			fmt.Printf("| %s |\n|%s\n", study.heading, strings.Repeat("---|", strings.Count(study.heading, "|")+1))
+			lab.Heading(strings.Split(study.heading, " | ")...)
 			for app := range strings.SplitSeq(*apps, ",") {
 				err = errors.Join(err, study.run(app))
 			}

@@ -126,7 +126,7 @@ func (c Change) excerpts(context int) (old, new string) {
 	head, tail := sharedEnds(olds, news)
 	cut := func(words []string) string {
 		from, to := max(head-context, 0), len(words)-max(tail-context, 0)
-		return map[bool]string{true: "… "}[from > 0] + clip(strings.Join(words[from:to], " "), 300) + map[bool]string{true: " …"}[to < len(words)]
+		return map[bool]string{true: "… "}[from > 0] + snapshot.Clip(strings.Join(words[from:to], " "), 300) + map[bool]string{true: " …"}[to < len(words)]
 	}
 	return cut(olds), cut(news)
 }
@@ -287,13 +287,6 @@ func steady(text string) string {
 	return numberPattern.ReplaceAllString(text, "#")
 }
 
-func clip(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
-
 // describe names an item by its role and its words.
 func (v *View) describe(of *item) string {
 	const longest = 60
@@ -308,7 +301,7 @@ func (v *View) describe(of *item) string {
 	if label == "" {
 		return role
 	}
-	return role + " " + strconv.Quote(clip(label, longest))
+	return role + " " + strconv.Quote(snapshot.Clip(label, longest))
 }
 
 // spotOf is the path of roles to an item, each with its place among its like.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/guispec/guispec/snapshot"
 )
 
 // masked stands for the part of a text that varies.
@@ -105,7 +107,7 @@ func (n *Noise) Sift(change Change) (Change, bool) {
 	if change.isWritten() && n.Periods != nil {
 		if old, new := withoutOwnTimes(change.Old, change.New, n.Periods()); old != change.Old {
 			change.Old, change.New = old, new
-			n.list(change, strconv.Quote(clip(n.hide(change, new), 200)))
+			n.list(change, strconv.Quote(snapshot.Clip(n.hide(change, new), 200)))
 		}
 	}
 	if change.isWritten() {
@@ -162,7 +164,7 @@ func (n *Noise) learnText(change Change, first, second string) {
 		at.pass(until, until == "")
 		from = [2]int{word[0] + 1, word[1] + 1}
 	}
-	n.list(change, strconv.Quote(clip(n.hide(change, first), 200)))
+	n.list(change, strconv.Quote(snapshot.Clip(n.hide(change, first), 200)))
 }
 
 // mostDoubts is how often a change must fail to repeat before it is no longer looked for. Once may be a slow moment.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/snapshot/locate"
 )
@@ -93,7 +92,7 @@ func (s *Server) tree(struct{}) (*shownTree, error) {
 			detail = "." + classes[0]
 		}
 		result.Nodes = append(result.Nodes, node{
-			Parent: own.parent, Role: own.Role, Label: reports.Clip(shown.masker.Text(label), 80), Detail: reports.Clip(shown.masker.Text(detail), 40),
+			Parent: own.parent, Role: own.Role, Label: snapshot.Clip(shown.masker.Text(label), 80), Detail: snapshot.Clip(shown.masker.Text(detail), 40),
 			Hidden: !own.States.Has(snapshot.Visible), Box: [4]int{own.Bounds.X, own.Bounds.Y, own.Bounds.Width, own.Bounds.Height},
 			Plain: (own.Role == "generic" || own.Role == "none") && label == "" && id == "" && own.parent >= 0 && inside[index] == 1,
 		})
@@ -155,7 +154,7 @@ func (s *Server) widget(asked pointing) (details, error) {
 
 // properties lists them by the names that a spec reads them by, and then the tag and the bounds.
 func (e entry) properties(mask func(string) string) [][2]string {
-	text := func(value string) string { return strconv.Quote(reports.Clip(mask(value), 2000)) }
+	text := func(value string) string { return strconv.Quote(snapshot.Clip(mask(value), 2000)) }
 	has := func(state snapshot.States) string { return strconv.FormatBool(e.States.Has(state)) }
 	properties := [][2]string{
 		{"role", text(e.Role)}, {"name", text(e.Name)}, {"text", text(e.Text())}, {"value", text(e.Value)},

@@ -186,7 +186,7 @@ func (b *Backend) Address(app string) string {
 
 // isPath reports whether an app is a path on the server. An HTML file's whole path starts the same way.
 func isPath(app string) bool {
-	info, err := os.Stat(app[:strings.IndexAny(app+"?", "?#")])
+	info, err := os.Stat(PathOf(app))
 	return app == "" || strings.HasPrefix(app, "/") && (err != nil || info.IsDir())
 }
 
@@ -226,3 +226,6 @@ func (b *Backend) Close() error {
 	b.stores, b.folder = nil, ""
 	return err
 }
+
+// PathOf returns an app without its query and fragment.
+func PathOf(app string) string { return app[:strings.IndexAny(app+"?", "?#")] }

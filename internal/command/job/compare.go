@@ -12,6 +12,7 @@ import (
 	"github.com/guispec/guispec/gen/flow"
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/internal/explore/reach"
+	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/tape"
 )
@@ -27,11 +28,22 @@ func (j *Job) compareAll(ctx context.Context) (err error) {
 			err = j.compareStrings(ctx)
 		}
 	}
-	// At another viewport a string may well lack its widgets.
-	if err == nil && d.refusals != nil && !j.Verifier.Failed() && len(d.viewports) == 1 {
-		return d.refusals
+	if err != nil || j.Verifier.Failed() {
+		return err
 	}
-	return err
+	// At one viewport a string may well lack its widgets.
+	var refused spec.Problems
+	for _, recording := range d.Strings {
+		for _, own := range recording.Cases {
+			if len(own.Entries) > 0 && len(d.refusals[&own.Entries[0]]) == len(d.viewports) {
+				refused = append(refused, d.refusals[&own.Entries[0]][0])
+			}
+		}
+	}
+	if refused != nil {
+		return refused
+	}
+	return nil
 }
 
 func (j *Job) compareStrings(ctx context.Context) error {
@@ -85,9 +97,7 @@ func (j *Job) compareOne(ctx context.Context, own gen.Case, group string, takes 
 	_, refusal, err := j.Verifier.Compare(ctx, own, group, takes)
 	if refusal != nil {
 		j.Verifier.LeaveUntested(fmt.Sprintf("%q", own.Title), refusal.Message)
-		if takes == nil {
-			j.diff.refusals = append(j.diff.refusals, refusal)
-		}
+		j.diff.refusals[&own.Entries[0]] = append(j.diff.refusals[&own.Entries[0]], refusal)
 	}
 	return err
 }

@@ -47,12 +47,12 @@ type diffing struct {
 	regressions  []Recording
 	explorations []*explore.Exploration
 	warnings     []string
-	// refusals are the events of Strings that neither build could take.
-	refusals spec.Problems
+	// refusals holds, by a string's first entry, the event that no running build could take at each viewport.
+	refusals map[*gen.Entry]spec.Problems
 }
 
-// BuildsOf returns those that a file names, as paths from here or addresses.
-func BuildsOf(recording Recording) (old, new string, hasThem bool) {
+// buildsOf returns those that a file names, as paths from here or addresses.
+func buildsOf(recording Recording) (old, new string, hasThem bool) {
 	builds := recording.Cases[0].Builds
 	if builds[0] == "" {
 		return "", "", false
@@ -67,9 +67,9 @@ func DiffOf(specPath string, recordings []Recording, app string) (asked Diff, is
 		return asked, false, nil
 	}
 	asked = Diff{Looks: true, Strings: recordings, SpecPath: cmp.Or(specPath, output.SpecOf(recordings[first].File, recordings[first].Cases[0]))}
-	asked.Old, asked.New, _ = BuildsOf(recordings[first])
+	asked.Old, asked.New, _ = buildsOf(recordings[first])
 	for _, other := range recordings {
-		if old, new, _ := BuildsOf(other); old != asked.Old || new != asked.New {
+		if old, new, _ := buildsOf(other); old != asked.Old || new != asked.New {
 			return asked, true, verifier.Wrongf("%s is of two builds, and %s is not of the same: replay them apart, or give both to `guispec diff OLD NEW`", recordings[first].File, other.File)
 		}
 	}
@@ -100,7 +100,7 @@ func loadBuild(build, specPath string, flags *settings.Settings) (*Job, error) {
 
 // PrepareDiff checks all that can be checked with no device, and returns the job of the new build with the work of comparing it.
 func PrepareDiff(asked Diff, flags *settings.Settings) (j *Job, work func(context.Context) error, err error) {
-	d := &diffing{Diff: asked, viewports: flags.All("viewport")}
+	d := &diffing{Diff: asked, viewports: flags.All("viewport"), refusals: map[*gen.Entry]spec.Problems{}}
 	switch {
 	case isSpec(d.New) && d.SpecPath != "":
 		err = verifier.Wrongf("the new build is a spec already, so --spec has no use")

@@ -43,7 +43,7 @@ func (j *Job) appFor(folder string) string {
 
 // appFrom names an app as a file in the folder must, and without a password.
 func appFrom(folder, app string) string {
-	path := app[:strings.IndexAny(app+"?", "?#")]
+	path := backend.PathOf(app)
 	if _, err := os.Stat(path); err == nil {
 		return output.Relative(folder, path) + app[len(path):]
 	}

@@ -33,7 +33,7 @@ func Keep(paths []string, specPath string, moved func(from, to string)) error {
 }
 
 func keep(recording Recording, specPath string) (string, error) {
-	old, new, isOfDiff := BuildsOf(recording)
+	old, new, isOfDiff := buildsOf(recording)
 	if specPath = cmp.Or(specPath, output.SpecOf(recording.File, recording.Cases[0])); specPath == "" && !isOfDiff {
 		if specPath = onlySpecHere(); specPath == "" {
 			return "", verifier.Wrongf("%s does not say which spec it belongs to: name it with --spec", recording.File)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
+	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 	"github.com/guispec/guispec/verifier/tape"
 )
@@ -92,6 +94,9 @@ func (j *Job) recordOld(ctx context.Context) error {
 	result, err := old.Close(ctx, err)
 	if err == nil {
 		err = old.finishRecording(result)
+	}
+	if refused, isRefused := errors.AsType[spec.Problems](err); isRefused {
+		refused[0].Message += "; the builds take turns, so a string must name the old one's widgets"
 	}
 	if err != nil {
 		return fmt.Errorf("the old build: %w", err)

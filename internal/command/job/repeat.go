@@ -3,9 +3,9 @@ package job
 import (
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/command/target"
@@ -121,7 +121,7 @@ func (j *Job) buildsFor(folder string) [2]string {
 
 // buildFrom is appFrom for a build. That may be gone by now, and an absolute path may be one on the spec's server.
 func buildFrom(folder, build string) string {
-	switch path := build[:strings.IndexAny(build+"?", "?#")]; {
+	switch path := backend.PathOf(build); {
 	case !target.IsLocal(build):
 		return appFrom(folder, build)
 	case path == "" || filepath.IsAbs(path) || path[0] == '/':

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
 	"github.com/guispec/guispec/internal/command/target"
@@ -224,7 +225,7 @@ func RawApp(recordings []Recording) (app, specPath string, err error) {
 
 // besideFile turns an app as a file names it into a path from here, unless it is an address.
 func besideFile(file, app string) string {
-	if path := app[:strings.IndexAny(app+"?", "?#")]; target.IsLocal(app) && !filepath.IsAbs(path) {
+	if path := backend.PathOf(app); target.IsLocal(app) && !filepath.IsAbs(path) {
 		return filepath.Join(filepath.Dir(file), path) + app[len(path):]
 	}
 	return app

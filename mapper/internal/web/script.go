@@ -18,7 +18,7 @@ const ScriptURL = "guispec://script"
 
 // ClockScript must run among the page's own scripts, before any of them.
 func ClockScript() string {
-	return bundle("installClock();", "channel", "editing", "clipboard", "picker", "work", "chance", "clock")
+	return bundle("installClock();", "channel", "editing", "clipboard", "picker", "work", "chance", "gate", "clock")
 }
 
 // AgentScript defines the global `guispec`, best in a world that the page cannot
@@ -34,7 +34,7 @@ const ReportPrefix = "guispec:"
 
 // WatchScript is ClockScript for a device that learns from the page itself what DevTools would tell.
 func WatchScript(reports bool) string {
-	return bundle(fmt.Sprintf("if (installClock(true)) watchPage(%t);", reports), "channel", "editing", "clipboard", "picker", "work", "chance", "clock", "watch")
+	return bundle(fmt.Sprintf("if (installClock(true)) watchPage(%t);", reports), "channel", "editing", "clipboard", "picker", "work", "chance", "gate", "clock", "watch")
 }
 
 // RemoteScript is AgentScript for such a device. It defines `window.guispec`.

@@ -1,4 +1,4 @@
-/* global openChannel, watchWork, installClipboard, installChance */
+/* global openChannel, openGate, watchWork, installClipboard, installChance */
 /* exported installClock */
 
 /**
@@ -66,16 +66,6 @@ function installClock(followsElements = false) {
   let nextWork = 0;
   let newestFrame = 0;
   let polls = "";
-  /** The requests of this turn that the gate has not heard of, as JSON with a comma before each. */
-  let untold = "";
-  /** The tickets of those that it holds, each between spaces. */
-  let parked = "";
-  /** The gate's order, and the turn in which that began. */
-  let watch = 0;
-  let watchedSince = 0;
-  const { timeOrigin } = performance;
-  /** @type {(work: Work) => string} */
-  const ticketOf = (work) => `${timeOrigin}:${work.id}`;
   /** @type {Record<string, Timer>} */
   const timers = Object.create(null);
   /** @type {Record<string, Work>} */
@@ -309,7 +299,7 @@ function installClock(followsElements = false) {
     const longest = 10000;
     for (const id in timers) {
       const timer = timers[id];
-      if (timer.cause < watchedSince || timer.period >= 0 || timer.isFrame || timer.due > now() + longest) continue;
+      if (!gate.hasWatched(timer.cause) || timer.period >= 0 || timer.isFrame || timer.due > now() + longest) continue;
       timer.turn = turn;
       timer.offset = 0;
     }
@@ -318,8 +308,7 @@ function installClock(followsElements = false) {
   /** @param {Request} request */
   function settle(request) {
     skips = request.skip;
-    if ((request.watch ?? 0) !== watch) watchedSince = turn;
-    watch = request.watch ?? 0;
+    gate.follow(request.watch ?? 0, turn);
     if (request.outlast) adoptLongTimers();
     const waitEnd = now() + request.wait;
     let deadline = realNow() + request.timeout;
@@ -335,7 +324,7 @@ function installClock(followsElements = false) {
       for (const id in works) {
         const work = works[id];
         if (work.turn !== turn || (turn === 1 && work.key && includes(request.polls, "\n" + work.key + "\n"))) continue;
-        if (parked && includes(parked, ` ${ticketOf(work)} `)) {
+        if (gate.holds(work)) {
           work.wasParked = true;
           continue;
         }
@@ -359,10 +348,7 @@ function installClock(followsElements = false) {
     }
 
     function step() {
-      if (watch && untold) {
-        channel.send("told", untold);
-        untold = "";
-      }
+      gate.tell();
       const pending = workAwaitedFor();
       if (pending > 0) return later(step, pending);
       if (stirred && ++busyRounds < 2000) quietRounds = 0;
@@ -408,19 +394,15 @@ function installClock(followsElements = false) {
   const textIncludes = String.prototype.includes;
   /** @type {(text: string, part: string) => boolean} */
   const includes = (text, part) => apply(textIncludes, text, [part]);
+  const gate = openGate(channel, wake, includes);
 
   channel.on("ping", () => {});
   channel.on("settle", (text) => settle(parse(text)));
   channel.on("linger", (limit) => linger(+limit || keyTime));
   channel.on("hold", () => (heldUntil = realNow() + 250));
-  channel.on("park", (tickets) => {
-    parked = tickets ?? "";
-    wake();
-  });
   channel.on("end", () => {
     // What follows from a request that the gate lets go belongs to the turn in which it does.
     for (const id in works) if (works[id].wasParked && works[id].turn === turn) works[id].turn++;
-    untold = "";
     turn++;
     press++;
     elapsed = 0;
@@ -434,9 +416,7 @@ function installClock(followsElements = false) {
       return work;
     },
     tell(work, method, address, writes) {
-      if (work.turn !== turn) return;
-      untold += `,{"ticket":"${ticketOf(work)}","method":${stringify(method)},"url":${stringify(address)},"writes":${writes},"loads":${turn === 1}}`;
-      if (watch) wake();
+      if (work.turn === turn) gate.note(work, method, address, writes);
     },
     resume: (work) => resume(work.turn),
     end(work) {
