@@ -23,11 +23,18 @@ type stirring struct {
 	// lastUseful is the last click that changed the screen and stayed on it.
 	lastUseful string
 	// barren counts the moves since one ran new code or brought a new control.
-	barren int
+	barren  int
+	editing editing
+	// isUnsaved says that a move has changed the data in a way that no reload has followed. reloaded holds the families of those that one has.
+	isUnsaved bool
+	reloaded  map[string]bool
 }
 
 func newStirring() *stirring {
-	return &stirring{seed: maphash.MakeSeed(), shown: map[uint64]bool{}, tried: map[string]int{}, changed: map[string]int{}, repeated: map[string]bool{}}
+	return &stirring{
+		seed: maphash.MakeSeed(), shown: map[uint64]bool{}, tried: map[string]int{}, changed: map[string]int{}, repeated: map[string]bool{},
+		editing: editing{left: map[string]int{}}, reloaded: map[string]bool{},
+	}
 }
 
 // stir returns an offer, unless it is for guided to choose.
@@ -37,8 +44,18 @@ func (g *guided) stir() (offer, bool) {
 	if s == nil {
 		return offer{}, false
 	}
+	if made, isDue := s.editing.next(g.scene); isDue && g.stringLength > 0 && slices.Contains(g.verbs, made.verb) {
+		g.take(made)
+		g.chosen.move = made
+		return g.chosen, true
+	}
+	// A change that was not stored shows only then, and no longer once the next is.
+	if reload := slices.IndexFunc(g.current, func(own offer) bool { return own.verb == "reload" }); s.isUnsaved && reload >= 0 && g.stringLength > 0 {
+		s.isUnsaved = false
+		return g.current[reload], true
+	}
 	again := s.again
-	s.again = ""
+	s.again, s.isUnsaved = "", false
 	if index := slices.IndexFunc(g.current, func(own offer) bool { return own.id == again }); index >= 0 && g.stringLength > 0 {
 		return g.current[index], true
 	}
@@ -65,6 +82,7 @@ func (g *guided) stir() (offer, bool) {
 
 func (s *stirring) learn(chosen offer, made outcome) {
 	const mostRepeats = 3
+	isEditing := s.editing.opener != ""
 	if s.barren++; made.code+made.libraries+made.kinds > 0 {
 		s.barren = 0
 	}
@@ -89,15 +107,27 @@ func (s *stirring) learn(chosen offer, made outcome) {
 	if typed := "after " + chosen.key; chosen.verb == "fill" && s.again == "" && s.lastUseful != "" && !s.repeated[typed] {
 		s.again, s.repeated[typed] = s.lastUseful, true
 	}
+	if opener := s.editing.learn(chosen, made); isEditing || s.editing.opener != "" {
+		s.again = opener
+	}
+	// While new code still comes, a reload would only cost the way to it.
+	isCommit := chosen.verb == "click" && chosen.Role != "link" && made.controls == 0 || chosen.variant == submitted && textOf(made.before.tree) != textOf(made.after.tree)
+	if isNew && stays && isCommit && chosen.isHit && s.barren > 0 && !s.reloaded[chosen.family] {
+		s.isUnsaved, s.reloaded[chosen.family] = true, true
+	}
+}
+
+func textOf(tree *snapshot.Tree) string {
+	if tree.Root == nil {
+		return ""
+	}
+	return tree.Root.Text()
 }
 
 func (s *stirring) sumOf(tree *snapshot.Tree) uint64 {
 	var sum maphash.Hash
 	sum.SetSeed(s.seed)
-	sum.WriteString(tree.URL + tree.Dialog)
-	if tree.Root != nil {
-		sum.WriteString(tree.Root.Text())
-	}
+	sum.WriteString(tree.URL + tree.Dialog + textOf(tree))
 	for _, widget := range tree.Widgets() {
 		if widget.IsControl() {
 			sum.WriteString(widget.Value)

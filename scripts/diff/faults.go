@@ -26,7 +26,7 @@ var builds = []string{"backbone", "knockoutjs", "maria", "typescript-angular", "
 
 const writtenSpec = "examples/todomvc.spec"
 
-// site serves one build with its scripts edited, and notes its beacons.
+// site serves one build alone, with its scripts edited, and notes its beacons.
 type site struct {
 	*httptest.Server
 	address string
@@ -39,6 +39,8 @@ func serveEdited(folder, build string, edit func(file, script string) string) *s
 		file, _ := strings.CutPrefix(request.URL.Path, prefix)
 		if request.URL.Path == "/ran" {
 			made.ran.Store(request.FormValue("at"), true)
+		} else if strings.HasSuffix(file, "learn.json") {
+			http.NotFound(response, request) // It would add a sidebar that leads to the other builds.
 		} else if script, err := os.ReadFile(filepath.Join(folder, prefix, file)); err == nil && strings.HasPrefix(file, "js/") {
 			response.Header().Set("Content-Type", "text/javascript")
 			_, _ = io.WriteString(response, edit(file, string(script))) // The browser may have left.
