@@ -3,7 +3,9 @@ package verifier
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/guispec/guispec/gen"
@@ -54,6 +56,28 @@ func (r *review) forget(at instant, changes ...compare.Change) {
 		if seen.instant == at {
 			r.moments[index].changes = slices.DeleteFunc(slices.Clone(seen.changes), func(own compare.Change) bool { return atSpotOf(own, changes) != nil })
 		}
+	}
+}
+
+// forgetWhileApart also drops the moments that follow, for as long as the builds stay apart after a slip that no run has repeated.
+// That would otherwise be looked into after every later event, and be doubted often enough to be masked.
+func (r *review) forgetWhileApart(slip moment) {
+	fresh, _ := r.ledger.freshAt(r.moments)
+	r.forget(slip.instant, slip.changes...)
+	last := slip
+	for _, seen := range fresh {
+		if seen.events <= slip.events {
+			continue
+		}
+		isLasting := last.events > slip.events || slices.ContainsFunc(slip.changes, func(own compare.Change) bool { return slices.ContainsFunc(seen.changes, own.IsBeside) })
+		if seen.events > last.events+1 || !isLasting {
+			break
+		}
+		r.forget(seen.instant, seen.changes...)
+		last = seen
+	}
+	if last.events > slip.events {
+		r.LeaveUntested(strconv.Quote(r.title), fmt.Sprintf("the builds were apart from event %d to %d, which began with what no other run showed", slip.events, last.events))
 	}
 }
 
@@ -216,7 +240,7 @@ func (r *review) investigate(ctx context.Context, seen moment, shrink bool) erro
 	}
 	if shortest == found {
 		left, _ := r.ledger.freshAt(r.moments)
-		r.forget(seen.instant, changesAt(left, seen.instant)...)
+		r.forgetWhileApart(moment{seen.instant, changesAt(left, seen.instant), seen.typed})
 	}
 	return err
 }

@@ -275,6 +275,11 @@ func (c Change) Place() string {
 	return c.Property + " " + c.place
 }
 
+// IsBeside reports whether two changes are of the same property in like widgets, or of what one list holds.
+func (c Change) IsBeside(other Change) bool {
+	return c.Property == other.Property && c.place == other.place
+}
+
 const digits = "0123456789"
 
 var numberPattern = regexp.MustCompile(`\b[0-9a-f]{3,}[0-9][0-9a-f]{2,}\b|[0-9]+`)
