@@ -69,6 +69,7 @@ linters:
             - github.com/guispec/guispec/gen$
             - github.com/guispec/guispec/spec$
             - github.com/guispec/guispec/mapper$
+            - github.com/guispec/guispec/snapshot$
         phrases:
           list-mode: lax
           files: ["${base-path}/features/phrases/**", "!$test"]
