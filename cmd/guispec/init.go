@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/output"
 	"github.com/guispec/guispec/internal/command/settings"
@@ -81,7 +82,7 @@ func specNameFor(app string) string {
 	} else if strings.HasPrefix(app, "android:") {
 		name = app[strings.LastIndexAny(app, ".:")+1:]
 	} else if target.IsLocal(app) {
-		name = filepath.Base(app[:strings.IndexAny(app+"?", "?#")])
+		name = filepath.Base(backend.PathOf(app))
 	}
 	if name = strings.Trim(unsafeInName.ReplaceAllString(strings.TrimSuffix(name, filepath.Ext(name)), "-"), "-"); name == "" || name == "index" {
 		name = "app"

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/internal/command/backend"
 	"github.com/guispec/guispec/internal/command/target"
 )
 
@@ -101,7 +102,7 @@ func (s *Server) allowApp(app string) error {
 		} else if !target.IsLocal(path) {
 			continue
 		}
-		for _, file := range []string{path[:strings.IndexAny(path+"?", "?#")], path} {
+		for _, file := range []string{backend.PathOf(path), path} {
 			if _, err := s.allow(file); err != nil {
 				return err
 			}
