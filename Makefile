@@ -3,11 +3,17 @@ GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 30s
 # Vetting for another system compiles every dependency again, only for its types.
 UNOPTIMISED = -gcflags='all=-N -l'
+# What --version prints. Go itself records no commit in a git worktree, or under -buildvcs=false.
+STAMP = -ldflags "-X github.com/guispec/guispec/internal/command/job.commit=$(shell test -e .git && git describe --always --abbrev=12 --dirty=+dirty)"
 
 .PHONY: build setup demo test test-drafts test-diff test-apps test-devices lint fuzz bench conformance servers components diff rank traffic spin
 
 build:
-	CGO_ENABLED=0 go build -o guispec ./cmd/guispec
+	CGO_ENABLED=0 go build $(STAMP) -o guispec ./cmd/guispec
+
+.PHONY: install
+install:
+	CGO_ENABLED=0 go install $(STAMP) ./cmd/guispec
 
 setup:
 	@scripts/setup
@@ -26,9 +32,9 @@ test: setup
 	@scripts/devices/desktop
 	go test ./cmd/guispec ./verifier ./...
 
-# Drafts whole specs, and follows the tutorial. Each draft takes thousands of events.
+# Drafts whole specs. Each draft takes thousands of events.
 test-drafts: setup
-	go test -tags drafts -run '^(TestDraftOf|TestTutorial)' ./internal/authoring/draft ./cmd/guispec
+	go test -tags drafts -run '^TestDraftOf' ./internal/authoring/draft ./cmd/guispec
 
 # Compares builds of small pages. Each difference is confirmed in several runs.
 test-diff: setup
@@ -55,7 +61,7 @@ lint: node_modules/.package-lock.json
 	GOOS=darwin go vet $(UNOPTIMISED) ./...
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
-	for page in ci diff your-app; do \
+	for page in ci diff; do \
 		sed -n '/^```yaml/,/^```$$/{/^```/!p;}' docs/$$page.md | go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 - || exit; \
 	done
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -88,18 +87,6 @@ func New(loaded *spec.Spec, flags *settings.Settings) (*Job, error) {
 	j := &Job{Spec: loaded, Settings: merged, flags: flags, run: verifier.Run{Spec: loaded.Files[0].Path, Version: Version(), Started: time.Now()}}
 	j.hideCredentials()
 	return j, nil
-}
-
-// Version returns the version of the module that this program was built from.
-func Version() string {
-	if info, found := debug.ReadBuildInfo(); found {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == "github.com/guispec/guispec" && module.Version != "" && module.Version != "(devel)" {
-				return module.Version
-			}
-		}
-	}
-	return "devel"
 }
 
 // Open starts the sensors, and a device for each worker. The folder, which may be nil, gets the failures and the trace.
