@@ -47,6 +47,7 @@ file is wrong; 3 the run could not be finished.`,
 	root.AddCommand(offerRanIn(runCommand(), replayCommand(), featuresCommand(), exploreCommand(), diffCommand())...)
 	root.AddCommand(initCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand(), loginCommand(), exportCommand())
 	refuseUnknownTopics(root)
+	root.AddCommand(specTopic())
 	root.SetFlagErrorFunc(suggestFlag)
 	if err := begin(root, arguments); err != nil {
 		fmt.Fprintln(os.Stderr, "guispec: "+reports.Harmless(err.Error()))
