@@ -8,7 +8,7 @@ linters:
   default: standard
   enable: [depguard, errorlint, govet, misspell, nilerr, staticcheck, unconvert, unparam]
   settings:
-    # Imports run one way, as docs/architecture.md draws them. A room's source may import only the packages of ours that it lists.
+    # Imports run one way, as docs/architecture.md lists them. A room's source may import only the packages of ours that it lists.
     depguard:
       rules:
         plumbing:

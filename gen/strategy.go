@@ -1,5 +1,3 @@
-// Package gen chooses events: the strategies that search, the shrinker, and the
-// .events files that record strings. It works on the model and knows no device.
 package gen
 
 import (

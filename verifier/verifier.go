@@ -1,4 +1,3 @@
-// Package verifier steps a spec's model and a device together, and records where they part.
 package verifier
 
 import (

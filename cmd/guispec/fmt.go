@@ -20,9 +20,11 @@ import (
 func fmtCommand() *cobra.Command {
 	f := &formatter{}
 	command := &cobra.Command{
-		Use:               "fmt SPEC...",
-		Short:             "Lay specs out in place, keeping their comments",
-		Long:              "Lay specs out in place, keeping their comments, and list those that changed.\nA folder is searched for *.spec, and - is standard input to standard output.",
+		Use:   "fmt SPEC...",
+		Short: "Lay specs out in place, keeping their comments",
+		Long: "Lay specs out in place, keeping their comments, and list those that changed.\nA folder is searched for *.spec, and - is standard input to standard output.\n" +
+			"Only white space changes: no line is joined or broken, and a file keeps its encoding and mode.\n" +
+			"One with an unclosed string or bracket, or an unknown keyword, is left alone and exits 2.",
 		Example:           "  guispec fmt todomvc.spec\n  guispec fmt --check specs/\n  guispec fmt - < draft.spec",
 		Args:              takes(1, math.MaxInt),
 		ValidArgsFunction: completeFiles("spec"),

@@ -13,7 +13,7 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// TestStudy calibrates the property on healthy playbacks, and tries it on others of which 15 are faulty. It logs the figures of docs/traffic.md.
+// TestStudy calibrates the property on healthy playbacks, and tries it on others of which 15 are faulty. It logs the figures of docs/performance.md.
 func TestStudy(t *testing.T) {
 	const playbacks, faulty, out = 100, 15, "../../.cache/traffic"
 	songs := rand.New(rand.NewPCG(1, 1)).Perm(playbacks)

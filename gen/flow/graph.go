@@ -1,4 +1,3 @@
-// Package flow is the graph of an app's controls and code. It guides exploration, and measures nothing.
 package flow
 
 import "slices"

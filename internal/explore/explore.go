@@ -1,4 +1,3 @@
-// Package explore tests an app with no spec: it works through the controls, measures what it reaches, and has each crash shrunk.
 package explore
 
 import (

@@ -1,7 +1,3 @@
-// Package compare tells how two builds of an app differ, given what each shows at one moment. It knows no device and no spec.
-//
-// A View keeps of a tree what a person meets. Compare pairs the widgets of two views and lists their changes.
-// Noise learns what varies between two runs of one build, and takes that out of a change.
 package compare
 
 import (

@@ -1,4 +1,3 @@
-// Package backend runs what stands behind one worker's app: the spec's prepare and serve lines, in a scratch folder that can be put back as it was.
 package backend
 
 import (

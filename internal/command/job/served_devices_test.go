@@ -18,7 +18,7 @@ func TestDevicesTheManualsRecipeForPostgreSQL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	recipe := regexp.MustCompile("(?s)### PostgreSQL.*?```\n(.*?)```").FindSubmatch(manual)[1]
+	recipe := regexp.MustCompile("(?s)### PostgreSQL.*?```spec\n(.*?)```").FindSubmatch(manual)[1]
 	lab.PostgreSQL(t, "CREATE DATABASE shop_template", `\connect shop_template`, "CREATE TABLE items (name text); CREATE TABLE sessions (name text)")
 	result, journal := runShop(t, "", string(recipe)+strings.Replace(shopRules, "setup once", "setup", 1), "--workers", "2", "--cases", "4", "--timeout", "5s")
 	if got := describeRun(result); got != "pass" || result.Steps != 12 || strings.Count(journal, "start") != 2 || len(result.Warnings) > 0 {

@@ -1,4 +1,3 @@
-// Package target opens what a spec or the command line calls the app, as a device.
 package target
 
 import (

@@ -1,4 +1,3 @@
-// Package apk reads an Android app's flow graph from its APK, and how much there is of it to cover. docs/graph.md is its manual.
 package apk
 
 import (

@@ -1,4 +1,3 @@
-// Package rank compares strategies and other tools over apps, from the records and logs of their runs. docs/rank.md is its manual.
 package rank
 
 import (
