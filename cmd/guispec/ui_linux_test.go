@@ -3,8 +3,11 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,7 +16,15 @@ import (
 func TestInterruptedWizardLeavesNoBrowser(t *testing.T) {
 	run := &endless{server: newCounterServer()}
 	defer run.server.Close()
-	run.command = exec.CommandContext(t.Context(), "guispec", "ui", "testdata/app/shared.spec", "--out", t.TempDir())
+	shared, err := os.ReadFile("testdata/app/shared.spec")
+	path := filepath.Join(t.TempDir(), "shared.spec")
+	if err == nil {
+		err = os.WriteFile(path, fmt.Appendf(shared, "app %q\n", run.server.URL), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	run.command = exec.CommandContext(t.Context(), "guispec", "ui", path, "--out", t.TempDir())
 	said, err := run.command.StdoutPipe()
 	if err == nil {
 		err = run.command.Start()
@@ -25,7 +36,7 @@ func TestInterruptedWizardLeavesNoBrowser(t *testing.T) {
 	for lines := bufio.NewScanner(said); !strings.HasPrefix(address, "http://127.0.0.1:") && lines.Scan(); {
 		address = strings.TrimSpace(lines.Text())
 	}
-	request := map[string]string{"path": "testdata/app/shared.spec", "app": run.server.URL}
+	request := map[string]string{"path": path}
 	post := func(name string) (answer struct{ Version, Error string }) {
 		body, _ := json.Marshal(request) // Texts always can be.
 		response, err := http.Post(address+"api/"+name, "application/json", strings.NewReader(string(body)))

@@ -14,7 +14,7 @@ import (
 
 // editing is the spec as the editor has it, saved or not.
 type editing struct {
-	choice
+	Path string `json:"path"`
 	Text string `json:"text"`
 }
 
@@ -48,10 +48,15 @@ type checked struct {
 // outline is what the form for a run needs to know of a spec.
 type outline struct {
 	Summary string `json:"summary"`
+	App     string `json:"app"`
 	// Names are those of all widgets, and Widgets the ones that an action touches.
 	Names   []string  `json:"names"`
 	Widgets []touched `json:"widgets"`
 	Actions []string  `json:"actions"`
+	// Ends holds the last line of each action that stands in this file.
+	Ends map[string]int `json:"ends"`
+	// Unread are the widgets that no line uses.
+	Unread []string `json:"unread"`
 	// Defaults holds what a run takes for each field that is left empty.
 	Defaults map[string]string `json:"defaults"`
 	Only     []string          `json:"only"`
@@ -85,7 +90,7 @@ func (s *Server) check(edited editing) (checked, error) {
 		add(problemsOf(err), false)
 		return result, nil
 	}
-	flags, err := s.flags("")
+	flags, err := s.flags()
 	if err != nil {
 		return checked{}, err
 	}
@@ -95,7 +100,7 @@ func (s *Server) check(edited editing) (checked, error) {
 		add(problemsOf(err), errors.Is(err, spec.ErrUnset))
 		merged = flags
 	}
-	if shown != nil {
+	if shown.isOf(loaded) {
 		notes, errs := loaded.Inspect(shown.tree)
 		add(errs, false)
 		add(notes, true)
@@ -104,6 +109,7 @@ func (s *Server) check(edited editing) (checked, error) {
 	result.Outline = &outline{
 		Summary: reports.Count(len(loaded.WidgetNames()), "widget") + " and " + reports.Count(len(loaded.Actions), "action"),
 		Names:   append([]string{}, loaded.WidgetNames()...), Widgets: touchedWidgets(loaded, start, mask), Actions: []string{}, Only: append([]string{}, merged.Search.Only...),
+		App: mask(shownApp(loaded)), Ends: actionEnds(loaded), Unread: unreadWidgets(loaded),
 		Defaults: map[string]string{"strategy": merged.Strategy, "length": strconv.Itoa(merged.Search.Length)},
 	}
 	limits := merged.LimitsOf(true)
@@ -135,7 +141,7 @@ func problemsOf(err error) spec.Problems {
 // firstState starts the model on the snapshot. Where there is none, or it is no start, all that the app shows is unknown.
 func firstState(loaded *spec.Spec, shown *view) (state *spec.State, blind bool, err error) {
 	var first *snapshot.Tree
-	if shown != nil {
+	if shown.starts(loaded) {
 		first = shown.first
 	}
 	offline := &job.Job{Spec: loaded}

@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/guispec/guispec/gen"
@@ -28,6 +29,8 @@ type composedStep struct {
 	Event    string   `json:"event"`
 	Expected []string `json:"expected"`
 	Error    string   `json:"error"`
+	// Guess says that only the app can tell whether it is possible.
+	Guess bool `json:"guess"`
 }
 
 // offer is an action's possible events. More says that it may have others.
@@ -36,6 +39,8 @@ type offer struct {
 	Events []offeredEvent `json:"events"`
 	More   bool           `json:"more"`
 	Error  string         `json:"error"`
+	// Unknown says that only the app can tell which arguments it takes now.
+	Unknown bool `json:"unknown"`
 }
 
 // offeredEvent is a Guess if only the app can tell whether it is possible.
@@ -56,8 +61,11 @@ func (s *Server) possible(given composing) (composed, error) {
 		return composed{}, wrong("%s", mask(err.Error()))
 	}
 	result := composed{Steps: []composedStep{}, Offers: []offer{}, Blind: blind}
-	for _, text := range given.Events {
+	for index, text := range given.Events {
 		step := composedStep{Event: text}
+		if event, err := parseEvent(loaded, text); err == nil {
+			step.Guess = state.Guesses(event)
+		}
 		if state, step.Expected, err = predict(state, text); err != nil {
 			step.Error = mask(messageOf(err))
 		}
@@ -67,6 +75,9 @@ func (s *Server) possible(given composing) (composed, error) {
 		result.Steps = append(result.Steps, step)
 		if step.Error != "" {
 			return result, nil
+		}
+		if !blind && slices.Equal(shown.events, given.Events[:index+1]) {
+			state = state.Refresh(shown.tree)
 		}
 	}
 	for _, action := range loaded.Actions {
@@ -149,6 +160,10 @@ func offerOf(state *spec.State, action *spec.Action, mask func(string) string) (
 	own := offer{Action: action.Name, Events: []offeredEvent{}}
 	if open, err := state.Open(action); !open || err != nil {
 		return own, err
+	}
+	// The model would take the arguments from the first snapshot, which the events since have outdated.
+	if own.Unknown = state.GuessesDomain(action); own.Unknown {
+		return own, nil
 	}
 	candidates, err := state.Candidates(action, mostTried)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/guispec/guispec/internal/command/job"
-	"github.com/guispec/guispec/spec"
 )
 
 type drafting struct {
@@ -18,30 +17,19 @@ type drafted struct {
 	Summary []string `json:"summary"`
 }
 
-// draft does what guispec init does, and writes no file. It takes nothing from the spec but its app, its secrets and its avoid lines.
+// draft does what guispec init does, behind the spec's setup, and writes no file.
 func (s *Server) draft(asked drafting) (status, error) {
-	path, err := s.allowSpec(asked.Path)
+	loaded, flags, err := s.starting(asked.editing, "--time="+strconv.Itoa(asked.Seconds)+"s")
 	if err != nil {
 		return status{}, err
 	}
-	flags, err := s.flags(asked.App, "--time="+strconv.Itoa(asked.Seconds)+"s")
-	if err != nil {
-		return status{}, err
-	}
-	var masker spec.Masker
-	loaded, _ := s.parse(asked.editing) // A draft may be wanted because the spec has errors.
-	if loaded != nil {
-		masker = loaded.Masker()
-		if asked.App == "" && appOf(loaded) != "" {
-			if err := flags.Parse([]string{"--app=" + appOf(loaded)}); err != nil {
-				return status{}, err
-			}
+	if app := appOf(loaded); app != "" {
+		if err := flags.Parse([]string{"--app=" + app}); err != nil {
+			return status{}, err
 		}
 	}
-	if flags.App == "" && flags.Device.Attach == "" {
-		return status{}, wrong("there is no app to draft a spec of: name one in step 1")
-	}
-	return s.begin(status{Kind: "draft"}, func(ctx context.Context, own *task) error {
+	path, masker := loaded.Files[0].Path, job.Masker(loaded, flags)
+	return s.begin(status{Kind: "draft", Path: asked.Path}, func(ctx context.Context, own *task) error {
 		made, err := job.DraftAvoiding(ctx, loaded, path, flags, s.progressOf(own))
 		if err != nil {
 			return masker.Error(err)

@@ -17,7 +17,10 @@ import (
 
 const mostSpecBytes = 1 << 20
 
-// choice is an app, which is empty where the spec names it, and the path of a spec.
+// naming is the path of a spec.
+type naming struct{ Path string }
+
+// choice is the path of a spec, and an app to write into it, if any.
 type choice struct {
 	App  string `json:"app"`
 	Path string `json:"path"`
@@ -29,6 +32,8 @@ type file struct {
 	Text string `json:"text"`
 	// Version tells one text from another. It is empty for a file that does not exist.
 	Version string `json:"version"`
+	// CRLF says how its lines end on disk. A new file that is saved from it gets the same.
+	CRLF bool `json:"crlf"`
 }
 
 // conflict says that a file is not as the page last saw it.
@@ -50,34 +55,33 @@ func (s *Server) start(struct{}) (beginning, error) {
 	return beginning{s.chosen, s.folders[0], files, gen.StrategyNames()}, nil
 }
 
-// open reads a spec, or begins a new one. A snapshot of another app is dropped.
+// open reads a spec, or begins a new one. The snapshot of another spec is dropped.
 func (s *Server) open(chosen choice) (file, error) {
-	opened, err := s.read(chosen)
-	if err = cmp.Or(err, s.allowApp(chosen.App)); err != nil {
+	opened, err := s.read(naming{chosen.Path})
+	if err = cmp.Or(err, s.allowApp(chosen.App), refusePassword(chosen.App)); err != nil {
 		return file{}, err
 	}
 	if opened.Version == "" {
 		opened.Text = starter(opened.Path, chosen.App)
 	}
-	chosen.Path = opened.Path
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if chosen.App != s.chosen.App || chosen.App == "" && chosen.Path != s.chosen.Path {
+	if opened.Path != s.chosen.Path {
 		s.shown = nil
 	}
-	s.chosen = chosen
+	s.chosen = choice{Path: opened.Path}
 	return opened, nil
 }
 
 func starter(path, app string) string {
 	if app == "" {
-		return "// Name the app here, such as: app \"http://localhost:3000/\"\n"
+		return appHint + "\n"
 	}
 	return job.AppLine(path, app) + "\n"
 }
 
-func (s *Server) read(chosen choice) (file, error) {
-	path, err := s.allowSpec(chosen.Path)
+func (s *Server) read(asked naming) (file, error) {
+	path, err := s.allowSpec(asked.Path)
 	if err != nil {
 		return file{}, err
 	}
@@ -85,7 +89,12 @@ func (s *Server) read(chosen choice) (file, error) {
 		return file{Path: path}, nil
 	}
 	text, err := spec.ReadText(path, mostSpecBytes)
-	return file{path, text, versionOf(text)}, err
+	if err != nil {
+		return file{}, err
+	}
+	stored, err := os.ReadFile(path)
+	// In UTF-16 a NUL stands between the two.
+	return file{path, text, versionOf(text), strings.Contains(strings.ReplaceAll(string(stored), "\x00", ""), "\r\n")}, err
 }
 
 func versionOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
@@ -98,7 +107,11 @@ func (s *Server) save(edited file) (file, error) {
 	edited.Text = strings.TrimLeft(edited.Text, "\uFEFF")
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	disk, err := s.read(choice{Path: edited.Path})
+	disk, err := s.read(naming{edited.Path})
+	if strings.Contains(disk.Text, "\n") {
+		edited.CRLF = disk.CRLF
+	}
+	edited.Path = disk.Path
 	switch {
 	case err != nil:
 		return file{}, err
@@ -106,19 +119,20 @@ func (s *Server) save(edited file) (file, error) {
 	case disk.Version != "" && disk.Version != edited.Version:
 		return file{}, &conflict{disk}
 	default:
-		if err := replace(disk.Path, edited.Text); err != nil {
+		if err := replace(edited); err != nil {
 			return file{}, err
 		}
 	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	s.chosen.Path = disk.Path
-	return file{disk.Path, edited.Text, versionOf(edited.Text)}, nil
+	return file{disk.Path, edited.Text, versionOf(edited.Text), edited.CRLF}, nil
 }
 
-// replace writes a file whole, with the line endings and the permissions that it had.
-func replace(path, text string) error {
-	if old, err := os.ReadFile(path); err == nil && strings.Contains(string(old), "\r\n") {
+// replace writes a file whole, with the permissions that it had.
+func replace(edited file) error {
+	path, text := edited.Path, edited.Text
+	if edited.CRLF {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	if before, err := os.Stat(path); err == nil && before.Mode().Perm()&0o200 == 0 {

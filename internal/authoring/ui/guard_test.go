@@ -107,7 +107,7 @@ func TestPathsStayInTheFolders(t *testing.T) {
 		w.refuses("load", fields{"file": path}, 400, "is outside")
 	}
 	for _, app := range []string{"..", "../other.spec?x", "folder", "file://" + outside, "alice=../other.spec"} {
-		for _, name := range []string{"open", "snapshot", "draft"} {
+		for _, name := range []string{"open", "app"} {
 			w.refuses(name, fields{"path": "counter.spec", "app": app}, 400, "is outside")
 		}
 	}

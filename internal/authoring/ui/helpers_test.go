@@ -5,11 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +25,8 @@ type wizard struct {
 	t *testing.T
 	// end returns once the server has.
 	end func()
+	// offline makes the server drop every connection.
+	offline *atomic.Bool
 }
 
 func serve(t *testing.T, options Options) wizard {
@@ -32,6 +37,8 @@ func serve(t *testing.T, options Options) wizard {
 	options.Flags = settings.New()
 	server, err := Listen(options)
 	must(t, err)
+	offline := new(atomic.Bool)
+	server.listener = fickleListener{server.listener, offline}
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() { ended <- server.Serve(ctx) }()
@@ -42,7 +49,30 @@ func serve(t *testing.T, options Options) wizard {
 		}
 	})
 	t.Cleanup(end)
-	return wizard{server, t, end}
+	return wizard{server, t, end, offline}
+}
+
+type fickleListener struct {
+	net.Listener
+	offline *atomic.Bool
+}
+
+func (l fickleListener) Accept() (net.Conn, error) {
+	connection, err := l.Listener.Accept()
+	return fickleConnection{connection, l.offline}, err
+}
+
+type fickleConnection struct {
+	net.Conn
+	offline *atomic.Bool
+}
+
+func (c fickleConnection) Read(into []byte) (int, error) {
+	count, err := c.Conn.Read(into)
+	if c.offline.Load() {
+		return 0, io.EOF
+	}
+	return count, err
 }
 
 func must(t *testing.T, err error) {
@@ -131,6 +161,34 @@ func (w wizard) perform(name string, request any) status {
 	w.t.Helper()
 	ask[status](w, name, request)
 	return w.await(nil)
+}
+
+func (w wizard) snapshot(request fields) shownTree {
+	w.t.Helper()
+	if ended := w.perform("snapshot", request); ended.Error != "" {
+		w.t.Fatal(ended.Error)
+	}
+	return ask[shownTree](w, "tree", fields{})
+}
+
+// widgetCalled returns the details of the last visible widget with that label.
+func (w wizard) widgetCalled(tree shownTree, label string) details {
+	w.t.Helper()
+	for index, own := range slices.Backward(tree.Nodes) {
+		if own.Label == label && !own.Hidden {
+			return ask[details](w, "widget", pointing{tree.ID, index})
+		}
+	}
+	w.t.Fatalf("there is no %s in %+v", label, tree.Nodes)
+	return details{}
+}
+
+// runText runs the text as new.spec.
+func (w wizard) runText(text string, request fields) status {
+	w.t.Helper()
+	write(w.t, "new.spec", text)
+	request["path"], request["version"] = "new.spec", versionOf(text)
+	return w.perform("run", request)
 }
 
 // counter is a request about counter.spec with more lines at its end.

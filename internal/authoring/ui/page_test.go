@@ -25,8 +25,13 @@ func TestPageConformsToItsSpec(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	defer cancel(nil)
 	loaded.Settings.Verify.Stepped = func(_ string, step verifier.Step) {
-		if step.Event == "Unformat" {
+		switch step.Event {
+		case "Unformat":
 			write(t, "counter.spec", "// theirs")
+		case "Reload":
+			w.offline.Store(true)
+		case "LoseConnection":
+			w.offline.Store(false)
 		}
 		for _, check := range slices.Concat(step.Pre, step.Do, step.Post) {
 			if !check.OK {
@@ -49,5 +54,8 @@ func TestPageConformsToItsSpec(t *testing.T) {
 	}
 	if saved := content(t, "counter.spec"); strings.Count(saved, `button "Add one"`) != 2 || !strings.HasSuffix(saved, "away=link") {
 		t.Errorf("the file lacks what was inserted and typed:\n%s", saved)
+	}
+	if saved := content(t, "form.spec"); !strings.HasPrefix(saved, `app "form.html?dialog"`) || !strings.Contains(saved, `.text = "Welcome"`) {
+		t.Errorf("the file lacks the app that was named last, or the expect:\n%s", saved)
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/guispec/guispec/gen"
@@ -19,8 +21,7 @@ import (
 
 // running asks for a run of a saved spec: of the events if there are any, and otherwise of a search. An empty field leaves the spec's option.
 type running struct {
-	choice
-	Version                             string
+	Path, Version                       string
 	Events, Only                        []string
 	Strategy, Cases, Length, Seed, Time string
 	KeepGoing                           bool
@@ -43,9 +44,14 @@ func (r running) arguments() (arguments []string) {
 
 // run is what the page shows of one, while it lasts and after.
 type run struct {
-	Title  string `json:"title"`
-	Passed int    `json:"passed"`
-	Failed int    `json:"failed"`
+	Title string `json:"title"`
+	// Version is that of the spec that ran.
+	Version string `json:"version"`
+	// Unread are the widgets that no line of it uses. Compares says that some line holds the app to something.
+	Unread   []string `json:"unread"`
+	Compares bool     `json:"compares"`
+	Passed   int      `json:"passed"`
+	Failed   int      `json:"failed"`
 	// Strings are the latest few, and those that failed.
 	Strings []liveString `json:"strings"`
 	// Steps are the last of the string called Following, which is the latest.
@@ -135,7 +141,7 @@ func (r *run) ended(record *verifier.String) {
 }
 
 func (s *Server) run(asked running) (status, error) {
-	disk, err := s.read(asked.choice)
+	disk, err := s.read(naming{asked.Path})
 	switch {
 	case err != nil:
 		return status{}, err
@@ -155,7 +161,9 @@ func (s *Server) run(asked running) (status, error) {
 	if err != nil {
 		return status{}, loaded.Masker().Error(err)
 	}
-	first := status{Kind: "run", Run: &run{Title: title, Strings: []liveString{}, Steps: []liveStep{}}}
+	first := status{Kind: "run", Path: disk.Path, Run: &run{
+		Title: title, Version: disk.Version, Unread: unreadWidgets(loaded), Compares: comparesAnything(loaded), Strings: []liveString{}, Steps: []liveStep{},
+	}}
 	return s.begin(first, func(ctx context.Context, own *task) error {
 		prepared.Progress = s.progressOf(own)
 		prepared.Settings.Verify.Stepped = func(title string, step verifier.Step) { s.update(func() { own.Run.stepped(title, step) }) }
@@ -164,6 +172,9 @@ func (s *Server) run(asked running) (status, error) {
 		if outcome.Result == nil {
 			return err
 		}
+		if impossible := impossibleEvent(outcome.Result); impossible != nil && len(asked.Events) > 0 {
+			return errors.Join(impossible, output.Withdraw(s.options.Flags.Out))
+		}
 		// The report is kept here too, since another run may write to the same folder.
 		report, unwritten := servedReport(*outcome.Result)
 		s.update(func() {
@@ -171,6 +182,17 @@ func (s *Server) run(asked running) (status, error) {
 		})
 		return cmp.Or(err, unwritten)
 	})
+}
+
+// impossibleEvent tells of a string that ended at an event which was not possible. A replay holds that against
+// the app, since its string once ran. One that is made by hand never has, so it gives no verdict.
+func impossibleEvent(result *verifier.Result) error {
+	for _, failure := range result.Failures {
+		if len(failure.Events) > 0 && len(failure.Checks) > 0 && failure.Checks[0].Kind == string(spec.KindPre) {
+			return fmt.Errorf("your string has an event that is not possible at its place, %s: %s", failure.Events[len(failure.Events)-1], failure.Checks[0].Message)
+		}
+	}
+	return nil
 }
 
 // servedReport draws the report without its link to the coverage file, since the wizard serves no file of a run's folder.
@@ -189,14 +211,14 @@ func servedReport(result verifier.Result) ([]byte, error) {
 func (s *Server) withdraw() error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.task != nil && s.task.Running {
+	if latest := s.find(which{}); latest != nil && latest.Running {
 		return nil
 	}
 	return output.Withdraw(s.options.Flags.Out)
 }
 
 func (s *Server) prepare(loaded *spec.Spec, asked running) (prepared *job.Job, work func(context.Context) error, title string, err error) {
-	flags, err := s.flags(asked.App, asked.arguments()...)
+	flags, err := s.flags(asked.arguments()...)
 	if err == nil {
 		prepared, err = job.New(loaded, flags)
 	}
@@ -231,15 +253,17 @@ func brief(whole verifier.Result) *verifier.Result {
 	return result
 }
 
-func (s *Server) serveReport(response http.ResponseWriter, _ *http.Request) {
+// serveReport serves the report of the run whose ID is the query.
+func (s *Server) serveReport(response http.ResponseWriter, request *http.Request) {
 	var report []byte
+	id, err := strconv.Atoi(request.URL.RawQuery)
 	s.update(func() {
-		if s.ran != nil {
-			report = s.ran.report
+		if own := s.find(which{ID: id}); err == nil && own != nil {
+			report = own.report
 		}
 	})
 	if report == nil {
-		http.Error(response, "There is no report until a run has ended.", http.StatusNotFound)
+		http.Error(response, "There is no such report: its run has not ended, or is too long ago.", http.StatusNotFound)
 		return
 	}
 	response.Header().Set("Content-Security-Policy", reportPolicy)

@@ -44,7 +44,8 @@ func TestRunTakesItsSettingsFromThePage(t *testing.T) {
 	for field, words := range map[string]string{"cases": "whole number", "seed": "--seed", "strategy": "is not a strategy"} {
 		w.refuses("run", fields{"path": "counter.spec", "version": version, field: "-x"}, 400, words)
 	}
-	if response, _ := w.get("report.html"); response.StatusCode != 404 {
+	w.refuses("run", fields{"path": "counter.spec", "version": version, "seed": "99999999999999999999"}, 400, "it needs a whole number from 0")
+	if response, _ := w.get("report.html?1"); response.StatusCode != 404 {
 		t.Errorf("before a run, the report answers %d", response.StatusCode)
 	}
 	ended := w.perform("run", fields{"path": "counter.spec", "version": version, "strategy": "random", "seed": "5", "cases": "3", "length": "2", "only": []string{"plus"}})
@@ -55,8 +56,14 @@ func TestRunTakesItsSettingsFromThePage(t *testing.T) {
 	if want := "guispec run counter.spec --seed 5 --strategy random --cases 3 --length 2 --only plus --out guispec-repeat --ran-in "; !strings.HasPrefix(result.Command, want) {
 		t.Errorf("the command is %s", result.Command)
 	}
-	response, report := w.get("report.html")
-	if report != content(t, "guispec-out/report.html") || strings.Contains(response.Header.Get("Content-Security-Policy"), "script-src") {
+	onDisk := content(t, "guispec-out/report.html")
+	// Another tab runs another spec.
+	other := w.runText(listSpec, fields{"events": []string{"Add"}})
+	if own := ask[status](w, "task", which{RunOf: "counter.spec"}); own.ID != ended.ID || other.ID == ended.ID || !own.Run.Compares || own.Run.Version != version {
+		t.Errorf("the spec's latest run is %+v", own)
+	}
+	response, report := w.get("report.html?1")
+	if report != onDisk || strings.Contains(response.Header.Get("Content-Security-Policy"), "script-src") {
 		t.Errorf("the report is not the one on disk, or may run scripts: %v", response.Header)
 	}
 }
@@ -76,6 +83,7 @@ func TestServedReportLinksNoFileThatIsNotServed(t *testing.T) {
 func TestDraftIsOfTheSpecsAppAndWritesNoFile(t *testing.T) {
 	w := serve(t, Options{})
 	w.refuses("draft", fields{"path": "new.spec", "seconds": 1}, 400, "there is no app")
+	w.refuses("draft", w.counter("avoid buton", fields{"seconds": 1}), 400, "the spec has errors")
 	w.refuses("draft", w.counter("", fields{"seconds": 0}), 400, "--time")
 	ended := w.perform("draft", fields{"path": "new.spec", "text": `app "counter.html"`, "seconds": 1})
 	if ended.Draft == nil || len(ended.Draft.Summary) == 0 || !strings.Contains(ended.Draft.Text, `app "counter.html"`) || fileExists("new.spec") {
@@ -92,9 +100,13 @@ func TestEndOfTheServerEndsItsRun(t *testing.T) {
 	ask[status](w, "run", request)
 	w.await(func(latest status) bool { return latest.Run.Passed > 0 })
 	w.refuses("run", request, 400, "a run is under way")
+	ask[struct{}](w, "stop", which{ID: 7})
+	if passed := w.await(func(status) bool { return true }).Run.Passed; !w.await(func(latest status) bool { return latest.Run.Passed > passed+2 }).Running {
+		t.Error("the Stop of another task has ended the run")
+	}
 	w.end()
-	if w.task.Running || !w.task.Stopped || !strings.Contains(content(t, "guispec-out/result.json"), `"verdict": "error"`) {
-		t.Errorf("the task is %+v", w.task.status)
+	if w.tasks[0].Running || !w.tasks[0].Stopped || !strings.Contains(content(t, "guispec-out/result.json"), `"verdict": "error"`) {
+		t.Errorf("the task is %+v", w.tasks[0].status)
 	}
 }
 

@@ -51,9 +51,8 @@ type Server struct {
 	// chosen is what a page opens with.
 	chosen choice
 	shown  *view
-	task   *task
-	// ran is the latest task that was a run.
-	ran *task
+	// tasks are the last few, with the latest at the end.
+	tasks []*task
 }
 
 // Listen opens the port, on loopback.
@@ -67,7 +66,7 @@ func Listen(options Options) (*Server, error) {
 	}
 	server := &Server{options: options, token: rand.Text(), folders: folders, chosen: choice{options.App, options.Spec}}
 	if options.Spec != "" {
-		if _, err := server.read(server.chosen); err != nil {
+		if _, err := server.read(naming{options.Spec}); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +87,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.lock.Lock()
 	s.closed = true
 	s.lock.Unlock()
-	s.stop()
+	s.stop(which{})
 	s.working.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
@@ -110,7 +109,7 @@ func (s *Server) routes() http.Handler {
 		"start": call(s.start), "open": call(s.open), "read": call(s.read), "save": call(s.save), "check": call(s.check), "format": call(s.format),
 		"snapshot": call(s.takeSnapshot), "load": call(s.loadSnapshot), "tree": call(s.tree), "widget": call(s.widget), "search": call(s.search),
 		"possible": call(s.possible), "draft": call(s.draft), "run": call(s.run), "task": call(s.status),
-		"stop": call(func(struct{}) (struct{}, error) { s.stop(); return struct{}{}, nil }),
+		"app": call(s.nameApp), "stop": call(func(asked which) (struct{}, error) { s.stop(asked); return struct{}{}, nil }),
 	} {
 		routes.Handle("POST /api/"+name, handler)
 	}
@@ -176,8 +175,9 @@ func wrong(format string, arguments ...any) error {
 	return &verifier.InputError{Err: fmt.Errorf(format, arguments...)}
 }
 
-// flags returns those of the command line with the page's app and arguments over them, and a fresh seed.
-func (s *Server) flags(app string, arguments ...string) (*settings.Settings, error) {
+// flags returns those of the command line with the page's arguments over them, and a fresh seed.
+// They name no app, so that the wizard tests what guispec run would.
+func (s *Server) flags(arguments ...string) (*settings.Settings, error) {
 	nothing, err := spec.Parse("", "")
 	if err != nil {
 		return nil, err
@@ -187,11 +187,5 @@ func (s *Server) flags(app string, arguments ...string) (*settings.Settings, err
 		return nil, err
 	}
 	flags.Search.Seed = settings.New().Search.Seed
-	if app != "" {
-		arguments = append(arguments, "--app="+app)
-	}
-	if err := s.allowApp(app); err != nil {
-		return nil, err
-	}
 	return flags, flags.Parse(arguments)
 }

@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"image/png"
 	"net/http"
-	"path/filepath"
 
 	"github.com/guispec/guispec/internal/command/job"
-	"github.com/guispec/guispec/internal/command/target"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
@@ -24,8 +22,13 @@ type view struct {
 	id, source string
 	// first is the app at its start, which is tree unless events were driven. Both hold their secrets.
 	first, tree *snapshot.Tree
-	masker      spec.Masker
-	screenshot  []byte
+	// events are those that were driven.
+	events []string
+	// app is the one that the spec then named, or nil for a stored snapshot. bare says that no setup ran.
+	app        *string
+	bare       bool
+	masker     spec.Masker
+	screenshot []byte
 	// size is the screenshot's, in the units of the tree's bounds.
 	size    [2]float64
 	entries []entry
@@ -49,6 +52,16 @@ func (s *Server) view() (shown *view) {
 	return shown
 }
 
+// isOf reports whether there is a snapshot, and it may be of the app that the spec now names.
+func (v *view) isOf(loaded *spec.Spec) bool {
+	return v != nil && (v.app == nil || *v.app == appOf(loaded))
+}
+
+// starts reports whether the snapshot's first tree is where the spec's strings begin.
+func (v *view) starts(loaded *spec.Spec) bool {
+	return v.isOf(loaded) && (!v.bare || loaded.SetupLength() == 0)
+}
+
 // mask hides a spec's secrets, and those that the snapshot was taken with, whose lines may since have been edited. Either may be nil.
 func (v *view) mask(loaded *spec.Spec) func(string) string {
 	var earlier, current spec.Masker
@@ -66,7 +79,7 @@ func (v *view) mask(loaded *spec.Spec) func(string) string {
 	}
 }
 
-// looking asks for a snapshot after the events. A Bare one takes nothing from the spec but its app and its secrets.
+// looking asks for a snapshot after the events. A Bare one takes nothing from the spec but its app, its servers and its secrets.
 type looking struct {
 	composing
 	Bare bool
@@ -74,23 +87,28 @@ type looking struct {
 
 func (s *Server) takeSnapshot(asked looking) (status, error) {
 	loaded, err := s.parse(asked.editing)
-	edited := loaded
 	if err != nil && !asked.Bare {
-		return status{}, wrong("the spec has errors, so it cannot start the app; mend them, or take the snapshot without the spec\n%w", err)
+		return status{}, wrong("the spec has errors, so it cannot start the app; mend them, or take the snapshot without the spec's setup\n%w", err)
 	}
-	flags, err := s.flags(asked.App)
 	if err != nil {
-		return status{}, err
-	}
-	if asked.Bare {
-		if asked.App == "" && loaded != nil {
-			flags.App = appOf(loaded)
-		}
-		if loaded, err = spec.Parse("", ""); err != nil {
+		if loaded, err = s.salvageApp(asked.editing, err); err != nil {
 			return status{}, err
 		}
 	}
-	masker := job.Masker(cmp.Or(edited, loaded), flags)
+	flags, err := s.flags()
+	if err != nil {
+		return status{}, err
+	}
+	app := appOf(loaded)
+	if asked.Bare {
+		flags.App = app
+	}
+	masker := job.Masker(loaded, flags)
+	if asked.Bare {
+		if loaded, err = serversOf(loaded); err != nil {
+			return status{}, masker.Error(err)
+		}
+	}
 	events, err := parseEvents(loaded, asked.Events)
 	if err != nil {
 		return status{}, err
@@ -100,7 +118,7 @@ func (s *Server) takeSnapshot(asked looking) (status, error) {
 		return status{}, masker.Error(err)
 	}
 	prepared.Settings.App = flags.App
-	return s.begin(status{Kind: "snapshot"}, func(ctx context.Context, _ *task) error {
+	return s.begin(status{Kind: "snapshot", Path: asked.Path}, func(ctx context.Context, _ *task) error {
 		picture, err := prepared.Picture(ctx, events)
 		if err != nil {
 			return masker.Error(err)
@@ -109,23 +127,13 @@ func (s *Server) takeSnapshot(asked looking) (status, error) {
 			picture.Image = nil // Only a run under the spec knows what to paint over.
 		}
 		shown, err := newView(sourceOf(picture, len(events)), picture, masker)
-		if err == nil {
-			s.update(func() { s.shown = shown })
+		if err != nil {
+			return err
 		}
-		return err
+		shown.app, shown.bare, shown.events = &app, asked.Bare, asked.Events[:min(picture.Events, len(asked.Events))]
+		s.update(func() { s.shown = shown })
+		return nil
 	})
-}
-
-// appOf returns a spec's first app as --app would name it, or "".
-func appOf(loaded *spec.Spec) string {
-	apps, _ := loaded.NewModel(spec.Environment{}).Apps() // The lack of an app is reported when it is opened.
-	if len(apps) == 0 {
-		return ""
-	}
-	if app := apps[0]; app.Address != "" && target.IsLocal(app.Address) && !filepath.IsAbs(app.Address) {
-		return app.Folder + string(filepath.Separator) + app.Address
-	}
-	return apps[0].Address
 }
 
 func showsSecret(tree *snapshot.Tree, masker spec.Masker) bool {
@@ -143,7 +151,7 @@ func sourceOf(picture *verifier.Picture, asked int) string {
 	case asked == 0:
 		return name + ", at its start"
 	case picture.Events < asked:
-		return fmt.Sprintf("%s, after only %d of %s, since it then departed from the spec", name, picture.Events, reports.Count(asked, "event"))
+		return fmt.Sprintf("%s, after only %d of %s, since the string could not go on as the spec says", name, picture.Events, reports.Count(asked, "event"))
 	}
 	return name + ", after " + reports.Count(asked, "event")
 }
@@ -177,8 +185,16 @@ func (s *Server) loadSnapshot(asked loading) (*shownTree, error) {
 	return s.tree(struct{}{})
 }
 
+// requested returns the snapshot whose id is the request's query, or with no query the latest. It is nil if another has replaced it.
+func (s *Server) requested(request *http.Request) *view {
+	if shown := s.view(); shown != nil && cmp.Or(request.URL.RawQuery, shown.id) == shown.id {
+		return shown
+	}
+	return nil
+}
+
 func (s *Server) serveScreenshot(response http.ResponseWriter, request *http.Request) {
-	if shown := s.view(); shown != nil && shown.screenshot != nil {
+	if shown := s.requested(request); shown != nil && shown.screenshot != nil {
 		send(response, "image/png", shown.screenshot)
 	} else {
 		http.NotFound(response, request)
@@ -186,7 +202,7 @@ func (s *Server) serveScreenshot(response http.ResponseWriter, request *http.Req
 }
 
 func (s *Server) serveSnapshot(response http.ResponseWriter, request *http.Request) {
-	shown := s.view()
+	shown := s.requested(request)
 	if shown == nil {
 		http.NotFound(response, request)
 		return

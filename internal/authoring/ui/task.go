@@ -8,7 +8,7 @@ import (
 	"github.com/guispec/guispec/verifier"
 )
 
-// task is work that needs a device: a snapshot, a draft or a run. There is one at a time, and it outlives the page that began it.
+// task is work that needs a device: a snapshot, a draft, a recording or a run. There is one at a time, and it outlives the page that began it.
 type task struct {
 	status
 	cancel context.CancelCauseFunc
@@ -17,6 +17,9 @@ type task struct {
 
 // status is what the page is told of a task.
 type status struct {
+	ID int `json:"id"`
+	// Path is the spec that the task is about.
+	Path    string `json:"path"`
 	Kind    string `json:"kind"`
 	Running bool   `json:"running"`
 	Stopped bool   `json:"stopped"`
@@ -29,6 +32,9 @@ type status struct {
 	Draft *drafted `json:"draft"`
 }
 
+// mostTasks is how many are kept for the pages that began them, each with its report.
+const mostTasks = 20
+
 var errStopped = errors.New("it was stopped")
 
 // begin starts the work, unless other work is under way.
@@ -38,16 +44,16 @@ func (s *Server) begin(first status, work func(context.Context, *task) error) (s
 	if s.closed {
 		return status{}, errors.New("guispec ui is ending")
 	}
-	if s.task != nil && s.task.Running {
-		return status{}, wrong("a %s is under way; stop it first, or wait for it", s.task.Kind)
+	first.ID, first.Running = 1, true
+	if latest := s.find(which{}); latest != nil {
+		if latest.Running {
+			return status{}, wrong("a %s is under way; stop it first, or wait for it", latest.Kind)
+		}
+		first.ID = latest.ID + 1
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
-	first.Running = true
 	begun := &task{status: first, cancel: cancel}
-	s.task = begun
-	if first.Run != nil {
-		s.ran = begun
-	}
+	s.tasks = append(slices.Delete(s.tasks, 0, max(len(s.tasks)+1-mostTasks, 0)), begun)
 	s.working.Go(func() {
 		defer cancel(nil)
 		err := work(ctx, begun)
@@ -84,24 +90,36 @@ func (t *task) copied() status {
 	return copied
 }
 
-// status tells of the latest task, or with Run of the latest run. Its kind is empty if there has been none.
-func (s *Server) status(asked struct{ Run bool }) (status, error) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	latest := s.task
-	if asked.Run {
-		latest = s.ran
-	}
-	if latest == nil {
-		return status{}, nil
-	}
-	return latest.copied(), nil
+// which names a task by its ID, or the latest run of the spec at RunOf, or else the latest task of all.
+type which struct {
+	ID    int
+	RunOf string
 }
 
-func (s *Server) stop() {
+// find returns nil if there is no such task. The caller holds the lock.
+func (s *Server) find(asked which) *task {
+	for _, own := range slices.Backward(s.tasks) {
+		if (asked.ID == 0 || own.ID == asked.ID) && (asked.RunOf == "" || own.Run != nil && own.Path == asked.RunOf) {
+			return own
+		}
+	}
+	return nil
+}
+
+// status tells of a task. Its kind is empty if there is none.
+func (s *Server) status(asked which) (found status, _ error) {
 	s.update(func() {
-		if s.task != nil {
-			s.task.cancel(errStopped)
+		if own := s.find(asked); own != nil {
+			found = own.copied()
+		}
+	})
+	return found, nil
+}
+
+func (s *Server) stop(asked which) {
+	s.update(func() {
+		if own := s.find(asked); own != nil {
+			own.cancel(errStopped)
 		}
 	})
 }

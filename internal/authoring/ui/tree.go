@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,24 @@ type node struct {
 	// Plain says that it only wraps one other widget, and has nothing to be known by.
 	Plain bool   `json:"plain,omitempty"`
 	Box   [4]int `json:"box"`
+	// Layer is above 0 for a widget that hides what lies behind it. The highest is in front.
+	Layer int `json:"layer,omitempty"`
+}
+
+var overlayNames = regexp.MustCompile(`(?i)modal|dialog|popup|popover|overlay|drawer`)
+
+// layer guesses from roles and names, since a snapshot has no order of painting.
+func (e entry) layer() int {
+	_, isPopover := e.Attribute("popover")
+	switch {
+	case e.States.Has(snapshot.Modal):
+		return 3
+	case isPopover || e.Role == "dialog" || e.Role == "alertdialog":
+		return 2
+	case e.Role == "menu" || e.Role == "listbox", overlayNames.MatchString(locate.Attribute(e.Node, "id")+" "+locate.Attribute(e.Node, "class")) && e.Text() != "":
+		return 1
+	}
+	return 0
 }
 
 // tree returns nil if there is no snapshot.
@@ -94,7 +113,7 @@ func (s *Server) tree(struct{}) (*shownTree, error) {
 		result.Nodes = append(result.Nodes, node{
 			Parent: own.parent, Role: own.Role, Label: snapshot.Clip(shown.masker.Text(label), 80), Detail: snapshot.Clip(shown.masker.Text(detail), 40),
 			Hidden: !own.States.Has(snapshot.Visible), Box: [4]int{own.Bounds.X, own.Bounds.Y, own.Bounds.Width, own.Bounds.Height},
-			Plain: (own.Role == "generic" || own.Role == "none") && label == "" && id == "" && own.parent >= 0 && inside[index] == 1,
+			Layer: own.layer(), Plain: (own.Role == "generic" || own.Role == "none") && label == "" && id == "" && own.parent >= 0 && inside[index] == 1,
 		})
 	}
 	return result, nil
@@ -119,6 +138,8 @@ type details struct {
 	App    string `json:"app"`
 	// Verb is what a user would do to it, if anything.
 	Verb string `json:"verb"`
+	// Shows is nil if there is nothing in it to compare.
+	Shows *showing `json:"shows"`
 }
 
 type pointing struct {
@@ -144,6 +165,9 @@ func (s *Server) widget(asked pointing) (details, error) {
 	selector, place := locate.Selector(widgets[index], own.app.Tree)
 	result.Selector, result.Index, result.Name = shown.masker.Text(selector), place, locate.Name(locate.Public(own.Node, shown.masker.Text))
 	result.Secret = result.Selector != selector
+	if !result.Secret {
+		result.Shows = shown.showingOf(own, selector, place >= 0)
+	}
 	if own.States.Has(snapshot.Field) {
 		result.Verb = "fill"
 	} else if own.IsControl() {

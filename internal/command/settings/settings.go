@@ -64,7 +64,7 @@ func New() *Settings {
 	flags.BoolVar(&s.Verify.Strict, "strict", false, "fail if an action or a compared widget goes untested")
 
 	flags.StringVar(&s.Strategy, "strategy", "guided", "how to choose events: "+strings.Join(gen.StrategyNames(), ", "))
-	flags.Uint64Var(&s.Search.Seed, "seed", 0, "the `number` that decides the events (default: a fresh one)")
+	flags.Var(seed(&s.Search.Seed), "seed", "the `number` that decides the events (default: a fresh one)")
 	flags.Var(count(&s.cases, 0), "cases", "how many strings to run (default 20, or as many as --time or the strategy allows)")
 	flags.Var(count(&s.Search.Length, 50), "length", "how many events a string has")
 	flags.Var(list(&s.Search.Only), "only", "use only these widgets or actions, set apart by commas")

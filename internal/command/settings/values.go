@@ -29,6 +29,15 @@ func count(into *int, usual int) value {
 	}}
 }
 
+func seed(into *uint64) value {
+	return value{kind: "number", set: func(text string) (err error) {
+		if *into, err = strconv.ParseUint(text, 10, 64); err != nil {
+			return errors.New("it needs a whole number from 0 to 18446744073709551615")
+		}
+		return nil
+	}}
+}
+
 func period(into *time.Duration, usual time.Duration) value {
 	*into = usual
 	return value{kind: "duration", text: strings.TrimPrefix(usual.String(), "0s"), set: func(text string) (err error) {

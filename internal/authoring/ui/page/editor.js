@@ -97,6 +97,8 @@ export async function check() {
   setText("health", verdict + (warnings ? `; ${count(warnings, "warning")}` : "") + (errors || state.snapshot ? "" : ". With a snapshot, the selectors are tried too."));
   byId("health").className = errors ? "bad" : "good";
   byId("later").hidden = !state.snapshot || warnings === 0;
+  const unread = checked.outline?.unread ?? [];
+  setText("unread", unread.length ? `No line uses ${unread.join(", ")}, so a run does not compare ${unread.length > 1 ? "them" : "it"}. An expect or a post would.` : "");
   area.ariaInvalid = String(errors > 0);
   if (listed !== JSON.stringify(problems)) fill(byId("problems"), problems.map(itemOf));
   listed = JSON.stringify(problems);

@@ -1,7 +1,8 @@
 // Keeps the editor and the file on disk together, and loses neither when both have changed.
 
-import { act, announce, byId, complain, field, setText } from "./dom.js";
+import { act, announce, byId, complain, field, messageOf, setText } from "./dom.js";
 import { setEditorText } from "./editor.js";
+import { remember } from "./memory.js";
 import { call, Conflict } from "./server.js";
 import { editing, isEdited, state, tell } from "./state.js";
 
@@ -17,6 +18,8 @@ function drawFacts() {
   setText("saved", isSaved ? "saved" : "not saved");
   byId("saved").className = isSaved ? "" : "amber";
   document.title = `${state.file.path} · guispec`;
+  remember({ editor: { file: state.file, text: editing().text } });
+  tell("edited");
 }
 
 /** @param {SpecFile} file */
@@ -41,7 +44,8 @@ export function showConflict(file) {
   setText("disk-text", file.text);
   byId("take-disk").hidden = file.path !== state.file.path;
   field("other-path").value = file.path.replace(/\.spec$/i, "-2.spec");
-  dialog.showModal();
+  setText("conflict-error", "");
+  if (!dialog.open) dialog.showModal();
 }
 
 /**
@@ -49,14 +53,15 @@ export function showConflict(file) {
  * @param {{path: string, version: string}} over
  */
 async function write({ path, version }) {
-  dialog.close();
   try {
-    adopt(await call("save", { path, version, text: editing().text }));
+    adopt(await call("save", { path, version, text: editing().text, crlf: state.file.crlf }));
   } catch (error) {
-    if (!(error instanceof Conflict)) throw error;
-    showConflict(error.disk);
+    if (error instanceof Conflict) showConflict(error.disk);
+    else if (dialog.open) setText("conflict-error", messageOf(error));
+    else throw error;
     return false;
   }
+  dialog.close();
   announce(`Saved ${state.file.path}.`);
   return true;
 }

@@ -1,15 +1,23 @@
 // A string that the tester puts together, event by event, on the model.
 
 import { act, announce, byId, complain, enable, field, fill, make, setText } from "./dom.js";
+import { remember } from "./memory.js";
 import { call } from "./server.js";
 import { takeSnapshot } from "./snapshot.js";
 import { editing, hear } from "./state.js";
+import { go } from "./tabs.js";
 
 /** @type {string[]} */
 let events = [];
 let problem = "";
 /** Changes take turns, so that each is judged on the string that the one before left. */
 let changing = Promise.resolve();
+
+/** @param {string[]} all */
+export function setEvents(all) {
+  events = all;
+  remember({ events });
+}
 
 /** Returns the events, if they can be run. */
 export function handMade() {
@@ -28,7 +36,7 @@ function inTurn(change) {
 export const compose = (change = (same) => same) => inTurn(async () => {
   const next = change(events);
   const composed = await call("possible", { ...editing(), events: next });
-  events = next;
+  setEvents(next);
   draw(composed);
 });
 
@@ -38,7 +46,7 @@ const add = (event) => inTurn(async () => {
   const refused = composed.steps.find((step) => step.error);
   setText("event-error", refused ? `${refused.event}: ${refused.error}` : "");
   if (refused) return;
-  events = [...events, event];
+  setEvents([...events, event]);
   if (field("event").value.trim() === event) field("event").value = "";
   draw(composed);
   announce(`Event ${events.length} is ${event}.`);
@@ -51,7 +59,7 @@ function groupOf(offer) {
     act(button, () => add(event));
     return button;
   });
-  const note = offer.error || (offer.more ? "It has more events than these; type the one you want." : "");
+  const note = offer.error || (offer.unknown ? "Only the app can tell which events it has now." : offer.more ? "It has more events than these; type the one you want." : "");
   return make("div", { role: "group", "aria-label": offer.action }, make("div", { class: "chips" }, ...chips),
     ...(note ? [make("p", { class: offer.error ? "bad" : "quiet" }, `${offer.action}: ${note}`)] : []));
 }
@@ -62,6 +70,7 @@ function draw({ steps, offers, blind }) {
   problem = failed < 0 ? "" : `Event ${failed + 1} of your string, ${events[failed]}: ${steps[failed].error}`;
   fill(byId("string"), events.map((event, index) => {
     const lines = steps[index]?.error ? [make("span", { class: "bad" }, steps[index].error)] : (steps[index]?.expected ?? []).map((line) => make("span", {}, line));
+    if (steps[index]?.guess && index !== failed) lines.unshift(make("span", { class: "amber" }, "Only the app can tell whether it is possible."));
     return make("li", { class: index === failed ? "bad" : "" }, make("span", { class: "number" }, String(index + 1)), make("code", {}, event), make("span", { class: "checks" }, ...lines));
   }));
   byId("string").scrollTop = byId("string").scrollHeight;
@@ -69,9 +78,10 @@ function draw({ steps, offers, blind }) {
   for (const id of ["undo-event", "clear-events"]) enable(byId(id), events.length > 0);
 
   const focused = byId("offers").contains(document.activeElement) ? document.activeElement?.getAttribute("value") : undefined;
-  const open = offers.filter((offer) => offer.events.length > 0 || offer.error || offer.more);
+  const open = offers.filter((offer) => offer.events.length > 0 || offer.error || offer.more || offer.unknown);
   const closed = offers.filter((offer) => !open.includes(offer)).map((offer) => offer.action);
   fill(byId("offers"), open.map(groupOf));
+  byId("ask-app").hidden = !offers.some((offer) => offer.unknown || offer.events.some(({ guess }) => guess));
   if (focused !== undefined) ([...byId("offers").querySelectorAll("button")].find((button) => button.value === focused) ?? byId("offers-title")).focus();
   setText("offers-note", problem ? "The spec does not allow the string as it stands. Remove events up to the red one." : [
     closed.length > 0 ? `Not possible now: ${closed.join(", ")}.` : "",
@@ -83,5 +93,13 @@ function draw({ steps, offers, blind }) {
 act("type-event", () => add(field("event").value.trim()));
 act("undo-event", () => compose((all) => all.slice(0, -1)).then(() => announce("Removed the last event.")));
 act("clear-events", () => compose(() => []).then(() => announce("Removed all events.")));
-act("look-after", () => takeSnapshot(handMade()));
-hear("opened", () => (events = []));
+act("look-after", async () => {
+  const made = handMade();
+  go("snapshot");
+  await takeSnapshot(made, false);
+});
+act("ask-app", () => {
+  byId("offers-title").focus();
+  return takeSnapshot(events, false);
+});
+hear("opened", () => setEvents([]));

@@ -1,6 +1,6 @@
 // Adds a widget of the snapshot to the text of the spec.
 
-import { setEditorText } from "./editor.js";
+import { check, setEditorText } from "./editor.js";
 import { editing, state } from "./state.js";
 
 /** @param {string} name */
@@ -17,15 +17,35 @@ export function freeName(name) {
 }
 
 /**
- * Puts the widget's line under the last one like it, and returns the line.
+ * Returns the ways to hold the app to what a widget shows, with their labels. One is "expect", or the name of an action to give a post.
+ * @param {Details} widget
+ */
+export function comparisons({ shows }) {
+  if (!shows) return [];
+  const claim = shows.claim.slice(1);
+  const actions = Object.keys(state.outline?.ends ?? {}).filter((action) => !shows.after || action === shows.after);
+  return [...(shows.always ? [["expect", `Always: ${claim}`]] : []), ...actions.map((action) => [action, `After ${action}: ${claim}`])];
+}
+
+/**
+ * Puts the widget's line under the last one like it, and returns it with the line that compares it.
  * @param {string} name
  * @param {Details} widget
- * @param {boolean} withAction
+ * @param {{action: boolean, comparison: string}} wanted
  */
-export function addWidget(name, widget, withAction) {
+export async function addWidget(name, widget, wanted) {
+  await check();
   if (isTaken(name)) throw new Error(`The spec already has something called ${name}. Choose another name.`);
   const line = `${widget.index < 0 ? "widget" : "list"} ${name} = ${widget.selector}${widget.app ? ` in ${widget.app}` : ""}`;
   const lines = editing().text.trimEnd().split("\n");
+  const compared = wanted.comparison && `${wanted.comparison === "expect" ? "expect" : "post"} ${name}${widget.shows?.claim}`;
+  if (wanted.comparison === "expect") {
+    lines.push("", compared);
+  } else if (compared) {
+    const end = state.outline?.ends[wanted.comparison];
+    if (!end) throw new Error(`A post cannot be added to ${wanted.comparison} while the spec has errors.`);
+    lines.splice(end, 0, `  ${compared}`);
+  }
   const lastWidget = lines.findLastIndex((text) => /^\s*(widget|list)\s/.test(text));
   const firstAction = lines.findIndex((text) => /^\s*(action|setup)\b/.test(text));
   let at = lastWidget + 1;
@@ -38,12 +58,12 @@ export function addWidget(name, widget, withAction) {
   } else {
     lines.push("", line);
   }
-  if (withAction && widget.verb) {
+  if (wanted.action && widget.verb) {
     const action = freeName([widget.verb, name].map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join(""));
     const target = widget.index < 0 ? name : `${name}[${widget.index}]`;
     if (widget.verb === "fill") lines.push("", `action ${action}(text in ["milk", ""])`, `  do   fill ${target}, text`);
     else lines.push("", `action ${action}`, `  do   click ${target}`);
   }
   setEditorText(`${lines.join("\n").replace(/^\n+/, "")}\n`);
-  return line;
+  return compared ? [line, compared] : [line];
 }

@@ -73,17 +73,30 @@ export function mark(found) {
 }
 
 /**
- * Returns the smallest widget under the pointer, or -1.
+ * @param {number} index
+ * @param {number} outer
+ */
+function isWithin(index, outer) {
+  while (index > outer) index = nodes[index].parent;
+  return index === outer;
+}
+
+/**
+ * Returns the smallest widget under the pointer in the layer that is in front there, or -1.
  * @param {MouseEvent} event
  */
 function widgetAt(event) {
   const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM()?.inverse());
   if (point.x < 0 || point.y < 0 || point.x > size[0] || point.y > size[1]) return -1;
-  let [found, least] = [-1, Infinity];
-  for (const [index, node] of nodes.entries()) {
-    const [x, y, width, height] = node.box;
-    const isInside = point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
-    if (isInside && hasBox(node) && !node.plain && width * height <= least) [found, least] = [index, width * height];
+  const under = [...nodes.keys()].filter((index) => {
+    const [x, y, width, height] = nodes[index].box;
+    return hasBox(nodes[index]) && point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+  });
+  const front = under.reduce((best, index) => ((nodes[index].layer ?? 0) >= (nodes[best]?.layer ?? 1) ? index : best), -1);
+  let [found, least] = [front, Infinity];
+  for (const index of under) {
+    const area = nodes[index].box[2] * nodes[index].box[3];
+    if (!nodes[index].plain && area <= least && isWithin(index, front)) [found, least] = [index, area];
   }
   return found;
 }

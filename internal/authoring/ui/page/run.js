@@ -3,19 +3,37 @@
 import { act, announce, byId, count, fill, make, setText } from "./dom.js";
 import { save, showConflict } from "./file.js";
 import { findingsOf } from "./findings.js";
+import { remember } from "./memory.js";
 import { call, Conflict } from "./server.js";
-import { state } from "./state.js";
+import { hear, isEdited, state } from "./state.js";
 import { plan } from "./strings.js";
 import { go } from "./tabs.js";
 import { follow } from "./task.js";
 
 /** @type {Record<string, string | undefined>} */
-const marks = { pass: "✓", fail: "✗", flaky: "✗", error: "!", skipped: "–", stopped: "■", running: "…" };
+const marks = { pass: "✓", fail: "✗", flaky: "✗", error: "!", skipped: "–", stopped: "■", running: "…", unchecked: "?", outdated: "–" };
 const mostCells = 200;
 /** @type {Map<string, string>} What each list was last drawn from. */
 const drawnFrom = new Map();
+/** @type {Status | null} The run that is drawn. */
+let shown = null;
+
+/** Takes the last verdict away, so that it cannot stand for another spec, or for a run that was refused. */
+export function forgetRun(headline = "Nothing has run yet") {
+  shown = null;
+  remember({ run: null });
+  byId("outcome").className = "outcome";
+  setText("verdict", "NOT RUN");
+  setText("headline", headline);
+  for (const id of ["run-facts", "findings"]) fill(byId(id), []);
+  byId("live").hidden = byId("report").hidden = true;
+}
+
+/** @param {Status} status */
+const isOutdated = (status) => !status.running && (isEdited() || status.run?.version !== state.file.version);
 
 async function start() {
+  forgetRun("The run did not start");
   const planned = plan();
   if (!planned) {
     go("strings");
@@ -24,7 +42,7 @@ async function start() {
   }
   if (!(await save())) return;
   try {
-    const status = await call("run", { app: state.app, path: state.file.path, version: state.file.version, ...planned });
+    const status = await call("run", { path: state.file.path, version: state.file.version, ...planned });
     go("run");
     await followRun(status);
   } catch (error) {
@@ -45,30 +63,35 @@ export async function followRun(first) {
     drawRun({ ...last, running: false, error: "guispec ui no longer answers, so the run's outcome is not known" });
     throw error;
   }
-  announce(`${verdictOf(last).toUpperCase()}: ${byId("headline").textContent}.`);
+  if (shown) announce(`${verdictOf(last).toUpperCase()}: ${byId("headline").textContent}.`);
 }
 
 /**
- * Only a result that passed is green.
+ * Only a result that passed is green, and only if the spec compares something and is still the one that ran.
  * @param {Status} status
  */
 function verdictOf(status) {
   if (status.running) return "running";
+  if (isOutdated(status)) return "outdated";
   if (status.stopped) return "stopped";
-  return status.error ? "error" : (status.run?.result?.verdict ?? "error");
+  const verdict = status.error ? "error" : (status.run?.result?.verdict ?? "error");
+  return verdict === "pass" && !status.run?.compares ? "unchecked" : verdict;
 }
 
 /**
  * @param {Status} status
  * @param {Run} run
  */
-function headlineOf(status, { result, failed, passed }) {
+function headlineOf(status, { result, failed, passed, unread }) {
+  if (status.lost && status.running) return "guispec ui does not answer, so this may be out of date";
   if (status.running && status.phase === "shrinking") return "A step failed: looking for a shorter string";
   if (status.running && status.phase === "confirming") return "A step failed: making sure of it";
   if (status.running) return failed ? "A step failed" : passed ? "Every step has passed so far" : "Starting the app";
   const failures = result?.failures.length ?? 0;
   return {
-    pass: "The app conforms to the spec",
+    pass: unread.length ? `The app conforms to the spec, which never compares ${unread.join(", ")}` : "The app conforms to the spec",
+    unchecked: "Nothing crashed, but the spec compares nothing: it needs an expect, a post or a check",
+    outdated: "The spec has changed since this run",
     fail: failures ? "The app departs from the spec" : "Something went untested, which the spec's strict option does not allow",
     flaky: "The app departs from the spec, but not every time",
     stopped: failures ? `Stopped after ${count(failures, "failure")}` : "Stopped before the end, so there is no verdict",
@@ -110,7 +133,9 @@ function drawLog(id, items, draw) {
 /** @param {Status} status */
 export function drawRun(status) {
   const { run } = status;
-  if (!run) return;
+  if (!run || status.path !== state.file.path) return;
+  if (shown?.id !== status.id) remember({ run: status.id });
+  shown = status;
   const verdict = verdictOf(status);
   byId("live").hidden = run.strings.length === 0;
   const scrolls = [drawLog("strings", run.strings, stringOf), drawLog("steps", run.steps, stepOf)];
@@ -122,9 +147,10 @@ export function drawRun(status) {
     make("span", {}, run.title),
     make("span", { class: run.passed ? "good" : "", id: "passed" }, `${count(run.passed, "step")} passed`),
     make("span", { class: run.failed ? "bad" : "", id: "failed" }, `${run.failed} failed`),
-    make("span", {}, run.result && !status.running ? `${run.result.seconds.toFixed(1)} s` : ""),
+    make("span", {}, run.result && !status.running ? `${(run.result.elapsed_seconds ?? run.result.seconds).toFixed(1)} s` : ""),
     make("span", { class: "amber" }, run.result?.untested ? `${run.result.untested.length} untested` : ""),
   ]);
+  byId("report").setAttribute("href", `report.html?${status.id}`);
   byId("report").hidden = status.running || !run.result;
   fill(byId("findings"), status.running ? [] : findingsOf(status.error, run));
   for (const scroll of scrolls) scroll();
@@ -132,3 +158,9 @@ export function drawRun(status) {
 
 act("launch", start);
 act("again", start);
+hear("opened", () => forgetRun());
+hear("edited", () => {
+  if (!shown) return;
+  if (shown.path !== state.file.path) forgetRun();
+  else if (byId("outcome").classList.contains("outdated") !== isOutdated(shown)) drawRun(shown);
+});

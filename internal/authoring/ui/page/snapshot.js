@@ -1,11 +1,10 @@
 // The second step: taking or loading a snapshot, and what is shown of the chosen widget.
 
 import { act, afterPause, announce, byId, complain, count, field, fill, make, setText, turns } from "./dom.js";
-import { addWidget, freeName } from "./insert.js";
+import { addWidget, comparisons, freeName } from "./insert.js";
 import * as picture from "./picture.js";
 import { call } from "./server.js";
-import { editing, state, tell } from "./state.js";
-import { go } from "./tabs.js";
+import { editing, hear, state, tell } from "./state.js";
 import { follow } from "./task.js";
 import * as tree from "./tree.js";
 
@@ -23,6 +22,7 @@ export function showSnapshot(snapshot) {
   drawDetails(undefined, null);
   if (snapshot) {
     setText("source", snapshot.source + (snapshot.size[0] ? "" : ". There is no screenshot, so its boxes are drawn."));
+    byId("download").setAttribute("href", `snapshot.xml?${snapshot.id}`);
     tree.load(snapshot.nodes);
     picture.load(snapshot);
     search().catch(complain);
@@ -30,12 +30,11 @@ export function showSnapshot(snapshot) {
   tell("snapshot");
 }
 
-/** @param {string[]} events */
-export async function takeSnapshot(events) {
-  const status = await call("snapshot", { ...editing(), events, bare: events.length === 0 && !field("with-spec").checked });
-  if (events.length > 0) go("snapshot");
-  await followSnapshot(status);
-}
+/**
+ * @param {string[]} events
+ * @param {boolean} bare Whether to leave the spec's setup out.
+ */
+export const takeSnapshot = async (events, bare) => followSnapshot(await call("snapshot", { ...editing(), events, bare }));
 
 /** @param {Status} first */
 export async function followSnapshot(first) {
@@ -85,7 +84,16 @@ function drawDetails(node, answer) {
   field("selector").value = answer.selector;
   field("widget-name").value = freeName(answer.name);
   byId("with-action-label").hidden = !answer.verb;
+  field("compare").value = "";
+  drawComparisons();
   fill(byId("properties").children[0], answer.properties.map(([name, value]) => make("tr", {}, make("th", { scope: "row" }, name), make("td", {}, value))));
+}
+
+function drawComparisons() {
+  const [chosen, offers] = [field("compare").value, details ? comparisons(details) : []];
+  byId("comparison").hidden = offers.length === 0;
+  fill(byId("compare"), [["", "Not yet"], ...offers].map(([value, label]) => make("option", { value }, label)));
+  if (offers.some(([value]) => value === chosen)) field("compare").value = chosen;
 }
 
 /**
@@ -103,7 +111,7 @@ function noteOn(node, answer) {
 
 tree.listen({ choose: (index) => choose(index).catch(complain), hover: (index) => picture.outline("hovered", index) });
 picture.listen({ choose: tree.reveal, hover: tree.hover });
-act("take", () => takeSnapshot([]));
+act("take", () => takeSnapshot([], !field("with-spec").checked));
 act("load", async () => {
   showSnapshot(await call("load", { ...editing(), file: field("stored").value.trim() }));
   announce(`Loaded ${state.snapshot?.source}.`);
@@ -122,4 +130,9 @@ act("copy", async () => {
     () => announce("The browser would not copy. The selector is selected: press Control+C."),
   );
 });
-act("insert", () => details && announce(`Added to the spec: ${addWidget(field("widget-name").value, details, field("with-action").checked)}`));
+act("insert", async () => {
+  if (!details) return;
+  const lines = await addWidget(field("widget-name").value, details, { action: field("with-action").checked, comparison: field("compare").value });
+  announce(`Added to the spec: ${lines.join("; ")}`);
+});
+hear("checked", drawComparisons);

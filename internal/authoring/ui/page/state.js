@@ -3,9 +3,8 @@
 import { complain, field } from "./dom.js";
 
 export const state = {
-  app: "",
   /** The spec as it was last read or saved. Its path is empty until one is opened, and its version until it is on disk. */
-  file: { path: "", text: "", version: "" },
+  file: { path: "", text: "", version: "", crlf: false },
   /** @type {Outline | null} Null while the spec has errors. */
   outline: null,
   /** @type {ShownTree | null} */
@@ -13,11 +12,11 @@ export const state = {
 };
 
 /** The spec as the editor has it. */
-export const editing = () => ({ app: state.app, path: state.file.path, text: field("text").value });
+export const editing = () => ({ path: state.file.path, text: field("text").value });
 
 export const isEdited = () => field("text").value !== state.file.text;
 
-/** @typedef {"opened" | "checked" | "snapshot"} Topic */
+/** @typedef {"opened" | "edited" | "checked" | "snapshot"} Topic */
 
 const topics = new EventTarget();
 
@@ -25,7 +24,8 @@ const topics = new EventTarget();
 export const tell = (topic) => topics.dispatchEvent(new Event(topic));
 
 /**
+ * The listener has begun by the time that tell returns.
  * @param {Topic} topic
  * @param {() => unknown} listener
  */
-export const hear = (topic, listener) => topics.addEventListener(topic, () => Promise.resolve().then(listener).catch(complain));
+export const hear = (topic, listener) => topics.addEventListener(topic, () => new Promise((resolve) => resolve(listener())).catch(complain));

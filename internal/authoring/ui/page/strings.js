@@ -2,6 +2,7 @@
 
 import { byId, field, fill, make, setText } from "./dom.js";
 import { compose, handMade } from "./hand.js";
+import { remember } from "./memory.js";
 import { hear, state } from "./state.js";
 
 /** @type {Record<string, string | undefined>} */
@@ -17,6 +18,23 @@ const finishing = ["all-widgets", "transitions", "exhaustive"];
 /** @type {Set<string>} It outlasts a moment in which the spec has errors. */
 const ticked = new Set();
 let drawnFrom = "";
+const texts = ["strategy", "cases", "length", "seed", "time"];
+const switches = ["mode-search", "mode-hand", "keep-going"];
+
+function rememberPlan() {
+  const fields = Object.fromEntries([...texts.map((id) => [id, field(id).value]), ...switches.map((id) => [id, field(id).checked])]);
+  remember({ fields, ticked: [...ticked] });
+}
+
+/**
+ * @param {Record<string, string | boolean>} fields
+ * @param {string[]} names Those that were ticked.
+ */
+export function restorePlan(fields, names) {
+  for (const [id, value] of Object.entries(fields)) Object.assign(field(id), typeof value === "string" ? { value } : { checked: value });
+  for (const name of names) ticked.add(name);
+  rememberPlan();
+}
 
 /** @param {string[]} names */
 export function offerStrategies(names) {
@@ -74,15 +92,17 @@ function draw() {
 export function plan() {
   if (field("mode-hand").checked) return { events: handMade() };
   if (!/** @type {HTMLFormElement} */ (byId("generated")).checkValidity()) return null;
-  const [strategy, cases, length, seed, time] = ["strategy", "cases", "length", "seed", "time"].map((id) => field(id).value);
+  const [strategy, cases, length, seed, time] = texts.map((id) => field(id).value);
   return { strategy, cases, length, seed, time: time && `${time}s`, only: only(), keepGoing: field("keep-going").checked };
 }
 
 for (const id of ["mode-search", "mode-hand"]) field(id).addEventListener("change", draw);
 byId("generated").addEventListener("input", drawHints);
 byId("generated").addEventListener("submit", (event) => event.preventDefault());
+for (const kind of ["input", "change"]) byId("step-strings").addEventListener(kind, rememberPlan);
 hear("checked", draw);
 hear("opened", () => {
   ticked.clear();
+  rememberPlan();
   drawnFrom = "";
 });

@@ -1,6 +1,7 @@
 // The five steps, as tabs. The later ones open once a spec is chosen.
 
 import { act, announce, byId, enable } from "./dom.js";
+import { remember } from "./memory.js";
 import { hear, state } from "./state.js";
 
 const steps = ["app", "snapshot", "spec", "strings", "run"];
@@ -13,6 +14,7 @@ export function go(step) {
     return;
   }
   current = step;
+  remember({ step });
   draw();
   byId(`tab-${step}`).focus();
 }

@@ -1,10 +1,12 @@
-// Follows the one task that has a device: a snapshot, a draft or a run.
+// Follows the one task that has a device: a snapshot, a draft, a recording or a run.
 
 import { act, announce, byId, count, enable, setText } from "./dom.js";
-import { call } from "./server.js";
+import { call, Lost } from "./server.js";
 
 /** @type {Record<string, string>} */
 const doing = { snapshot: "Starting the app for a snapshot…", draft: "Exploring the app for a draft…", run: "Running…" };
+/** @type {"stop" | ""} What the tester has asked of the task. It is sent until guispec has it. */
+let wish = "";
 
 /** @param {boolean} busy */
 function setBusy(busy) {
@@ -16,18 +18,40 @@ function setBusy(busy) {
 }
 
 /**
+ * Returns the task's status now, or the same one while guispec does not answer: the task may well go on.
+ * @param {Status} status
+ * @returns {Promise<Status>}
+ */
+async function poll(status) {
+  try {
+    const sent = wish;
+    if (sent) await call(sent, { id: status.id });
+    if (sent === wish) wish = "";
+    const now = await call("task", { id: status.id });
+    if (!now.kind) throw new Error(`guispec no longer knows of this ${status.kind}.`);
+    if (status.lost) announce(doing[status.kind]);
+    return now;
+  } catch (error) {
+    if (!(error instanceof Lost)) throw error;
+    if (!status.lost) announce(`guispec ui does not answer, and the ${status.kind} may still go on. Trying again…`);
+    return { ...status, lost: true };
+  }
+}
+
+/**
  * Returns the task's status once it has ended.
  * @param {Status} status
  * @param {(status: Status) => void} [show] Given each status on the way, and the last.
  */
 export async function follow(status, show) {
+  wish = "";
   setBusy(true);
   announce(doing[status.kind]);
   try {
     for (show?.(status); status.running; show?.(status)) {
       setText("progress", status.steps ? count(status.steps, "event") + (status.phase === "drafting" ? " in trying the draft" : "") : "");
-      await new Promise((resolve) => setTimeout(resolve, 120));
-      status = await call("task", { run: status.kind === "run" });
+      await new Promise((resolve) => setTimeout(resolve, status.lost ? 500 : 120));
+      status = await poll(status);
     }
   } finally {
     setBusy(false);
@@ -38,5 +62,5 @@ export async function follow(status, show) {
 
 act("stop", () => {
   announce("Stopping…");
-  return call("stop");
+  wish = "stop";
 });

@@ -11,7 +11,9 @@ widget news       = id "news"
 widget saved      = id "saved"
 widget injected   = id "injected"
 
-widget path = combobox "Spec file"
+widget path    = combobox "Spec file"
+widget address = combobox "App"
+widget heading = id "app-name"
 
 widget finder   = searchbox "Search the widgets"
 widget matched  = id "matches"
@@ -21,11 +23,17 @@ widget picture  = id "picture"
 widget shot     = id "screenshot"
 widget outline  = id "chosen"
 widget selector = textbox "Selector"
+widget compare  = combobox "Compare it"
 widget grid     = table "Properties"
 
 widget editor   = textbox "Text of the spec"
 widget health   = id "health"
 widget conflict = dialog
+widget copyName = id "other-path"
+widget badName  = id "conflict-error"
+widget unread   = id "unread"
+widget drafted  = id "draft-text"
+widget seconds  = spinbutton "Seconds to explore"
 list   problems = css "#problems button"
 
 widget mode(name) = radio "{name}"
@@ -37,6 +45,7 @@ list   offers     = css "#offers button"
 list   made       = css "#string code"
 
 widget verdict  = id "verdict"
+widget headline = id "headline"
 widget passed   = id "passed"
 widget failed   = id "failed"
 list   greens   = css "#steps > .good"
@@ -59,6 +68,7 @@ state byHand  = false
 state events  = []
 state endless = false
 state running = false
+state refused = false
 
 define count = reduce(events, # == "Add" ? #acc + 1 : 0, 0)
 define wrong = join(events, " ") contains "Add Add Add"
@@ -66,7 +76,7 @@ define wrong = join(events, " ") contains "Add Add Add"
 expect made.text   = events  when byHand && tab("Strings").selected
 expect offers.text = concat(count < 3 ? ["Add"] : [], count > 0 ? ["Reset"] : [])  when byHand && tab("Strings").selected
 
-invariant "nothing goes wrong": !trouble.visible
+invariant "nothing goes wrong": trouble.visible == refused
 invariant "the app's text stays text": !injected.visible
 invariant "only a run that has ended has a report": !(running && report.visible)
 
@@ -142,6 +152,7 @@ action Mend on Spec
   do    type editor, "widget   away=link"
   post  broken = false
   check health.text == "✓ No errors in 5 widgets and 2 actions; 1 warning" && problems[0].text startsWith "Warning at line 22"
+  check unread.text contains "away"
 
 action Format on Spec
   pre   !broken
@@ -158,6 +169,12 @@ action Unformat on Spec
 action SaveOverTheirs on Spec
   do    press "Control+s"
   check conflict.name == "counter.spec has changed on disk" && conflict.text contains "// theirs" && saved.text == "not saved"
+
+action SaveUnderBadName on Spec
+  pre   conflict.visible
+  do    fill copyName, "notes.txt"
+  do    press "Enter"
+  check conflict.visible && badName.text contains "must end in .spec"
 
 action Overwrite on Spec
   pre   conflict.visible
@@ -185,6 +202,42 @@ action RunMine on Strings
   check len(reds) == (wrong ? 1 : 0) && len(greens) == len(events) - len(reds) && failed.text == string(len(reds)) + " failed"
   check wrong ? expected.text == "\"3\"" && actual.text == "\"4\"" : !actual.visible
   goto  Run
+
+// The hand-made string is expected to be there still.
+action ReloadString on Strings
+  pre   byHand
+  do    reload
+  check mode("Make one by hand").checked
+
+action Edit on Spec
+  do    click editor
+  do    press "Control+End"
+  do    type editor, "s"
+  check saved.text == "not saved"
+
+action Unedit on Spec
+  pre   saved.text == "not saved"
+  do    click editor
+  do    press "Control+End"
+  do    press "Backspace"
+  check saved.text == "saved"
+
+action SeeVerdict(word in ["– OUTDATED", "✓ PASS", "NOT RUN"]) on Snapshot, Spec, Strings
+  do    click tab("Run")
+  check verdict.text == word && report.visible == (word != "NOT RUN")
+  goto  Run
+
+action RunNothing on Strings
+  pre   byHand
+  do    click push("Remove all")
+  do    click push("Save and run")
+  post  events  = []
+  post  refused = true
+
+action Dismiss on Strings
+  pre  refused
+  do   click push("Dismiss")
+  post refused = false
 
 action OpenReport on Run
   pre   verdict.text == "✗ FAIL"
@@ -219,8 +272,51 @@ action Reload on Run
   do    reload
   check verdict.text == "RUNNING"
 
+// The test drops the server's connections just before, and mends them after.
+action LoseConnection on Run
+  pre   running
+  do    click headline
+  check headline.text contains "does not answer" && verdict.text == "RUNNING" && push("Stop").visible
+
 action Stop on Run
   pre   running
   do    click push("Stop")
   post  running = false
   check verdict.text == "■ STOPPED" && report.visible && !push("Stop").visible
+
+action SeePlan on Run
+  pre   endless
+  do    click tab("Strings")
+  check cases.value == "1000000" && length.value == "2" && tick("plus").checked
+  goto  Strings
+
+action OpenWith(site in ["list.html", "form.html?dialog"]) on Snapshot, Strings
+  do    click tab("App")
+  do    fill address, site
+  do    fill path, "form.spec"
+  do    press "Enter"
+  check heading.text == site && !picture.visible
+  goto  Snapshot
+
+// A link lies behind the middle of the dialog.
+action PointAtDialog on Snapshot
+  do    click push("Take a snapshot")
+  do    click picture
+  check selector.value == "dialog \"Notice\""
+
+action InsertCompared on Snapshot
+  do    select compare, "Always: text = \"Welcome\""
+  do    click push("Add to the spec")
+  check news.text matches "; expect \\w+\\.text = \"Welcome\"$"
+
+action Draft on Spec
+  do     click push("Save")
+  do     fill seconds, 1
+  do     press "Enter"
+  within 60s
+  check  drafted.text contains "form.html"
+
+action ReloadDraft on Spec
+  pre   drafted.visible
+  do    reload
+  check drafted.text == old(drafted.text) && push("Put it in place of my text").visible
