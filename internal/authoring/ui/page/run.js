@@ -20,6 +20,7 @@ let shown = null;
 
 /** Takes the last verdict away, so that it cannot stand for another spec, or for a run that was refused. */
 export function forgetRun(headline = "Nothing has run yet") {
+  if (shown && !shown.running) announce("");
   shown = null;
   remember({ run: null });
   byId("outcome").className = "outcome";
@@ -161,6 +162,10 @@ act("again", start);
 hear("opened", () => forgetRun());
 hear("edited", () => {
   if (!shown) return;
-  if (shown.path !== state.file.path) forgetRun();
-  else if (byId("outcome").classList.contains("outdated") !== isOutdated(shown)) drawRun(shown);
+  if (shown.path !== state.file.path) {
+    forgetRun();
+  } else if (byId("outcome").classList.contains("outdated") !== isOutdated(shown)) {
+    drawRun(shown);
+    announce(isOutdated(shown) ? "The last run's verdict no longer holds." : "");
+  }
 });

@@ -224,7 +224,7 @@ action Unedit on Spec
 
 action SeeVerdict(word in ["– OUTDATED", "✓ PASS", "NOT RUN"]) on Snapshot, Spec, Strings
   do    click tab("Run")
-  check verdict.text == word && report.visible == (word != "NOT RUN")
+  check verdict.text == word && report.visible == (word != "NOT RUN") && !(news.text contains "PASS")
   goto  Run
 
 action RunNothing on Strings
@@ -313,7 +313,7 @@ action Draft on Spec
   do     click push("Save")
   do     fill seconds, 1
   do     press "Enter"
-  within 60s
+  within 40s
   check  drafted.text contains "form.html"
 
 action ReloadDraft on Spec
