@@ -57,6 +57,8 @@ type Options struct {
 	Coverage, Listeners bool
 	// Looks has a browser give each node its Look.
 	Looks bool
+	// Witnessed has a Witness listen to the person at its window, who also gets the machine's clipboard.
+	Witnessed bool
 	Needs
 	// Startup bounds the wait for a page to load or a window to show. Zero means DefaultStartup.
 	Startup time.Duration

@@ -7,6 +7,7 @@ import (
 	"image"
 
 	"github.com/guispec/guispec/gen"
+	"github.com/guispec/guispec/mapper"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
 )
@@ -80,4 +81,19 @@ func byApp(joined *snapshot.Tree, apps []snapshot.App) *snapshot.Tree {
 		parted.Apps = append(parted.Apps, snapshot.App{Name: app.Name, Tree: own})
 	}
 	return parted
+}
+
+// Witness starts the app as a string would, on the real clock, and leaves it to a person until the channel that opened returns is closed, or the app.
+func (v *Verifier) Witness(ctx context.Context, opened func() <-chan struct{}) (mapper.Testimony, error) {
+	w, err := v.look(ctx)
+	defer w.release()
+	if err != nil {
+		return mapper.Testimony{}, err
+	}
+	witness, watches := w.driver.worker.Device.(mapper.Witness)
+	if !watches {
+		return mapper.Testimony{}, Wrongf("%s cannot tell what a person does", w.driver.worker.Device.Name())
+	}
+	w.driver.skipTime(false)
+	return witness.Witness(ctx, opened())
 }

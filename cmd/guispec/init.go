@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -55,12 +56,7 @@ func initCommand() *cobra.Command {
 			} else {
 				fmt.Printf("Wrote %s: %s\n\n", reports.Harmless(path), reports.Count(strings.Count(made.Text, "\n"), "line"))
 			}
-			for _, line := range made.Summary {
-				fmt.Fprintln(summary, strings.TrimRight("  "+reports.Harmless(line), " "))
-			}
-			if path != "-" {
-				fmt.Println("  Then:", flags.Line(func(word string) string { return word }, []string{"run", path}, settings.DeviceFlags))
-			}
+			printSummary(summary, made.Summary, path, flags)
 			return nil
 		},
 	}
@@ -70,6 +66,16 @@ func initCommand() *cobra.Command {
 	offer(command, flags, []string{"app", "time", "seed"}, settings.DeviceFlags)
 	command.Flags().Lookup("time").Usage = "how long to explore (default 30s); trying the draft takes up to as long again"
 	return command
+}
+
+// printSummary ends with the command that runs the spec, if that has a file.
+func printSummary(to io.Writer, lines []string, path string, flags *settings.Settings) {
+	for _, line := range lines {
+		fmt.Fprintln(to, strings.TrimRight("  "+reports.Harmless(line), " "))
+	}
+	if path != "-" {
+		fmt.Fprintln(to, "  Then:", flags.Line(func(word string) string { return word }, []string{"run", path}, settings.DeviceFlags))
+	}
 }
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)

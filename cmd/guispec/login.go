@@ -28,7 +28,9 @@ Whoever has the file is signed in as you. Keep it out of git:
 `
 
 func loginCommand() *cobra.Command {
-	flags, login := settings.New(), job.Login{Opened: awaitEnter}
+	flags, login := settings.New(), job.Login{Opened: func() <-chan struct{} {
+		return awaitEnter("Sign in in the window. Then press Enter here, or close the window. Ctrl-C saves nothing.")
+	}}
 	command := &cobra.Command{
 		Use:     "login URL",
 		Short:   "Open a window to sign in, and save the login for --storage-state",
@@ -54,8 +56,8 @@ func loginCommand() *cobra.Command {
 }
 
 // awaitEnter does not take the end of the input for Enter, so that with no terminal the window stays.
-func awaitEnter() <-chan struct{} {
-	fmt.Println("Sign in in the window. Then press Enter here, or close the window. Ctrl-C saves nothing.")
+func awaitEnter(request string) <-chan struct{} {
+	fmt.Println(request)
 	entered := make(chan struct{})
 	go func() {
 		if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {

@@ -14,6 +14,9 @@ type Sighting struct {
 	// Used is the key of the control that the event used in its usual way, or empty. Text is what it typed, and Fits says that this suits the field.
 	Used, Text string
 	Fits       bool
+	// Verb is that of any event on a control, and Target that control in the tree before.
+	Verb   string
+	Target snapshot.Widget
 	// Strays says that the event left the app, tried to, or ended it or its login.
 	Strays bool
 	// Exits are the keys of the controls that have turned out to sign out.
@@ -41,6 +44,9 @@ func (e *Exploration) tell(s *scene, made move, text string, exits []string) {
 	seen := Sighting{
 		Tree: s.tree, Text: text, Fits: made.variant == fitting || made.variant == submitted, Exits: exits,
 		Strays: s.isOutside || s.isSignedOut || IsGone(s.tree) || e.session.HasEnded() || e.session.WasFenced(),
+	}
+	if made.isHit {
+		seen.Verb, seen.Target = made.verb, made.Widget
 	}
 	if made.isHit && (made.verb == "click" || made.verb == "fill" || made.verb == "select") {
 		seen.Used = made.key

@@ -108,6 +108,32 @@ func (e *Exploration) fittingValue(s *scene, field snapshot.Widget, wanted need)
 	return pick(e.numbers, preferring(values, func(value string) bool { return value != field.Value }))
 }
 
+// Samples returns up to two values that fit a field or a drop-down, and none for a widget that takes no value.
+func Samples(field snapshot.Widget) []string {
+	values := optionsOf(field.Node)
+	if isField(field.Node) {
+		limits := limitsOf(field.Node, "")
+		values = nil
+		for _, value := range fittingValues(field, need{}, limits, func() string { return "" }) {
+			if !isPicked(field.Node) && !isNumeric(field.Node) {
+				value = limits.fit(strings.Replace(value, "*", "", 1))
+			}
+			values = append(values, value)
+		}
+		if limits.pattern != nil && !slices.ContainsFunc(values, limits.allow) {
+			values = append(limits.samples(), values...)
+		}
+	}
+	return values[:min(len(values), 2)]
+}
+
+// TakesAnyText reports whether nothing says that a field is for one sort of value, such as a number or an address.
+func TakesAnyText(field snapshot.Widget) bool {
+	_, hasPattern := field.Attribute("pattern")
+	kind := inputType(field.Node)
+	return isField(field.Node) && (kind == "" || kind == "text") && field.Role == "textbox" && !hasPattern && attribute(field.Node, "inputmode") == ""
+}
+
 // preferring returns the values that pass a test, or all if none does.
 func preferring(values []string, passes func(string) bool) []string {
 	if passed := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !passes(value) }); len(passed) > 0 {

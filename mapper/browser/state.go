@@ -72,6 +72,7 @@ type Visit struct {
 	downloading map[string]string
 	emptyTabs   []string
 	gate        gate
+	testimony   testimony
 
 	news
 }

@@ -168,6 +168,9 @@ func (s *State) Report(f *Frame, text string) bool {
 	}
 	s.Mirror(f)
 	f.Document.Apply(&patch)
+	if s.Options.Witnessed {
+		s.hearDeed(f, text)
+	}
 	return true
 }
 

@@ -61,6 +61,7 @@ var (
 	_ mapper.Surface  = (*Device)(nil)
 	_ mapper.Fence    = (*Device)(nil)
 	_ mapper.Profiler = (*Device)(nil)
+	_ mapper.Witness  = (*Device)(nil)
 )
 
 func (d *Device) begin(options mapper.Options) {

@@ -49,7 +49,8 @@ type event struct {
 	DataLength, StatusCode, ResponseStatusCode int
 	ResponseErrorReason                        string
 	EncodedDataLength, Timestamp               float64
-	Canceled, RedirectHasExtraInfo             bool
+	Canceled, RedirectHasExtraInfo, Result     bool
+	UserInput                                  string
 	ExceptionID                                int64
 	ExceptionDetails                           runtime.ExceptionDetails
 }
@@ -80,6 +81,7 @@ func (d *Device) onEvent(message browser.Message) {
 		d.networkChanged(method, e)
 	default:
 		decode()
+		d.witnessBrowser(method, e)
 		d.tabChanged(method, e)
 	}
 }

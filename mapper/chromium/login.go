@@ -36,11 +36,19 @@ type Window struct {
 	visited []string
 }
 
+// CheckDisplay returns an error if a browser with these options could open no window.
+func CheckDisplay(options mapper.Options) error {
+	needsDisplay := runtime.GOOS != "windows" && runtime.GOOS != "darwin" && !slices.Contains(options.Flags, "--headless") && options.Attach == ""
+	if needsDisplay && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("there is no display to open a window on, since neither DISPLAY nor WAYLAND_DISPLAY is set")
+	}
+	return nil
+}
+
 // OpenWindow shows the options' app.
 func OpenWindow(ctx context.Context, options mapper.Options) (*Window, error) {
-	needsDisplay := runtime.GOOS != "windows" && runtime.GOOS != "darwin" && !slices.Contains(options.Flags, "--headless")
-	if needsDisplay && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, errors.New("there is no display to open a window on, since neither DISPLAY nor WAYLAND_DISPLAY is set; sign in on a machine with a screen, and copy the file here")
+	if err := CheckDisplay(options); err != nil {
+		return nil, fmt.Errorf("%w; sign in on a machine with a screen, and copy the file here", err)
 	}
 	options.Headed = true
 	// The person visits real sites, which are kept apart as in their own browser.

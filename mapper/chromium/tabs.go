@@ -41,6 +41,8 @@ type tab struct {
 	status int
 	// sharesCounts says that its code is counted with its opener's.
 	sharesCounts bool
+	// isLedByPage says that the page, and not a person, has asked for the navigation that comes next.
+	isLedByPage bool
 	// chooserNode is the file input whose chooser last opened; dragged, the data of a drag that began.
 	chooser     endpoint
 	chooserNode cdp.BackendNodeID
@@ -154,6 +156,9 @@ func (d *Device) prepare(at endpoint) []*browser.Call {
 	calls = append(calls, install(clockScript, ""), install(agentScript, worldName),
 		send(at, network.Enable, withoutBodies), send(at, target.SetAutoAttach, autoAttach("iframe", "worker")))
 	d.installPrelude(at)
+	if d.Options.Witnessed {
+		calls = append(calls, install(witnessScript, worldName))
+	}
 	if d.Intercepts() || d.Gated || d.Fence != "" {
 		calls = append(calls, d.intercept(at))
 	}

@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/snapshot/locate"
 	"github.com/guispec/guispec/spec"
+	"github.com/guispec/guispec/verifier/login"
 )
 
 // mostActions keeps a draft short, and its states few enough to be tried well.
@@ -164,7 +166,7 @@ func (m *model) findActions(s *survey, lists []*widget) {
 
 func (m *model) addAction(s *survey, own *choice) bool {
 	first := own.controls[0]
-	made, words := &action{verb: "click"}, locate.Words(locate.Public(first.Node, m.mask))
+	made, words := &action{deed: deed{verb: "click"}}, locate.Words(locate.Public(first.Node, m.mask))
 	name := locate.Capitalized(words...)
 	if len(words) == 1 && first.Name == strings.ToUpper(name) && len(name) <= 3 {
 		name = first.Name
@@ -175,35 +177,51 @@ func (m *model) addAction(s *survey, own *choice) bool {
 	case isField(first.Node):
 		name = m.addTyping(s, made, first) + name
 	case first.Tag == "select":
-		made.verb, made.parameter, name = "select", "option", "Choose"+name
-		made.values = spread(slices.DeleteFunc(optionsOf(first.Node), func(label any) bool { return m.mask(label.(string)) != label }), 5)
+		made.verb, made.operand, name = "select", "option", "Choose"+name
+		made.parameters = []*parameter{{name: "option", values: m.optionsFor(first.Node)}}
 	case first.Role == "checkbox" || first.Role == "switch":
 		name = "Toggle" + strings.TrimPrefix(name, "Toggle")
 	case locate.Attribute(first.Node, "target") == "_blank" && !m.addCloseTab(s, first):
 		return false
 	}
-	if made.parameter != "" && len(made.values) == 0 {
+	if made.parameters != nil && len(made.options()) == 0 {
 		return false
 	}
 	if made.target == nil {
 		made.target = m.widgetFor(first.Widget, own.selector)
-		m.trackControl(made.target, first)
-	}
-	made.target.enabled = m.track(made.target, "enabled", read)
-	if made.domain == "" && made.parameter != "" {
-		made.domain = spec.Format(made.values)
+		m.trackControl(made.target, first.Node)
 	}
 	if made.submits && m.addsRow(first) && !m.taken["Add"] {
 		name = "Add"
 	}
 	made.name = m.claim(name, name+locate.Capitalized(first.Role))
-	for _, over := range m.layers {
-		if slices.ContainsFunc(first.places[0].tree.Select(over.parsed[0]), func(found snapshot.Widget) bool { return found.Contains(first.Widget) }) {
-			made.inside = append(made.inside, over)
+	m.install(made, first.places[0])
+	return true
+}
+
+// install adds an action whose first widget was seen at a place. Text that Enter submits also gets an action that leaves it in its field.
+func (m *model) install(made *action, at place) {
+	if made.target != nil && made.list() == nil {
+		made.target.enabled = m.track(made.target, "enabled", read)
+		for _, over := range m.layers {
+			if slices.ContainsFunc(at.tree.Select(over.parsed[0]), func(found snapshot.Widget) bool { return found.Contains(at.Widget) }) {
+				made.inside = append(made.inside, over)
+			}
 		}
 	}
 	m.actions = append(m.actions, made)
-	return true
+	if made.submits && made.list() == nil && len(made.options()) > 0 && !m.isGuest {
+		text := made.parameters[0]
+		m.actions = append(m.actions, &action{
+			name: m.claim("Type", "Type"+locate.Capitalized(made.target.name)), deed: made.deed, inside: made.inside,
+			parameters: []*parameter{{name: text.name, values: text.values[:1:1]}},
+		})
+	}
+}
+
+func (m *model) optionsFor(node *snapshot.Node) []any {
+	const most = 5
+	return spread(slices.DeleteFunc(optionsOf(node), func(label any) bool { return m.mask(label.(string)) != label }), most)
 }
 
 // widgetFor returns the widget with that selector, and declares it if there is none.
@@ -215,9 +233,9 @@ func (m *model) widgetFor(found snapshot.Widget, selector string) *widget {
 	return m.declare(&widget{name: m.claim(name, name+locate.Capitalized(strings.Replace(found.Role, "generic", "text", 1))), selector: selector})
 }
 
-func (m *model) trackControl(target *widget, own *control) {
+func (m *model) trackControl(target *widget, own *snapshot.Node) {
 	switch {
-	case isField(own.Node) && locate.Attribute(own.Node, "password") != "true":
+	case isField(own) && locate.Attribute(own, "password") != "true" && !login.IsPassword(own):
 		m.track(target, "value", entered)
 		// A field that is read-only at times was taken for a text too, which would only repeat its value.
 		for _, p := range m.properties {
@@ -227,9 +245,9 @@ func (m *model) trackControl(target *widget, own *control) {
 		}
 	case own.Tag == "select":
 		m.track(target, "text", entered)
-	case own.Role == "checkbox" || own.Role == "switch" || locate.Attribute(own.Node, "aria-pressed") != "":
+	case own.Role == "checkbox" || own.Role == "switch" || locate.Attribute(own, "aria-pressed") != "":
 		m.track(target, "checked", entered)
-	case locate.Attribute(own.Node, "aria-expanded") != "" || own.Tag == "summary":
+	case locate.Attribute(own, "aria-expanded") != "" || own.Tag == "summary":
 		m.track(target, "expanded", answered)
 	}
 	m.track(target, "visible", implied)
@@ -242,19 +260,20 @@ func (m *model) addFamily(made *action, own *choice) (name string) {
 	for _, member := range own.controls {
 		family.members = append(family.members, member.Name)
 	}
-	made.parameter, name = own.parameter, map[string]string{"digit": "Digit", "sign": "Operator"}[own.parameter]
+	label := &parameter{name: own.parameter}
+	made.parameters, name = []*parameter{label}, map[string]string{"digit": "Digit", "sign": "Operator"}[own.parameter]
 	if own.parameter == "digit" {
 		slices.Sort(family.members)
 	}
 	for _, member := range family.members {
 		if number, err := strconv.Atoi(member); err == nil && own.parameter == "digit" {
-			made.values = append(made.values, number)
+			label.values = append(label.values, number)
 		} else {
-			made.values = append(made.values, member)
+			label.values = append(label.values, member)
 		}
 	}
-	if low, _ := made.values[0].(int); own.parameter == "digit" && made.values[len(made.values)-1] == low+len(made.values)-1 {
-		made.domain = family.members[0] + ".." + family.members[len(family.members)-1]
+	if low, _ := label.values[0].(int); own.parameter == "digit" && label.values[len(label.values)-1] == low+len(label.values)-1 {
+		label.domain = family.members[0] + ".." + family.members[len(family.members)-1]
 	}
 	// Families of one role share a declaration.
 	if index := slices.IndexFunc(m.widgets, func(known *widget) bool { return known.selector == family.selector }); index >= 0 {
@@ -275,30 +294,46 @@ func (m *model) addFamily(made *action, own *choice) (name string) {
 
 // addTyping gives a field its samples, and returns the first word of the action's name.
 func (m *model) addTyping(s *survey, made *action, own *control) string {
-	made.verb, made.parameter = "fill", "text"
+	typed := &parameter{name: "text"}
+	made.verb, made.operand, made.parameters = "fill", typed.name, []*parameter{typed}
 	for _, index := range own.uses {
 		seen := s.sightings[index]
 		text, submitted := strings.CutSuffix(seen.Text, "\n")
 		// Enter matters where it takes the text away.
 		after := slices.IndexFunc(own.places, func(at place) bool { return at.tree == seen.Tree })
 		made.submits = made.submits || submitted && seen.Fits && own.IsAlone && (after < 0 || own.places[after].Value == "")
-		if seen.Fits && len(made.values) < 2 && !slices.Contains(made.values, any(text)) && m.mask(text) == text {
-			made.values = append(made.values, text)
+		if seen.Fits && len(typed.values) < 2 && !slices.Contains(typed.values, any(text)) && m.mask(text) == text {
+			typed.values = append(typed.values, text)
 		}
 	}
-	if len(made.values) == 0 {
+	if len(typed.values) == 0 {
 		return ""
 	}
-	if kind := locate.Attribute(own.Node, "type"); (kind == "" || kind == "text") && own.Role == "textbox" && !numberPattern.MatchString(made.values[0].(string)) {
-		made.values = append(made.values, "Zoë & <b>")
-	}
+	typed.addSpares(own.Widget, !made.submits)
 	if made.submits {
+		made.then = []deed{pressEnter}
 		return "Submit"
 	}
-	if own.Role == "textbox" || own.Role == "searchbox" {
-		made.values = append(made.values, "")
-	}
 	return "Fill"
+}
+
+var pressEnter = deed{verb: "press", operand: `"Enter"`}
+
+// addSpares adds the texts that apps tend to get wrong, if the field may take them.
+func (p *parameter) addSpares(field snapshot.Widget, mayBeEmpty bool) {
+	p.tried = len(p.values)
+	if explore.TakesAnyText(field) && !numberPattern.MatchString(p.values[0].(string)) {
+		p.addValue("Zoë & <b>")
+	}
+	if mayBeEmpty && (field.Role == "textbox" || field.Role == "searchbox") {
+		p.addValue("")
+	}
+}
+
+func (p *parameter) addValue(value any) {
+	if !slices.Contains(p.values, value) {
+		p.values = append(p.values, value)
+	}
 }
 
 func (m *model) addsRow(own *control) bool {
@@ -329,25 +364,30 @@ func (m *model) addCloseTab(s *survey, own *control) bool {
 	if slices.ContainsFunc(own.places, func(at place) bool { return at.tree.Title == title }) || m.mask(title) != title {
 		return false
 	}
-	m.actions = append(m.actions, &action{name: m.claim("CloseTab"), verb: "closetab", guards: []string{"page.title == " + spec.Format(title)}})
+	m.actions = append(m.actions, &action{name: m.claim("CloseTab"), deed: deed{verb: "closetab"}, guards: []string{"page.title == " + spec.Format(title)}})
 	return true
+}
+
+// leavesDialog reports whether an event opened a native dialog that its action will not answer.
+func (s *survey) leavesDialog(seen sighting) bool {
+	return seen.Tree.Dialog != "" && !s.isRecorded && !slices.Contains(s.answered, identityOfControl(seen.Target))
 }
 
 // addPageActions adds the answers to a native dialog, the way out of a layer, and a reload, which shows what the app keeps.
 func (m *model) addPageActions(s *survey, verbs []string) {
-	if slices.ContainsFunc(s.sightings, func(seen sighting) bool { return seen.Tree.Dialog != "" }) {
+	if slices.ContainsFunc(s.sightings, s.leavesDialog) {
 		m.dialog.role = answered
 		for _, verb := range []string{"accept", "dismiss"} {
-			m.actions = append(m.actions, &action{name: m.claim(locate.Capitalized(verb)), verb: verb})
+			m.actions = append(m.actions, &action{name: m.claim(locate.Capitalized(verb)), deed: deed{verb: verb}})
 		}
 	}
 	isPage := slices.Contains(verbs, "reload")
 	if !isPage && slices.Contains(verbs, "back") {
-		m.actions = append(m.actions, &action{name: m.claim("Back", "GoBack"), verb: "back", closes: true})
+		m.actions = append(m.actions, &action{name: m.claim("Back", "GoBack"), deed: deed{verb: "back"}, closes: true})
 	} else {
-		m.actions = append(m.actions, &action{name: m.claim("Escape"), verb: "press", closes: true})
+		m.actions = append(m.actions, &action{name: m.claim("Escape"), deed: deed{verb: "press", operand: `"Escape"`}, closes: true})
 	}
-	if isPage {
-		m.actions = append(m.actions, &action{name: m.claim("Reload", "ReloadPage"), verb: "reload"})
+	if isPage && !slices.ContainsFunc(m.actions, func(a *action) bool { return a.verb == "reload" }) {
+		m.actions = append(m.actions, &action{name: m.claim("Reload", "ReloadPage"), deed: deed{verb: "reload"}})
 	}
 }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,9 +36,9 @@ func (r *rehearsal) mendCrash(crash *mapper.Crash, failing *action) {
 	}
 }
 
-// finalText is the draft as it was rehearsed, but one that fails on the app's crashes:
+// finalLines are the body as it was rehearsed, but one that fails on the app's crashes:
 // its ignore lines are comments, and it has the actions back that never did anything but crash.
-func (r *rehearsal) finalText() string {
+func (r *rehearsal) finalLines() []string {
 	for _, crash := range r.fatal {
 		crash.action.isDropped = crash.action.isDropped && len(crash.action.steps) > 0
 	}
@@ -53,7 +54,7 @@ func (r *rehearsal) finalText() string {
 			lines = slices.Insert(lines, 0, "", "// A fault to mend: "+crash.action.name+" is left out, since it can end in "+crash.message)
 		}
 	}
-	return strings.Join(slices.Concat(r.Head, lines), "\n") + "\n"
+	return append(lines, r.leftOut(lines)...)
 }
 
 // crashes tells of each crash, and what the draft does about it.
@@ -92,3 +93,23 @@ func (d *Draft) Mention(message string) {
 		d.Summary = slices.Insert(d.Summary, len(d.Summary)-closingLines, "crashes    "+message+"; the draft did not meet this, and `guispec explore` shows how")
 	}
 }
+
+// leftOut writes the recorded actions that the draft lacks as comments, with the widgets that only they use.
+func (r *rehearsal) leftOut(written []string) (lines []string) {
+	for _, a := range r.actions {
+		if !a.isRecorded || slices.Contains(r.liveActions(), a) {
+			continue
+		}
+		own := append([]string{a.head()}, a.deeds()...)
+		widgets, lists := r.declarations(own)
+		lines = append(lines, "", "// Left out, since "+strings.ReplaceAll(a.whyLeftOut(), "\n", " "))
+		for _, line := range slices.Concat(widgets, lists, own) {
+			if !slices.Contains(written, line) || slices.Contains(own, line) {
+				lines = append(lines, "// "+line)
+			}
+		}
+	}
+	return lines
+}
+
+func (a *action) whyLeftOut() string { return cmp.Or(a.reason, "it could not be repeated reliably") }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/guispec/guispec/internal/explore"
@@ -21,9 +22,11 @@ type Options struct {
 	// Path is where the spec will be saved, and Head its lines that say how the app is started.
 	Path string
 	Head []string
-	// Taken are the names that those lines bring in.
-	Taken []string
-	Seed  uint64
+	// Earlier is the spec that those lines make. The draft uses its names for nothing else.
+	Earlier *spec.Spec
+	// KeepsHead says that they are the user's, and stay as they are.
+	KeepsHead bool
+	Seed      uint64
 	// Length is that of a string. Time bounds the exploring, and about as much again goes into trying the draft.
 	Length int
 	Time   time.Duration
@@ -37,11 +40,17 @@ type Options struct {
 type Draft struct {
 	Text    string
 	Summary []string
+	// Events are the recording that it was learned from, as far as it allows them.
+	Events []spec.Event
 }
 
 type sighting = explore.Sighting
 
-const caution = "A draft records what the app does today, right or wrong."
+const (
+	draftedCaution  = "Drafted by guispec init. " + caution
+	recordedCaution = "Recorded by guispec record. " + caution
+	caution         = "A draft records what the app does today, right or wrong."
+)
 
 // Make explores the app, learns from it, and runs and weakens the draft until it passes.
 func Make(ctx context.Context, options Options) (*Draft, error) {
@@ -50,20 +59,36 @@ func Make(ctx context.Context, options Options) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	device := options.Exploration.Device
-	r := &rehearsal{Options: options, model: newModel(s, options.Taken, device.Verbs()), numbers: rand.New(rand.NewPCG(options.Seed, 1)), pause: realPause}
-	if _, hasClock := device.(mapper.Clock); hasClock && !options.RealClock {
+	r := newRehearsal(options, exploredModel(s, options.Earlier, options.Exploration.Device.Verbs()), draftedCaution)
+	return r.complete(ctx, max(time.Until(began.Add(options.Time)), options.Time/2))
+}
+
+func newRehearsal(options Options, m *model, origin string) *rehearsal {
+	r := &rehearsal{Options: options, model: m, numbers: rand.New(rand.NewPCG(options.Seed, 1)), pause: realPause}
+	if _, hasClock := options.Exploration.Device.(mapper.Clock); hasClock && !options.RealClock {
 		r.pause = skippedPause
 	}
-	r.Head = append([]string{"// Drafted by guispec init. " + caution}, r.Head...)
-	r.deadline = time.Now().Add(max(time.Until(began.Add(options.Time)), options.Time/2))
+	if r.KeepsHead {
+		r.Head = append(slices.Clip(r.Head), "", "// "+origin)
+	} else {
+		r.Head = append([]string{"// " + origin}, r.Head...)
+	}
+	return r
+}
+
+// complete samples the actions for up to so long, learns from that, and tries the draft.
+func (r *rehearsal) complete(ctx context.Context, sampling time.Duration) (*Draft, error) {
+	r.deadline = time.Now().Add(sampling)
 	if err := r.run(ctx, r.hasSampled); err != nil {
 		return nil, err
 	}
 	for _, a := range r.actions {
-		a.isDropped = a.isDropped || len(a.steps) < forRule
+		a.isDropped = a.isDropped || len(a.steps) < forRule && !(a.isRecorded && len(a.steps) > 0)
 	}
-	r.isSettled, r.deadline = true, time.Now().Add(options.Time*4/5)
+	if r.pause == skippedPause {
+		r.addWaits(r.pause.String())
+	}
+	r.isSettled, r.deadline = true, time.Now().Add(r.Time*4/5)
 	r.learnAll()
 	if _, err := r.refresh(); err != nil {
 		return nil, err
@@ -71,14 +96,18 @@ func Make(ctx context.Context, options Options) (*Draft, error) {
 	if err := r.run(ctx, r.hasPassed); err != nil {
 		return nil, err
 	}
-	text, err := spec.Layout(options.Path, r.finalText())
-	return &Draft{Text: text, Summary: r.summary(text)}, err
+	kept, own := "", strings.Join(slices.Concat(r.Head, r.finalLines()), "\n")+"\n"
+	if r.KeepsHead {
+		kept = strings.Join(r.Head[:len(r.Head)-1], "\n") + "\n"
+	}
+	own, err := spec.Layout(r.Path, own[len(kept):])
+	return &Draft{Text: kept + own, Summary: r.summary(own), Events: r.proved}, err
 }
 
 // look explores for a third of the time, on a slow device for a whole string, or until nothing new has shown for long.
 func look(ctx context.Context, options Options) (*survey, error) {
 	const length = 30
-	s := &survey{byKey: map[string]*control{}, mask: options.Exploration.Spec.Masker().Text}
+	s := &survey{byKey: map[string]*control{}, mask: options.Exploration.Spec.Masker().Text, given: givenWidgets(options.Earlier)}
 	own := options.Exploration
 	own.Record = &reach.Record{Strategy: "guided", Seed: options.Seed, Length: length}
 	own.Limits, own.Watch = verifier.Limits{Time: options.Time}, s.add
@@ -96,15 +125,18 @@ func look(ctx context.Context, options Options) (*survey, error) {
 
 func (r *rehearsal) hasSampled() bool {
 	// However slow the device, no rule can be learned from fewer.
-	const each, least = 60, 8
+	const each, least = 50, 8
 	actions := r.liveActions()
-	return time.Now().After(r.deadline) && r.events >= least*len(actions) || r.events >= 2*each*len(actions) ||
-		!slices.ContainsFunc(actions, func(a *action) bool { return len(a.steps) < each && a.verb != "reload" && !a.closes })
+	return !r.isProving && (time.Now().After(r.deadline) && r.events >= least*len(actions) || r.events >= 2*each*len(actions) ||
+		!slices.ContainsFunc(actions, func(a *action) bool { return len(a.steps) < each && a.verb != "reload" && !a.closes }))
 }
 
 // hasPassed wants many events in a row to pass, and fewer the later it gets.
 func (r *rehearsal) hasPassed() bool {
-	const ampleEach, least = 200, 100
+	const ampleEach, least = 100, 100
+	if r.isProving || r.takes != nil && r.proven != r.text {
+		return false
+	}
 	late := time.Since(r.deadline)
 	return r.nextToRepeat() == nil && (r.passed >= ampleEach*(1+len(r.parsed.Actions)) || late > 0 && r.isWellTried()) || late > r.Time && r.passed >= least
 }

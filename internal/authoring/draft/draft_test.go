@@ -27,7 +27,7 @@ func check(t *testing.T, page string, wanted, unwanted []string) {
 	if err != nil || flags.Parse([]string{"--app", app, "--seed", "1", "--time", "5m"}) != nil {
 		t.Fatal(err)
 	}
-	made, err := job.DraftAvoiding(t.Context(), nil, path, flags, nil)
+	made, err := job.DraftAfter(t.Context(), nil, path, flags, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,12 +58,18 @@ type evidence struct {
 	fits        []fit
 }
 
+// known leaves out the steps before which the store's contents are not known.
+func (m *model) known(steps []*step) []*step {
+	return slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return m.store != nil && s.before.held == nil })
+}
+
 func (m *model) evidenceOf(p *property, a *action) *evidence {
 	const examples = 8
 	// Every step that changed it counts, however old.
 	var steps, changes []*step
-	for index, own := range a.steps {
-		if isChange := !m.stays(p, own); isChange || index >= len(a.steps)-mostSteps {
+	known := m.known(a.steps)
+	for index, own := range known {
+		if isChange := !m.stays(p, own); isChange || index >= len(known)-mostSteps {
 			steps = append(steps, own)
 			if isChange {
 				changes = append(changes, own)
@@ -110,7 +116,7 @@ func (m *model) learnPosts(p *property, a *action) []outcome {
 	// What an action does to its own widget is seldom a surprise, and nor is a reload that brings back the start.
 	if rule, found := e.ruleFor(e.all, forRule); found {
 		return []outcome{{value: rule.text}}
-	} else if rule, found = e.ruleFor(e.all, 1); found && p.owner == a.target && rule.text == a.parameter ||
+	} else if rule, found = e.ruleFor(e.all, 1); found && p.owner == a.target && rule.text == a.operand ||
 		found && a.verb == "reload" && rule.text == constant(m.states[0].of(p)).text {
 		return []outcome{{value: rule.text}}
 	}
@@ -196,6 +202,7 @@ func (m *model) learnExpect(p *property) *outcome {
 	for _, own := range m.states {
 		moments = append(moments, &step{before: own})
 	}
+	moments = m.known(moments)
 	whens := []condition{{holds: func(*step) bool { return true }}}
 	conditions := slices.DeleteFunc(m.conditions(nil), func(c condition) bool { return c.text == p.text || c.opposite == p.text || c.isWeak })
 	if p.role == entered {
@@ -249,15 +256,18 @@ func (m *model) expectRules(p *property, moments []*step, conditions []condition
 			all = append(all, framed(source, example, example.before.of(p).(string))...)
 		}
 	}
-	return all
+	return append(all, tallies(p, moments, m.sources(nil, p))...)
 }
 
 // learn decides how a property is predicted: by an expect, by posts, or not at all.
 func (m *model) learn(p *property) {
 	const mostStrikes = 4
-	p.expect, p.posts, p.isGivenUp = nil, nil, false
-	if p.role == read || m.repeatsShowing(p) || !p.isReadable() || p.strikes > mostStrikes && p != m.screen {
-		p.isGivenUp = p.role != read && p.role != implied && p.isReadable()
+	p.expect, p.posts, p.checks, p.isTyped, p.isGivenUp = nil, nil, nil, false, false
+	if p.strikes <= mostStrikes {
+		defer m.learnChecks(p)
+	}
+	if p.role == read || m.store.shows(p) || m.repeatsShowing(p) || !p.isReadable() || p.strikes > mostStrikes && p != m.screen {
+		p.isGivenUp = p.role != read && p.role != implied && p.isReadable() && !m.store.shows(p)
 		return
 	}
 	posts, open, ruled := map[*action][]outcome{}, 0, 0
@@ -271,6 +281,10 @@ func (m *model) learn(p *property) {
 				ruled++
 			}
 		}
+	}
+	if m.isGuest {
+		p.isGivenUp = len(posts) > 0
+		return
 	}
 	if p != m.screen && !p.isColumn() && p.strikes < 2 && (p.role != entered || open > 0) {
 		p.expect = m.learnExpect(p)
@@ -319,15 +333,29 @@ func (m *model) repeatsShowing(p *property) bool {
 }
 
 func (m *model) learnAll() {
+	m.learnStore()
 	for _, p := range m.properties {
 		m.learn(p)
+	}
+	for _, a := range m.liveActions() {
+		a.usable = ""
+		if a.target != nil && a.list() == nil && !a.isWary && !m.isGuest {
+			if rule := m.learnExpect(a.target.enabled); rule != nil && rule.when == "" {
+				a.usable = rule.value
+			}
+		}
 	}
 }
 
 // learnGuard returns a condition that held whenever an action worked, and never when it did not.
 func (m *model) learnGuard(a *action) (string, bool) {
+	steps, refusals := a.steps, a.refusals
+	// A guard outlives the store that it was learned under.
+	store := m.store
+	m.store = nil
+	defer func() { m.store = store }()
 	for _, c := range m.conditions(a) {
-		if len(a.steps) >= forPart && !slices.Contains(a.guards, c.text) && !slices.ContainsFunc(a.steps, c.negated().holds) && !slices.ContainsFunc(a.refusals, c.holds) {
+		if len(steps) >= forPart && !slices.Contains(a.guards, c.text) && !slices.ContainsFunc(steps, c.negated().holds) && !slices.ContainsFunc(refusals, c.holds) {
 			return c.text, true
 		}
 	}

@@ -16,12 +16,12 @@ const (
 		</listitem>{{end}}</list>`
 )
 
-func addRow(m *memory)    { m.Rows = append(m.Rows, item{Text: m.Typed}) }
+func addRow(m *memory)    { m.Rows = append(m.Rows, toyRow{Text: m.Typed}) }
 func removeRow(m *memory) { m.Rows = slices.Delete(m.Rows, m.Row, m.Row+1) }
 func tickRow(m *memory)   { m.Rows[m.Row].Done = !m.Rows[m.Row].Done }
 
 func tickAll(m *memory) {
-	anyOpen := slices.ContainsFunc(m.Rows, func(own item) bool { return !own.Done })
+	anyOpen := slices.ContainsFunc(m.Rows, func(own toyRow) bool { return !own.Done })
 	for index := range m.Rows {
 		m.Rows[index].Done = anyOpen
 	}
@@ -227,7 +227,7 @@ var lessons = []struct {
 			"Item":   addRow,
 			"Remove": removeRow,
 			"Done":   tickRow,
-			"Sweep":  func(m *memory) { m.Rows = slices.DeleteFunc(m.Rows, func(own item) bool { return own.Done }) },
+			"Sweep":  func(m *memory) { m.Rows = slices.DeleteFunc(m.Rows, func(own toyRow) bool { return own.Done }) },
 			"Empty":  func(m *memory) { m.Rows = nil },
 		},
 	}, `
@@ -269,7 +269,7 @@ var lessons = []struct {
 	{"rows that are added at the top, ticked together and kept", toy{
 		field + rows + `<button name="Flip"/>`,
 		controls{
-			"Item":   func(m *memory) { m.Rows = slices.Insert(m.Rows, 0, item{Text: m.Typed}) },
+			"Item":   func(m *memory) { m.Rows = slices.Insert(m.Rows, 0, toyRow{Text: m.Typed}) },
 			"Remove": removeRow,
 			"Done":   tickRow,
 			"Flip":   tickAll,

@@ -78,6 +78,9 @@ func buildOf(node *snapshot.Node) (controls []string) {
 // isList reports whether the rows are built alike, and either come and go or repeat a control.
 func (s *survey) isList(own *repetition) bool {
 	longest := slices.MaxFunc(own.rows, func(a, b []place) int { return len(a) - len(b) })
+	if s.isRecorded {
+		return s.isPersonsList(own, longest)
+	}
 	build := buildOf(longest[0].Node)
 	alike := 0
 	for _, row := range longest {
@@ -95,6 +98,24 @@ func (s *survey) isList(own *repetition) bool {
 	return len(own.sizes) > 1 || slices.ContainsFunc(s.controls, func(c *control) bool { return c.isRepeated && own.holds(c.places[0]) })
 }
 
+// isPersonsList reports whether rows that are built alike show what a person typed, or come and go and hold what they used.
+func (s *survey) isPersonsList(own *repetition, longest []place) bool {
+	first := longest[0]
+	isItem := first.Role == "listitem" || first.Role == "row" || first.Role == "article"
+	showing := len(slices.DeleteFunc(slices.Clone(longest), func(row place) bool { return !s.showsTyped(row.Widget) }))
+	isUsed := slices.ContainsFunc(s.sightings[1:], func(seen sighting) bool { return own.holds(place{seen.Target, s.treeBefore(seen)}) })
+	isAlike := len(longest) > 1 && slices.Equal(buildOf(first.Node), buildOf(longest[1].Node)) && first.Text() != ""
+	return showing > 1 && (isItem || len(own.sizes) > 1) || isItem && showing == 1 && (len(own.sizes) > 1 || s.hasContainerAtStart(first)) ||
+		isUsed && isAlike && (len(own.sizes) > 1 || isItem && !s.isChoiceOfViews(longest))
+}
+
+// isChoiceOfViews reports whether each row is one link or button and nothing else, as in a bar of filters.
+func (s *survey) isChoiceOfViews(rows []place) bool {
+	return !slices.ContainsFunc(rows, func(row place) bool {
+		return !slices.ContainsFunc(row.Children, func(child *snapshot.Node) bool { return child.IsControl() && child.Text() == row.Text() })
+	})
+}
+
 // hasContainerAtStart reports whether the first screen holds a row's parent, which may be hidden while it is empty.
 func (s *survey) hasContainerAtStart(row place) bool {
 	parent, _ := row.Parent()
@@ -108,7 +129,7 @@ func (s *survey) hasContainerAtStart(row place) bool {
 func (r *repetition) rowOf(at place) (place, bool) {
 	for _, rows := range r.rows {
 		for _, row := range rows {
-			if row.tree == at.tree && row.Contains(at.Widget) {
+			if row.tree == at.tree && at.Node != nil && row.Contains(at.Widget) {
 				return row, true
 			}
 		}
@@ -202,7 +223,7 @@ func partsOf(rows []place) (parts []*part) {
 
 func (s *survey) partSelector(own *part, rows []place) (string, bool) {
 	first := own.places[0]
-	candidates := s.candidatesOf(first.Widget, first.Role == "button")
+	candidates := s.candidatesOf(first.Widget, first.Role == "button" || first.Role == "link" && !slices.ContainsFunc(own.places, func(at place) bool { return at.Name != first.Name }) && s.isRecorded)
 	if verb, _, hasMore := strings.Cut(locate.Public(first.Node, s.mask).Name, " "); hasMore && first.Role == "button" && wordOnly.MatchString(verb) {
 		candidates = append(candidates, "button /^"+verb+" /")
 	}
@@ -225,9 +246,20 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 	const mostRows, mostTexts = 200, 2
 	rows := spread(slices.Concat(own.rows...), mostRows)
 	texts := 0
-	for _, found := range partsOf(rows) {
+	parts := partsOf(rows)
+	showsTyped := func(own *part) bool {
+		return slices.ContainsFunc(own.places, func(at place) bool { return s.showsTyped(at.Widget) })
+	}
+	// Beside what a person typed, a row's texts are such things as its author and its age.
+	wantsTyped := slices.ContainsFunc(parts, showsTyped) && len(parts) > mostParts
+	for _, found := range parts {
 		first := found.places[0]
 		isText := !first.IsControl() || first.Role == "link" && texts == 0
+		if wantsTyped && !showsTyped(found) {
+			if isText = false; !s.wasUsed(found) {
+				continue
+			}
+		}
 		isField := first.States.Has(snapshot.Field) || first.Role == "combobox"
 		selector, isSelectable := s.partSelector(found, rows)
 		if !isSelectable || isField || isText && (texts == mostTexts || 2*len(found.rows) < len(rows)) {
@@ -246,13 +278,23 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 		if first.Role == "checkbox" || first.Role == "switch" {
 			m.track(made, "checked", entered)
 		}
-		if first.IsControl() && s.mayUse(found) {
-			m.addRowAction(made, words, found, len(found.rows) < len(rows))
+		made.words, made.hovers = words, found.isUnderPointer(len(rows))
+		made.isFickle = len(found.rows) < len(rows) && !made.hovers || slices.ContainsFunc(found.places, func(at place) bool { return at.States.Has(snapshot.Disabled) })
+		if first.IsControl() && !s.isRecorded && s.mayUse(found) {
+			a := rowAction(made, "click")
+			a.name = m.claim(locate.Capitalized(words...), locate.Capitalized(words...)+"Row")
+			m.actions = append(m.actions, a)
 		}
 	}
 	if texts == 0 {
 		m.track(list, "text", entered)
 	}
+}
+
+func (s *survey) wasUsed(own *part) bool {
+	return slices.ContainsFunc(s.sightings, func(seen sighting) bool {
+		return slices.ContainsFunc(own.places, func(at place) bool { return at.Widget == seen.Target })
+	})
 }
 
 // mayUse reports whether exploration took a part for a control, which it does not with one that is avoided or leads out of the app.
@@ -282,18 +324,22 @@ func (s *survey) partWords(own *part, texts int) []string {
 	return words
 }
 
-func (m *model) addRowAction(target *widget, words []string, own *part, isSometimesAbsent bool) {
-	made := &action{
-		name: m.claim(locate.Capitalized(words...), locate.Capitalized(words...)+"Row"), verb: "click", target: target,
-		parameter: "row", domain: "indices(" + target.list.name + ")",
+// isUnderPointer reports whether the part shows in one row at a time, out of so many.
+func (p *part) isUnderPointer(rows int) bool {
+	for index := 1; index < len(p.rows); index++ {
+		if p.rows[index].tree == p.rows[index-1].tree {
+			return false
+		}
 	}
-	// What shows in one row at a time is the one under the pointer.
-	made.hovers = isSometimesAbsent
-	for index := 1; index < len(own.rows); index++ {
-		made.hovers = made.hovers && own.rows[index].tree != own.rows[index-1].tree
-	}
-	if isSometimesAbsent && !made.hovers || slices.ContainsFunc(own.places, func(at place) bool { return at.States.Has(snapshot.Disabled) }) {
+	return len(p.rows) < rows
+}
+
+// rowAction returns an action with no name on a part of any row, or on the row itself.
+func rowAction(target *widget, verb string) *action {
+	made := &action{deed: deed{verb: verb, target: target}, hovers: target.hovers}
+	made.parameters = []*parameter{{name: "row", domain: "indices(" + target.rows().name + ")"}}
+	if target.isFickle {
 		made.guards = []string{made.written() + ".enabled"}
 	}
-	m.actions = append(m.actions, made)
+	return made
 }

@@ -1,11 +1,13 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/guispec/guispec/snapshot"
+	"github.com/guispec/guispec/spec"
 )
 
 // model is a draft before it is written.
@@ -23,6 +25,7 @@ type model struct {
 	ignored []string
 	// taken are the names in use. mask hides the secrets of the spec that sets the app up.
 	taken map[string]bool
+	names map[string]string
 	mask  func(string) string
 	// skipped are the controls that got no action.
 	skipped []*control
@@ -31,6 +34,19 @@ type model struct {
 
 	// surveyed are the states that exploration saw, and states those that the draft's own actions led to.
 	surveyed, states []*state
+	// traces are those states again, by string.
+	traces []*trace
+	// store is nil unless a list shows what the app holds out of sight too.
+	store        *store
+	storeStrikes int
+	// isRecorded says that a person chose the actions. isGuest says that the spec has actions of its own, which can get no post.
+	isRecorded, isGuest bool
+}
+
+// trace is a string as it ran.
+type trace struct {
+	first *state
+	steps []*step
 }
 
 // widget is a widget, a family of like ones, a list, or a part of a list's rows.
@@ -50,6 +66,11 @@ type widget struct {
 	vanishes bool
 	// isFixture says that it is there from the start, and that exploration saw no action of the draft remove it.
 	isFixture bool
+	// words name a part. hovers says that it shows only under the pointer, and isFickle that some rows lack it or have it disabled.
+	words            []string
+	hovers, isFickle bool
+	// isGiven says that the spec which the draft adds to declares it.
+	isGiven bool
 }
 
 // property is something that can be read of the app, and may be predicted.
@@ -62,11 +83,16 @@ type property struct {
 	// isRestless says that it has changed with no event.
 	isRestless bool
 	// strikes counts the times that it failed, in all and by action.
-	strikes   int
-	struckBy  map[*action]int
-	expect    *outcome
-	posts     map[*action][]outcome
+	strikes  int
+	struckBy map[*action]int
+	expect   *outcome
+	posts    map[*action][]outcome
+	// checks say what little is known where no post can, and isTyped that a column shows only what was typed.
+	checks    map[*action]string
+	isTyped   bool
 	isGivenUp bool
+	// fades counts the pauses that took it away, and is negative once one did not.
+	fades int
 }
 
 // role is what a draft does with a property.
@@ -99,13 +125,21 @@ func (w *widget) isSound() bool { return !w.isAmbiguous && (w.list == nil || !w.
 // action is one of the draft's, with the steps in which it was seen.
 type action struct {
 	name string
-	// parameter and domain are empty for one that takes no argument.
-	parameter, domain string
-	// values are a constant domain's.
-	values []any
-	// target is nil for a verb that needs no widget.
-	target *widget
-	verb   string
+	// parameters start with the row, for an action on one.
+	parameters []*parameter
+	// deed is its first input, and then are the rest.
+	deed
+	then []deed
+	// isGiven says that the spec which the draft adds to has it. Only its name is known.
+	isGiven bool
+	// isRecorded says that a person did it.
+	isRecorded bool
+	// usable, if not empty, is the condition under which its widget can be used. isWary says that such a one has proved wrong.
+	usable string
+	isWary bool
+	// extra are lines that no property of the draft's gives, and reason is why it was dropped, if that is known.
+	extra  []string
+	reason string
 	// submits says that Enter follows a fill, and hovers that a row's part shows only under the pointer.
 	submits, hovers bool
 	// mayBeAbsent says that its widget was once found missing.
@@ -126,6 +160,40 @@ type action struct {
 	isDropped       bool
 }
 
+// deed is a do line. Its target is nil for a verb that needs no widget, and its operand an expression or empty.
+type deed struct {
+	verb         string
+	target, onto *widget
+	operand      string
+}
+
+// parameter is a row, or else has values. Those after the first few are spare: nobody has seen the app take them.
+type parameter struct {
+	name, domain string
+	values       []any
+	tried        int
+}
+
+func (p *parameter) written() string {
+	return p.name + " in " + cmp.Or(p.domain, spec.Format(p.values))
+}
+
+// list returns the one on whose rows the action is, or nil.
+func (a *action) list() *widget {
+	if a.target == nil {
+		return nil
+	}
+	return a.target.rows()
+}
+
+// options returns the values of its first parameter.
+func (a *action) options() []any {
+	if a.parameters == nil {
+		return nil
+	}
+	return a.parameters[0].values
+}
+
 // layer is something that opens over the page, such as a dialog or a menu.
 type layer struct {
 	*widget
@@ -138,14 +206,19 @@ type state struct {
 	values     []any
 	remembered map[*action]any
 	isSurveyed bool
+	// held is what the store holds, or nil where there is none or it does not know.
+	held *holding
 }
 
 type step struct {
 	before, after *state
-	argument      any
+	action        *action
+	arguments     []any
 	// inView are the widgets that came or went only by being filled or emptied, so that their predictions do not give way.
 	inView []*widget
 }
+
+func (s *step) row() int { return s.arguments[0].(int) }
 
 // claim returns a name that is not taken, and takes it.
 func (m *model) claim(names ...string) string {
@@ -158,6 +231,14 @@ func (m *model) claim(names ...string) string {
 		}
 		names = []string{strings.TrimRight(names[0], "0123456789") + strconv.Itoa(number)}
 	}
+}
+
+// claimed returns the name that was claimed for a purpose, which it claims the first time.
+func (m *model) claimed(names ...string) string {
+	if m.names[names[0]] == "" {
+		m.names[names[0]] = m.claim(names...)
+	}
+	return m.names[names[0]]
 }
 
 func (m *model) track(owner *widget, kind string, as role) *property {
@@ -195,7 +276,8 @@ func (m *model) declare(made *widget) *widget {
 
 func (m *model) liveActions() []*action {
 	return slices.DeleteFunc(slices.Clone(m.actions), func(a *action) bool {
-		return a.isDropped || a.target != nil && (!a.target.isSound() || a.target.vanishes)
+		return a.isDropped || a.isGiven || a.target != nil && (!a.target.isSound() || a.target.vanishes) ||
+			slices.ContainsFunc(a.then, func(later deed) bool { return later.target != nil && !later.target.isSound() })
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/snapshot/locate"
+	"github.com/guispec/guispec/spec"
 )
 
 // findTexts tracks the texts that change, and the messages that come and go.
@@ -126,9 +127,49 @@ func (s *survey) layerSelector(places []place) (string, bool) {
 	return selector, places[0].tree == s.trees[0] || len(s.trees[0].Select(parsed)) == 0
 }
 
-// findScreens looks for headings of which each tree shows exactly one.
+const mostScreens = 8
+
+// findScreens looks for widgets of which each tree shows exactly one: headings, or else one for each route.
 func (m *model) findScreens(s *survey) {
-	const mostScreens = 8
+	if m.findHeadings(s); m.screens == nil {
+		m.findRoutes(s)
+	}
+	if m.screens != nil {
+		m.screen = m.track(nil, "screen", answered)
+	}
+}
+
+// findRoutes wants for each path a widget with an id, which shows on all its pages and on no other.
+func (m *model) findRoutes(s *survey) {
+	byRoute, routes := map[string][]*snapshot.Tree{}, []string{}
+	for _, tree := range s.trees {
+		if byRoute[routeOf(tree)] == nil {
+			routes = append(routes, routeOf(tree))
+		}
+		byRoute[routeOf(tree)] = append(byRoute[routeOf(tree)], tree)
+	}
+	var markers []*widget
+	for _, route := range routes[:min(len(routes), mostScreens)] {
+		for _, found := range byRoute[route][0].Widgets() {
+			selector := "id " + spec.Format(locate.ID(found.Node))
+			parsed, err := snapshot.ParseSelector(selector)
+			if locate.ID(found.Node) != "" && err == nil && m.mask(selector) == selector && !slices.ContainsFunc(s.trees, func(tree *snapshot.Tree) bool {
+				return len(tree.Select(parsed)) != map[bool]int{true: 1}[routeOf(tree) == route]
+			}) {
+				unnamed := *found.Node
+				unnamed.Name = ""
+				markers = append(markers, &widget{name: locate.Name(snapshot.Widget{Node: &unnamed}) + "Heading", selector: selector})
+				break
+			}
+		}
+	}
+	for index := 0; len(routes) > 1 && len(markers) == len(routes) && index < len(markers); index++ {
+		markers[index].name = m.claim(markers[index].name)
+		m.screens = append(m.screens, m.declare(markers[index]))
+	}
+}
+
+func (m *model) findHeadings(s *survey) {
 	headings := func(tree *snapshot.Tree) []snapshot.Widget {
 		return slices.DeleteFunc(tree.Widgets(), func(found snapshot.Widget) bool { return found.Role != "heading" || found.Name == "" })
 	}
@@ -158,50 +199,84 @@ func (m *model) findScreens(s *survey) {
 	}
 	for _, marker := range markers {
 		selector, found := s.sturdiest([]place{marker}, true)
-		if !found || m.mask(marker.Name) != marker.Name {
+		if !found || m.mask(marker.Name) != marker.Name || s.holdsTyped(marker.Name) {
 			m.screens = nil
 			return
 		}
 		m.screens = append(m.screens, m.declare(&widget{name: m.claim(locate.Name(locate.Public(marker.Node, m.mask)) + "Heading"), selector: selector}))
 	}
-	m.screen = m.track(nil, "screen", answered)
 }
 
 // findFixtures marks the widgets of the first screen that only controls with no action were seen to take away.
 func (m *model) findFixtures(s *survey, lists []*widget) {
 	for _, own := range m.widgets {
-		own.isFixture = own.showsIn(m.surveyed[0]) && !slices.ContainsFunc(s.controls, func(c *control) bool {
+		own.isFixture = !s.isRecorded && own.showsIn(m.surveyed[0]) && !slices.ContainsFunc(s.controls, func(c *control) bool {
 			return slices.ContainsFunc(c.uses, func(index int) bool { return own.showsIn(m.surveyed[index-1]) && !own.showsIn(m.surveyed[index]) }) &&
 				(c.hasAction || inList(lists, c.places[0]))
 		})
 	}
 }
 
-// newModel works out a draft's widgets and actions. It predicts nothing yet.
-func newModel(s *survey, taken, verbs []string) *model {
-	m := &model{taken: map[string]bool{}, mask: s.mask}
-	for _, name := range append(taken, "idle", "row", "text", "name", "option", "digit", "sign", "entry", "label") {
+// newModel returns one that knows only the names, the widgets and the actions of the spec that the draft follows.
+func newModel(s *survey, earlier *spec.Spec) *model {
+	m := &model{taken: map[string]bool{}, names: map[string]string{}, mask: s.mask, isRecorded: s.isRecorded, isGuest: len(earlier.Actions) > 0}
+	for _, name := range append(earlier.Names(), "idle", "row", "to", "text", "name", "option", "digit", "sign", "entry", "label") {
 		m.taken[name] = true
 	}
+	for _, given := range earlier.Actions {
+		m.taken[given.Name], m.actions = true, append(m.actions, &action{name: given.Name, isGiven: true})
+	}
 	m.title, m.dialog = m.track(nil, "title", answered), m.track(nil, "dialog", read)
+	for _, given := range s.given {
+		m.declare(given)
+	}
+	return m
+}
+
+// surveyModel works out a draft's widgets. It predicts nothing yet.
+func surveyModel(s *survey, earlier *spec.Spec) *model {
+	m := newModel(s, earlier)
 	s.pickTrees()
 	lists := m.findLists(s)
-	m.findScreens(s)
-	m.findTexts(s, lists)
-	m.findLayers(s, lists)
-	readSurvey := func() {
-		m.surveyed = nil
-		for _, seen := range s.sightings {
-			m.surveyed = append(m.surveyed, m.readState(seen.Tree, nil))
-		}
+	if !m.isGuest {
+		m.findScreens(s)
 	}
-	readSurvey()
+	m.findTexts(s, lists)
+	if !m.isGuest {
+		m.findLayers(s, lists)
+	}
+	m.readSurvey(s)
+	return m
+}
+
+func (m *model) lists() []*widget {
+	return slices.DeleteFunc(slices.Clone(m.widgets), func(own *widget) bool { return !own.isList })
+}
+
+func (m *model) readSurvey(s *survey) {
+	m.surveyed = nil
+	for _, seen := range s.sightings {
+		m.surveyed = append(m.surveyed, m.readState(seen.Tree, nil))
+	}
+}
+
+// exploredModel works out the widgets and the actions of an app that was explored.
+func exploredModel(s *survey, earlier *spec.Spec, verbs []string) *model {
+	m := surveyModel(s, earlier)
+	m.addRowChains(s)
+	m.readSurvey(s)
 	rowActions := len(m.actions)
-	m.findActions(s, lists)
+	m.findActions(s, m.lists())
 	m.actions = slices.Concat(m.actions[rowActions:], m.actions[:rowActions])
 	m.addPageActions(s, verbs)
-	readSurvey()
-	m.findFixtures(s, lists)
+	m.finishSurvey(s)
+	return m
+}
+
+// finishSurvey follows the last declaration.
+func (m *model) finishSurvey(s *survey) {
+	m.readSurvey(s)
+	m.findFixtures(s, m.lists())
 	for index, seen := range slices.Backward(s.sightings) {
 		if seen.Strays {
 			m.surveyed = slices.Delete(m.surveyed, index, index+1)
@@ -211,5 +286,4 @@ func newModel(s *survey, taken, verbs []string) *model {
 	for _, own := range m.widgets {
 		own.isAmbiguous = false
 	}
-	return m
 }

@@ -39,10 +39,21 @@ type rehearsal struct {
 	current           *state
 	tree              *snapshot.Tree
 	pending, previous *action
-	argument          any
-	isPausing         bool
+	arguments         []any
+	// latestOwn is the string's last action that the spec did not have before.
+	latestOwn *action
+	isPausing bool
 	// isStale says that a widget has proved restless or ambiguous.
 	isStale bool
+	// glimpses are a fair sample of the steps.
+	glimpses []glimpse
+
+	// takes are a recording's events, and unnamed its inputs that got no action. proved are those that passed under the text proven.
+	takes     []take
+	unnamed   []string
+	proved    []spec.Event
+	proven    string
+	isProving bool
 }
 
 // refresh writes the draft anew, and reports whether it has changed.
@@ -77,11 +88,15 @@ func (r *rehearsal) run(ctx context.Context, isEnough func() bool) error {
 		if _, err := r.refresh(); err != nil {
 			return err
 		}
-		r.current, r.pending, r.previous, r.isPausing = nil, nil, nil, false
+		r.current, r.pending, r.previous, r.latestOwn, r.isPausing = nil, nil, nil, nil, false
 		before := r.events
 		outcome, err := r.Exploration.Verifier.Rehearse(ctx, r.parsed, r.watching(r.source(), isEnough))
+		if r.isProving && (outcome.Checks != nil || outcome.Crashes != nil || r.isStale) {
+			r.proven = ""
+		}
+		r.isProving = false
 		if errors.Is(err, spec.ErrStartScreen) && r.screen != nil {
-			r.screen.role, r.screen.isRestless, r.screen, err = read, true, nil, nil
+			r.screen.role, r.screen.isRestless, r.screen, r.isStale, err = read, true, nil, true, nil
 		}
 		if errors.Is(err, gen.ErrStuck) {
 			err = nil
@@ -112,6 +127,9 @@ func (r *rehearsal) run(ctx context.Context, isEnough func() bool) error {
 
 // source returns the next string. The first ones of a settled draft each repeat one action that adds to a text or a list, to find its bound.
 func (r *rehearsal) source() gen.Source {
+	if r.takes != nil && r.proven != r.text && (r.strings == 0 || r.isSettled && r.passed > 0) {
+		return r.proof()
+	}
 	usual := r.strategies[r.strings%2].Begin()
 	a := r.nextToRepeat()
 	if a == nil {
@@ -135,8 +153,41 @@ func (r *rehearsal) source() gen.Source {
 	}
 }
 
+// recordedEvents returns the recording up to the first event that the draft has no action for.
+func (r *rehearsal) recordedEvents() (events []spec.Event) {
+	for _, own := range r.takes {
+		if own.given != nil {
+			events = append(events, *own.given)
+		} else if slices.Contains(r.liveActions(), own.action) {
+			events = append(events, spec.Event{Action: own.action.name, Arguments: own.arguments})
+		} else {
+			break
+		}
+	}
+	return events
+}
+
+// proof is the recording as a string, up to the first event that the draft does not allow.
+func (r *rehearsal) proof() gen.Source {
+	events := r.recordedEvents()
+	r.proved, r.proven, r.isProving = nil, r.text, true
+	return func(at *spec.State) (spec.Event, error) {
+		if len(r.proved) < len(events) {
+			if allowed, _ := at.Allows(events[len(r.proved)]); allowed { // A guard that fails does not allow it.
+				r.proved = events[:len(r.proved)+1]
+				return r.proved[len(r.proved)-1], nil
+			}
+		}
+		r.isProving = false
+		return spec.Event{}, gen.ErrEnd
+	}
+}
+
 func (r *rehearsal) nextToRepeat() *action {
 	for _, a := range r.liveActions() {
+		if !a.wasRepeated && r.store != nil && r.store.effects[a] != nil && r.store.effects[a].adds {
+			return a
+		}
 		if !a.wasRepeated && slices.ContainsFunc(r.properties, func(p *property) bool {
 			return slices.ContainsFunc(p.posts[a], func(own outcome) bool {
 				return strings.Contains(own.value, p.text) && growthPattern.MatchString(own.value)
@@ -186,7 +237,10 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 		event, err := source(at)
 		if err == nil {
 			r.pending = r.actions[slices.IndexFunc(r.actions, func(a *action) bool { return a.name == event.Action })]
-			r.argument = append(event.Arguments, nil)[0]
+			r.arguments = event.Arguments
+			if !r.pending.isGiven {
+				r.latestOwn = r.pending
+			}
 			r.events++
 			r.Progress(r.events)
 		}
@@ -201,7 +255,7 @@ func (r *rehearsal) noteSignOut(tree *snapshot.Tree) bool {
 	}
 	blamed := cmp.Or(r.pending, r.previous)
 	// A session that a server has ended may show only at the next page.
-	if r.pending != nil && r.previous != nil && r.pending.parameter == "" && len(r.pending.steps) > 0 {
+	if r.pending != nil && r.previous != nil && r.pending.parameters == nil && len(r.pending.steps) > 0 {
 		blamed = r.previous
 	}
 	if blamed != nil {
@@ -238,14 +292,14 @@ func (r *rehearsal) take(tree *snapshot.Tree) {
 	remembered := map[*action]any{}
 	for _, a := range r.actions {
 		if a.memory != "" {
-			remembered[a] = a.values[0]
+			remembered[a] = a.options()[0]
 		}
 	}
 	if r.current != nil {
 		maps.Copy(remembered, r.current.remembered)
 	}
 	if r.pending != nil && r.pending.memory != "" {
-		remembered[r.pending] = r.argument
+		remembered[r.pending] = r.arguments[0]
 	}
 	sound := slices.DeleteFunc(slices.Clone(r.widgets), func(own *widget) bool { return own.isAmbiguous })
 	next := r.readState(tree, remembered)
@@ -260,20 +314,64 @@ func (r *rehearsal) take(tree *snapshot.Tree) {
 			return
 		}
 	}
-	if r.pending != nil {
-		r.pending.steps = append(r.pending.steps, r.stepTo(next, tree))
-		r.previous = r.pending
-	} else if r.current != nil {
-		r.noteIdleChanges(r.stepTo(next, tree))
+	if r.pending != nil && r.pending.isStuckIn(next) && r.dropSpare(r.pending) {
+		r.pending = nil
+		return
 	}
+	r.note(next, tree)
 	if r.screen != nil && (next.of(r.screen) == "" || r.screen.isRestless || slices.ContainsFunc(r.screens, func(marker *widget) bool { return marker.isAmbiguous })) {
 		r.screen.role, r.screen.isRestless, r.screen, r.isStale = read, true, nil, true
 	}
 	r.current, r.tree, r.pending, r.states = next, tree, nil, append(r.states, next)
 }
 
+// note adds a state to the string's trace, and to the store's reckoning.
+func (r *rehearsal) note(next *state, tree *snapshot.Tree) {
+	if r.current == nil {
+		r.traces = append(r.traces, &trace{first: next})
+		if r.store != nil {
+			r.store.follow(r.traces[len(r.traces)-1])
+		}
+		return
+	}
+	made, own := r.stepTo(next, tree), r.traces[len(r.traces)-1]
+	if r.pending == nil {
+		next.held = r.current.held
+		if r.isPausing {
+			r.noteFading(made)
+		}
+		r.noteIdleChanges(made)
+		return
+	}
+	r.pending.steps, own.steps, r.previous = append(r.pending.steps, made), append(own.steps, made), r.pending
+	if r.store != nil && r.current.held != nil {
+		next.held = r.store.after(r.current.held, made)
+	}
+	if seen := (glimpse{made, r.tree, tree}); len(r.glimpses) < mostGlimpses {
+		r.glimpses = append(r.glimpses, seen)
+	} else if at := r.numbers.IntN(len(r.states)); at < mostGlimpses {
+		r.glimpses[at] = seen
+	}
+}
+
+// isStuckIn reports whether the field that an action opened is still there after it.
+func (a *action) isStuckIn(at *state) bool {
+	return a.verb != "fill" && slices.ContainsFunc(a.then, func(later deed) bool { return later.verb == "fill" && later.target.showsIn(at) })
+}
+
+// dropSpare takes the spare values of the event under way out of their domains, and reports whether it had any.
+func (r *rehearsal) dropSpare(a *action) (hadSpare bool) {
+	for index, own := range a.parameters {
+		isRecorded := slices.ContainsFunc(r.takes, func(done take) bool { return done.action == a && done.arguments[index] == r.arguments[index] })
+		if at := slices.Index(own.values, r.arguments[index]); own.tried > 0 && at >= own.tried && !isRecorded {
+			own.values, hadSpare, r.isStale = slices.Delete(slices.Clone(own.values), at, at+1), true, true
+		}
+	}
+	return hadSpare
+}
+
 func (r *rehearsal) stepTo(next *state, tree *snapshot.Tree) *step {
-	made := &step{before: r.current, after: next, argument: r.argument}
+	made := &step{before: r.current, after: next, action: r.pending, arguments: r.arguments}
 	for _, own := range r.widgets {
 		was, is := own.showsIn(r.current), own.showsIn(next)
 		if was && !is && own.staysInView(r.tree, tree) || is && !was && own.staysInView(tree, r.tree) {
@@ -311,6 +409,11 @@ func (r *rehearsal) noteIdleChanges(idle *step) {
 // mend changes the model so that a failure cannot come again.
 func (r *rehearsal) mend(outcome verifier.Rehearsal) error {
 	failing := r.pending
+	if !outcome.IsUnusable || failing != nil && failing.isGiven {
+		if isGivens, err := r.mendGiven(failing, outcome.Checks); isGivens {
+			return err
+		}
+	}
 	switch {
 	case outcome.Crashes == nil && r.noteSignOut(outcome.Tree):
 		return nil
@@ -324,6 +427,11 @@ func (r *rehearsal) mend(outcome verifier.Rehearsal) error {
 		}
 	default:
 		r.take(outcome.Tree)
+		if r.store != nil && r.current.held == nil {
+			r.storeStrikes++
+			r.learnAll()
+			break
+		}
 		for _, p := range r.properties {
 			if slices.ContainsFunc(outcome.Checks, func(check spec.Check) bool { return r.isAbout(check, p) }) {
 				r.strike(p, failing)
@@ -338,7 +446,7 @@ func (r *rehearsal) mend(outcome verifier.Rehearsal) error {
 	}
 	// Nothing that was learned explains it.
 	for _, blamed := range []*action{failing, r.previous} {
-		if blamed != nil {
+		if blamed != nil && !blamed.isGiven {
 			blamed.isDropped, r.isStale = true, true
 			return nil
 		}
@@ -352,6 +460,9 @@ func (r *rehearsal) mend(outcome verifier.Rehearsal) error {
 func (r *rehearsal) isAbout(check spec.Check, p *property) bool {
 	if p == r.screen {
 		return check.Kind == spec.KindScreen
+	}
+	if p.isTyped && check.What == p.typedTitle() || check.Kind == spec.KindCheck && slices.Contains(slices.Collect(maps.Values(p.checks)), check.What) {
+		return true
 	}
 	return (p.posts != nil || p.expect != nil) && (check.What == p.text || check.Kind == spec.KindValue && strings.Contains(check.What, p.text))
 }
@@ -375,15 +486,22 @@ func (r *rehearsal) isOvertime() bool { return r.isSettled && time.Now().After(r
 
 // mendRefusal finds why an action's widget could not be used: it was absent, under a layer, or in a state that a condition tells.
 func (r *rehearsal) mendRefusal(a *action) {
-	a.refusals = append(a.refusals, &step{before: r.current, argument: r.argument})
+	a.refusals = append(a.refusals, &step{before: r.current, action: a, arguments: r.arguments})
 	if a.target == nil {
+		return
+	}
+	if a.usable != "" {
+		a.usable, a.isWary, a.mayBeAbsent = "", true, true
+		return
+	}
+	if a.then != nil && a.target.showsIn(r.current) && r.dropSpare(a) {
 		return
 	}
 	if a.hovers {
 		a.hovers, a.guards = false, append(a.guards, a.written()+".enabled")
 		return
 	}
-	if !a.target.showsIn(r.current) && !a.mayBeAbsent && a.target.list == nil {
+	if !a.target.showsIn(r.current) && !a.mayBeAbsent && a.list() == nil {
 		a.mayBeAbsent = true
 		return
 	}
@@ -400,7 +518,7 @@ func (r *rehearsal) mendRefusal(a *action) {
 		return
 	}
 	// What covers a control that has worked is likely the work of an action that has run no more often.
-	if last := r.previous; len(a.steps) > 0 && last != nil && last != a && last.verb != "reload" && len(last.steps) <= len(a.steps)+forRule {
+	if last := r.previous; len(a.steps) > 0 && last != nil && last != a && last.verb != "reload" && !last.isGiven && len(last.steps) <= len(a.steps)+forRule {
 		last.isDropped, r.isStale = true, true
 	}
 }

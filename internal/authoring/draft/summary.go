@@ -17,12 +17,12 @@ func (r *rehearsal) summary(text string) []string {
 			parts = append(parts, reports.Count(count(keyword), keyword))
 		}
 	}
-	var predicted, open, restless []string
+	var known, open, restless []string
 	for _, p := range r.properties {
 		var unknown []string
-		isPredicted := p.expect != nil
+		isPredicted := p.expect != nil || r.store.shows(p)
 		for _, a := range r.liveActions() {
-			isPredicted = isPredicted || len(p.posts[a]) > 0 && p.posts[a][0].value != anyValue
+			isPredicted = isPredicted || p.checks[a] != "" || len(p.posts[a]) > 0 && p.posts[a][0].value != anyValue
 			if slices.ContainsFunc(p.posts[a], func(own outcome) bool { return own.value == anyValue }) {
 				unknown = append(unknown, a.name)
 			}
@@ -40,22 +40,34 @@ func (r *rehearsal) summary(text string) []string {
 			open = append(open, p.text+" after "+strings.Join(unknown, ", "))
 		}
 		if isPredicted {
-			predicted = append(predicted, p.text)
+			known = append(known, p.text)
 		}
 	}
-	if predicted == nil {
-		predicted = []string{"no value: it checks only that the controls can be used, and that nothing crashes"}
+	if known == nil {
+		known = []string{"no value: it checks only that the controls can be used, and that nothing crashes"}
 	}
 	if unused := r.unused(); unused != "" {
 		open = append(open, unused)
 	}
-	lines := []string{"found      " + strings.Join(parts, ", "), "predicts   " + strings.Join(predicted, ", ")}
+	lines := []string{"found      " + strings.Join(parts, ", "), "predicts   " + strings.Join(known, ", ")}
 	tell := func(title string, items []string, note string) {
 		for _, item := range items {
 			lines = append(lines, fmt.Sprintf("%-10s %s%s", title, item, note))
 		}
 	}
+	if share := r.share(r.glimpses); share != "" {
+		tell("covers", []string{share}, "")
+	}
 	tell("left open", open, "")
+	for _, a := range r.actions {
+		if a.isRecorded && !slices.Contains(r.liveActions(), a) {
+			tell("left out", []string{a.name}, ", since "+a.whyLeftOut())
+		}
+	}
+	tell("left out", r.unnamed, ", which signs out, or has no selector of its own")
+	if len(r.proved) < len(r.takes) {
+		tell("recording", []string{fmt.Sprintf("the spec allows the first %d of its %s", len(r.proved), reports.Count(len(r.takes), "event"))}, "")
+	}
 	tell("left out", slices.Compact(restless), ", which changes by itself")
 	tell("crashes", r.crashes(), "")
 	passed := "passed     " + reports.Count(r.passed, "event") + " in a row"
@@ -73,7 +85,7 @@ func (m *model) unused() string {
 	const mostNamed = 5
 	var names []string
 	for _, a := range m.actions {
-		if a.target != nil && !slices.Contains(m.liveActions(), a) {
+		if a.target != nil && !a.isRecorded && !slices.Contains(m.liveActions(), a) {
 			names = append(names, strings.Replace(a.target.selector, ` "{label}"`, " "+strings.Join(a.target.members, "/"), 1))
 		}
 	}

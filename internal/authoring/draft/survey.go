@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/snapshot"
@@ -21,6 +22,25 @@ type survey struct {
 	// trees are some that differ, on which selectors are tried.
 	trees []*snapshot.Tree
 	mask  func(string) string
+	// isRecorded says that a person made the events, and typed holds their texts.
+	isRecorded bool
+	typed      []string
+	// given are the widgets of the spec that the draft adds to. Their selectors are tried first.
+	given []*widget
+	// answered are the controls whose actions answer their dialogs.
+	answered []string
+}
+
+func (s *survey) showsTyped(found snapshot.Widget) bool { return s.holdsTyped(found.Text()) }
+
+func (s *survey) holdsTyped(text string) bool {
+	return slices.ContainsFunc(s.typed, func(typed string) bool { return strings.Contains(text, typed) })
+}
+
+// treeBefore returns the tree in which a sighting's target stands.
+func (s *survey) treeBefore(seen sighting) *snapshot.Tree {
+	index := slices.IndexFunc(s.sightings, func(own sighting) bool { return own.Tree == seen.Tree && own.Target == seen.Target })
+	return s.sightings[max(index-1, 0)].Tree
 }
 
 // place is a widget in one tree.
@@ -96,17 +116,42 @@ var numberPattern = regexp.MustCompile(`[0-9]+`)
 // candidatesOf puts a pattern in the place of a name that counts something. A text that is to be predicted cannot select its widget.
 func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates []string) {
 	named := found.Role + " " + strconv.Quote(found.Name)
-	for _, candidate := range locate.WithoutSecrets(locate.Candidates(found), s.mask) {
+	var last []string
+	for _, candidate := range locate.WithoutSecrets(slices.Concat(locate.Candidates(found), scopedCandidates(found)), s.mask) {
 		_, quoted, _ := strings.Cut(candidate, " ")
 		text, _ := strconv.Unquote(quoted)
 		isContent := strings.HasPrefix(candidate, "text ") || candidate == named && found.Name == found.Text()
 		switch {
-		case isContent && !byContent || candidate == "generic" || candidate == "none":
+		case isContent && (!byContent || s.holdsTyped(text)) || candidate == "generic" || candidate == "none":
+		case candidate == named && isOrnament(found):
+			last = append(last, candidate)
 		case candidate == named && isContent && len(text) > 1 && numberPattern.MatchString(text) && numberPattern.FindString(text) != text:
 			pattern := strings.ReplaceAll(numberPattern.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`), "/", `\/`)
-			candidates = append(candidates, found.Role+" /^"+pattern+"$/", candidate)
+			if locate.ID(found.Node) != "" {
+				last = append(last, found.Role+" /^"+pattern+"$/")
+			} else {
+				candidates = append(candidates, found.Role+" /^"+pattern+"$/", candidate)
+			}
 		default:
 			candidates = append(candidates, candidate)
+		}
+	}
+	return append(candidates, last...)
+}
+
+// isOrnament reports whether a widget's name is only a sign that a style sheet draws.
+func isOrnament(found snapshot.Widget) bool {
+	return found.Name != found.Text() && !strings.ContainsFunc(found.Name, func(character rune) bool { return unicode.IsLetter(character) || unicode.IsDigit(character) })
+}
+
+// scopedCandidates tell a widget from its namesakes by its address, or by what it lies in.
+func scopedCandidates(found snapshot.Widget) (candidates []string) {
+	if address := locate.Attribute(found.Node, "href"); address != "" && !strings.ContainsAny(address, `'\`) {
+		candidates = append(candidates, "css "+strconv.Quote(locate.CSS(found.Node)+"[href='"+address+"']"))
+	}
+	for outer, has := found.Parent(); has && found.IsControl(); outer, has = outer.Parent() {
+		if id := locate.ID(outer.Node); id != "" && found.Name != "" && !strings.Contains(id+found.Name, "'") {
+			return append(candidates, "xpath "+strconv.Quote("//*[@id='"+id+"']//"+found.Role+"[@name='"+found.Name+"']"))
 		}
 	}
 	return candidates
@@ -116,7 +161,11 @@ func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates
 // For a widget of the first screen, one will do that finds several in a few other places, since the draft can keep out of those.
 func (s *survey) sturdiest(places []place, byContent bool) (fallback string, found bool) {
 	const mostPlaces = 30
-	for _, candidate := range s.candidatesOf(places[0].Widget, byContent) {
+	var candidates []string
+	for _, known := range s.given {
+		candidates = append(candidates, known.selector)
+	}
+	for _, candidate := range append(candidates, s.candidatesOf(places[0].Widget, byContent)...) {
 		parsed, err := snapshot.ParseSelector(candidate)
 		if err != nil || slices.ContainsFunc(spread(places, mostPlaces), func(at place) bool { return !slices.Contains(at.tree.Select(parsed), at.Widget) }) {
 			continue
@@ -172,6 +221,16 @@ func identityOf(found snapshot.Widget) string {
 		found, has = found.Parent()
 	}
 	return key
+}
+
+// identityOfControl is the same for a control in any tree, whatever it counts. It is empty for no widget.
+func identityOfControl(found snapshot.Widget) string {
+	if found.Node == nil {
+		return ""
+	} else if locate.ID(found.Node) != "" {
+		return identityOf(found)
+	}
+	return identityOf(found) + " " + snapshot.WithoutDigits(found.Name)
 }
 
 func hasOwnText(node *snapshot.Node) bool {

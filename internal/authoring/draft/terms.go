@@ -44,25 +44,33 @@ func equality(left string, value any, of func(*step) any, isChoice bool) conditi
 
 func before(p *property) func(*step) any { return func(s *step) any { return s.before.of(p) } }
 
-func argumentOf(s *step) any { return s.argument }
+func argumentAt(index int) func(*step) any { return func(s *step) any { return s.arguments[index] } }
 
 func (m *model) readable() []*property {
 	return slices.DeleteFunc(slices.Clone(m.properties), func(p *property) bool {
-		return !p.isReadable() || p == m.screen || p.owner != nil && (p.owner.members != nil || p == p.owner.shown && (p.owner.isList || p.owner.list != nil))
+		return !p.isReadable() || p == m.screen || m.store.shows(p) || p.owner != nil && (p.owner.members != nil || p == p.owner.shown && (p.owner.isList || p.owner.list != nil))
 	})
+}
+
+// remembers reports whether an action's last argument is kept in a variable of its own, and not in the store's.
+func (m *model) remembers(a *action) bool {
+	return a.memory != "" && (m.store == nil || m.store.switches[a] == keepsModes)
 }
 
 // conditions returns the simple ones, the plainest first. With no action, they are those that an expect may follow from.
 func (m *model) conditions(a *action) (all []condition) {
 	add := func(c condition) { all = append(all, c, c.negated()) }
-	if a != nil {
-		for _, value := range a.values {
-			add(equality(a.parameter, value, argumentOf, true))
+	for index := 0; a != nil && index < len(a.parameters); index++ {
+		for _, value := range a.parameters[index].values {
+			add(equality(a.parameters[index].name, value, argumentAt(index), true))
 		}
 	}
+	for _, c := range m.store.conditions() {
+		add(c)
+	}
 	for _, other := range m.liveActions() {
-		for index := 0; other.memory != "" && index < len(other.values); index++ {
-			add(equality(other.memory, other.values[index], func(s *step) any { return s.before.remembered[other] }, true))
+		for index := 0; m.remembers(other) && index < len(other.options()); index++ {
+			add(equality(other.memory, other.options()[index], func(s *step) any { return s.before.remembered[other] }, true))
 		}
 	}
 	for _, p := range m.readable() {
@@ -98,7 +106,7 @@ func columnConditions(p *property, a *action) (all []condition) {
 	}
 	if a != nil && a.isOnRowOf(p) {
 		text := p.text + "[row]"
-		all = append(all, condition{text: text, opposite: "!" + text, holds: func(s *step) bool { return s.before.of(p).([]any)[s.argument.(int)] == true }})
+		all = append(all, condition{text: text, opposite: "!" + text, holds: func(s *step) bool { return s.before.of(p).([]any)[s.row()] == true }})
 	}
 	return all
 }
@@ -111,7 +119,7 @@ func (w *widget) rows() *widget {
 }
 
 func (a *action) isOnRowOf(p *property) bool {
-	return a.target != nil && a.target.list != nil && a.target.list == p.owner.rows()
+	return a.list() != nil && a.list() == p.owner.rows()
 }
 
 // ownConditions are about the values that a text has most often, and those at which it stops, as a counter does at its bound.
@@ -143,18 +151,26 @@ func constant(value any) term {
 	return term{spec.Format(value), func(*step) any { return value }, true}
 }
 
+// counted is a whole number as a text.
+func counted(text string, of func(*step) int) term {
+	return term{text: "string(" + text + ")", of: func(s *step) any { return strconv.Itoa(of(s)) }}
+}
+
 // sources are the texts that another may be made of: the argument, what was entered, and counts of rows.
 func (m *model) sources(a *action, target *property) (all []term) {
-	if a != nil && a.values != nil {
-		if _, isNumber := a.values[0].(int); isNumber {
-			all = append(all, term{text: "string(" + a.parameter + ")", of: func(s *step) any { return strconv.Itoa(s.argument.(int)) }})
+	for index := 0; a != nil && index < len(a.parameters); index++ {
+		own := a.parameters[index]
+		if own.values == nil {
+			continue
+		} else if _, isNumber := own.values[0].(int); isNumber {
+			all = append(all, counted(own.name, func(s *step) int { return s.arguments[index].(int) }))
 		} else {
-			all = append(all, term{text: a.parameter, of: argumentOf}, term{text: "upper(" + a.parameter + ")", of: func(s *step) any { return strings.ToUpper(s.argument.(string)) }})
+			upper := func(s *step) any { return strings.ToUpper(s.arguments[index].(string)) }
+			all = append(all, term{text: own.name, of: argumentAt(index)}, term{text: "upper(" + own.name + ")", of: upper})
 		}
 	}
-	number := func(text string, of func(*step) int) {
-		all = append(all, term{text: "string(" + text + ")", of: func(s *step) any { return strconv.Itoa(of(s)) }})
-	}
+	all = append(all, m.store.counts()...)
+	number := func(text string, of func(*step) int) { all = append(all, counted(text, of)) }
 	for _, p := range m.readable() {
 		switch _, isText := m.states[0].of(p).(string); {
 		case p == target:
@@ -212,8 +228,10 @@ func (m *model) rules(p *property, a *action, example *step) (all []term) {
 	switch after := example.after.of(p).(type) {
 	case bool:
 		all = append(all, constant(after), term{text: "!" + p.text, of: func(s *step) any { return s.before.of(p) == false }})
-		if slices.Contains(a.values, any("")) {
-			all = append(all, term{text: a.parameter + ` != ""`, of: func(s *step) any { return s.argument != "" }})
+		for index, own := range a.parameters {
+			if slices.Contains(own.values, any("")) {
+				all = append(all, term{text: own.name + ` != ""`, of: func(s *step) any { return s.arguments[index] != "" }})
+			}
 		}
 	case string:
 		all = append(all, constant(after))
@@ -287,10 +305,10 @@ func (m *model) columnRules(p *property, a *action, example *step, after []any) 
 	}
 	all = append(all, constant([]any{}))
 	if a.isOnRowOf(p) {
-		rule("without("+p.text+", row)", func(column []any, s *step) []any { return slices.Delete(column, s.argument.(int), s.argument.(int)+1) })
+		rule("without("+p.text+", row)", func(column []any, s *step) []any { return slices.Delete(column, s.row(), s.row()+1) })
 		if p.kind == "checked" {
 			rule("map("+p.text+", #index == row ? !# : #)", func(column []any, s *step) []any {
-				column[s.argument.(int)] = column[s.argument.(int)] == false
+				column[s.row()] = column[s.row()] == false
 				return column
 			})
 		}

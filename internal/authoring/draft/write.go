@@ -14,30 +14,60 @@ import (
 // written is the widget that the action goes to.
 func (a *action) written() string {
 	switch {
-	case a.target.list != nil:
-		return a.target.list.name + "[row]" + strings.TrimPrefix(a.target.name, a.target.list.name)
+	case a.list() != nil:
+		return a.list().name + "[row]" + strings.TrimPrefix(a.target.name, a.list().name)
 	case a.target.members != nil:
-		return a.target.name + "(" + a.parameter + ")"
+		return a.target.name + "(" + a.parameters[0].name + ")"
 	}
 	return a.target.name
 }
 
-func (a *action) deeds() []string {
-	switch {
-	case a.verb == "press":
-		return []string{`press "Escape"`}
-	case a.waits:
-		return []string{a.verb, "wait 3s"}
-	case a.target == nil:
-		return []string{a.verb}
-	case a.hovers:
-		return []string{"hover " + a.target.list.name + "[row]", "click " + a.written()}
-	case a.verb == "click":
-		return []string{"click " + a.written()}
-	case a.submits:
-		return []string{"fill " + a.written() + ", text", `press "Enter"`}
+// line writes a deed whose first widget is written so, or is "" for none.
+func (d deed) line(target string) string {
+	operands := []string{target, "", d.operand}
+	if d.onto != nil {
+		operands[1] = d.onto.name
+		if d.onto.isList {
+			operands[1] += "[to]"
+		}
 	}
-	return []string{a.verb + " " + a.written() + ", " + a.parameter}
+	return strings.TrimSpace("do " + d.verb + " " + strings.Join(slices.DeleteFunc(operands, func(operand string) bool { return operand == "" }), ", "))
+}
+
+func (d deed) String() string {
+	if d.target == nil {
+		return d.line("")
+	}
+	return d.line(d.target.name)
+}
+
+func (a *action) deeds() (lines []string) {
+	switch {
+	case a.target == nil:
+		lines = []string{a.String()}
+	case a.hovers:
+		lines = []string{"do hover " + a.list().name + "[row]", a.line(a.written())}
+	default:
+		lines = []string{a.line(a.written())}
+	}
+	for _, later := range a.then {
+		lines = append(lines, later.String())
+	}
+	if a.waits {
+		lines = append(lines, "do wait 3s")
+	}
+	return lines
+}
+
+func (a *action) head() string {
+	var parameters []string
+	for _, own := range a.parameters {
+		parameters = append(parameters, own.written())
+	}
+	if parameters == nil {
+		return "action " + a.name
+	}
+	return "action " + a.name + "(" + strings.Join(parameters, ", ") + ")"
 }
 
 func (m *model) blockers() []*layer {
@@ -95,14 +125,16 @@ func (m *model) guardsOf(a *action) (screens, guards []string, isPossible bool) 
 	if !isInside && idle != nil {
 		guards = []string{"idle"}
 	}
-	if a.target.list != nil {
+	if a.list() != nil {
 		return nil, append(guards, a.guards...), true
 	}
 	screens, open = m.screensOf(a, open)
 	if m.isSettled && a.target.isFixture {
 		open = slices.DeleteFunc(open, func(s *state) bool { return s.isSurveyed && !a.target.showsIn(s) })
 	}
-	if slices.ContainsFunc(open, func(s *state) bool { return a.target.showsIn(s) && s.of(a.target.enabled) == false }) {
+	if a.usable != "" {
+		guards = append(guards, a.usable)
+	} else if slices.ContainsFunc(open, func(s *state) bool { return a.target.showsIn(s) && s.of(a.target.enabled) == false }) {
 		guards = append(guards, a.written()+".enabled")
 	} else if isInside || a.mayBeAbsent || slices.ContainsFunc(open, func(s *state) bool { return !a.target.showsIn(s) }) {
 		guards = append(guards, a.written()+".visible")
@@ -161,23 +193,18 @@ func (m *model) writeAction(a *action) (lines []string) {
 	if !isPossible {
 		return nil
 	}
-	head := "action " + a.name
-	if a.parameter != "" {
-		head += "(" + a.parameter + " in " + a.domain + ")"
-	}
+	head := a.head()
 	if screens != nil {
 		head += " on " + strings.Join(screens, ", ")
 	}
 	lines = []string{"", head}
-	if a.verb == "reload" {
+	if a.verb == "reload" || a.verb == "wait" {
 		lines = append(lines, "weight 0.2")
 	}
-	if len(guards) > 0 {
+	if guards = append(guards, m.store.guardsOf(a)...); len(guards) > 0 {
 		lines = append(lines, "pre "+strings.Join(guards, " && "))
 	}
-	for _, deed := range a.deeds() {
-		lines = append(lines, "do "+deed)
-	}
+	lines = slices.Concat(lines, a.deeds(), m.store.postsOf(a), m.typingOf(a))
 	for _, p := range m.properties {
 		for index := 0; p != m.screen && index < len(p.posts[a]); index++ {
 			own := p.posts[a][index]
@@ -185,6 +212,12 @@ func (m *model) writeAction(a *action) (lines []string) {
 			lines = append(lines, withWhen("post "+p.text+" = "+own.value, own.when)+remark)
 		}
 	}
+	for _, p := range m.properties {
+		if p.checks[a] != "" {
+			lines = append(lines, "check "+p.checks[a])
+		}
+	}
+	lines = append(lines, a.extra...)
 	if m.hasScreens() {
 		lines = append(lines, m.movesOf(a)...)
 	}
@@ -213,22 +246,25 @@ func mentions(lines []string, name string) bool {
 
 // body writes all but the lines that say how the app is started. It declares only what is used.
 func (m *model) body() (lines []string) {
-	var expects, actions, variables []string
+	var actions []string
+	variables, expects := m.store.lines()
 	for _, p := range m.properties {
 		if p.expect != nil {
 			expects = append(expects, withWhen("expect "+p.text+" = "+p.expect.value, p.expect.when))
 		}
 	}
-	written, rules := map[*action][]string{}, slices.Clone(expects)
+	typing, invariants := m.typedLines()
+	variables, expects = append(variables, typing...), append(expects, invariants...)
+	written, rules := map[*action][]string{}, slices.Concat(expects, variables)
 	for _, a := range m.liveActions() {
 		written[a] = m.writeAction(a)
 		rules = append(rules, written[a]...)
 	}
 	for _, a := range m.liveActions() {
 		actions = append(actions, written[a]...)
-		if a.memory != "" && mentions(rules, a.memory) {
-			variables = append(variables, "state "+a.memory+" = "+spec.Format(a.values[0]))
-			actions = append(actions, "post "+a.memory+" = "+a.parameter)
+		if m.remembers(a) && mentions(rules, a.memory) {
+			variables = append(variables, "state "+a.memory+" = "+spec.Format(a.options()[0]))
+			actions = append(actions, "post "+a.memory+" = "+a.parameters[0].name)
 		}
 	}
 	if mentions(rules, "idle") {
@@ -252,7 +288,7 @@ func (m *model) body() (lines []string) {
 
 func (m *model) declarations(uses []string) (widgets, lists []string) {
 	for _, own := range m.widgets {
-		if !mentions(uses, own.name) || own.list != nil && !mentions(uses, own.list.name) {
+		if own.isGiven || !mentions(uses, own.name) || own.list != nil && !mentions(uses, own.list.name) {
 			continue
 		}
 		switch line := "widget " + own.name + " = " + own.selector; {

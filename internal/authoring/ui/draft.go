@@ -30,7 +30,7 @@ func (s *Server) draft(asked drafting) (status, error) {
 	}
 	path, masker := loaded.Files[0].Path, job.Masker(loaded, flags)
 	return s.begin(status{Kind: "draft", Path: asked.Path}, func(ctx context.Context, own *task) error {
-		made, err := job.DraftAvoiding(ctx, loaded, path, flags, s.progressOf(own))
+		made, err := job.DraftAfter(ctx, loaded, path, flags, s.progressOf(own))
 		if err != nil {
 			return masker.Error(err)
 		}

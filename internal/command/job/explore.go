@@ -26,8 +26,21 @@ func Bare(path string, flags *settings.Settings) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.asBare()
+}
+
+// bareJob is Bare for a spec that is already parsed.
+func bareJob(loaded *spec.Spec, flags *settings.Settings) (*Job, error) {
+	j, err := New(loaded, flags)
+	if err != nil {
+		return nil, err
+	}
+	return j.asBare()
+}
+
+func (j *Job) asBare() (*Job, error) {
 	if len(j.Spec.AppNames()) > 1 {
-		return nil, verifier.Wrongf("%s has several apps, and raw events go to one", path)
+		return nil, verifier.Wrongf("%s has several apps, and raw events go to one", j.run.Spec)
 	}
 	j.makeBare()
 	return j, nil

@@ -29,6 +29,14 @@ func OpenWindow(ctx context.Context, app string, options mapper.Options) (*chrom
 	return chromium.OpenWindow(ctx, options)
 }
 
+// CheckWitness returns an error unless a person can be watched at an app.
+func CheckWitness(app string, options mapper.Options) error {
+	if kindOf(app, options) != onChromium {
+		return verifier.Wrongf("record needs a web app in Chromium, Chrome or Edge; `guispec init` drafts a spec on any device")
+	}
+	return chromium.CheckDisplay(options)
+}
+
 // addSavedCookies signs a request in with those cookies of a storage state that it does not have yet.
 func addSavedCookies(request *http.Request, path string) error {
 	if path == "" {

@@ -26,7 +26,7 @@ func ClockScript() string {
 func AgentScript(report string) string {
 	start := fmt.Sprintf("globalThis.guispec ??= createAgent({ nodes: %d, depth: %d }, (patch) => globalThis.%s?.(patch));",
 		snapshot.MaxNodes, snapshot.MaxDepth, report)
-	return bundle(start, "channel", "styles", "looks", "reader", "aim", "editing", "fields", "lists", "storage", "agent")
+	return bundle(start, "channel", "styles", "looks", "reader", "aim", "editing", "fields", "lists", "storage", "witness", "agent")
 }
 
 // ReportPrefix starts the console messages in which WatchScript and RemoteScript report unasked.
@@ -40,7 +40,7 @@ func WatchScript(reports bool) string {
 // RemoteScript is AgentScript for such a device. It defines `window.guispec`.
 func RemoteScript(reports bool) string {
 	start := fmt.Sprintf("installRemote({ nodes: %d, depth: %d }, %t);", snapshot.MaxNodes, snapshot.MaxDepth, reports)
-	return bundle(start, "channel", "styles", "looks", "reader", "aim", "editing", "fields", "lists", "storage", "agent", "remote")
+	return bundle(start, "channel", "styles", "looks", "reader", "aim", "editing", "fields", "lists", "storage", "witness", "agent", "remote")
 }
 
 func bundle(start string, names ...string) string {

@@ -1,4 +1,4 @@
-/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, isPutAway, isScrollingList, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage */
+/* global openChannel, isCosmetic, createReader, createAim, deepestFocus, turnList, isPutAway, isScrollingList, prepareTyping, prepareChoice, announceChange, saveStorage, restoreStorage, witnessPerson */
 /* exported createAgent */
 
 /**
@@ -343,6 +343,17 @@ function createAgent(limits, report) {
     async dragging() {
       await nextFrame();
       return { done: dragStart !== null && !dragStart.defaultPrevented };
+    },
+
+    witness() {
+      channel.send("person");
+      /** @type {(amends: boolean) => (verb: string, element: Element | null, text?: string) => void} */
+      const teller = (amends) => (verb, element, text) => {
+        const patch = amends ? {} : reader.read({ whole: true });
+        report(JSON.stringify({ ...patch, deed: { verb, id: element ? reader.idOf(element) : 0, text, amends } }));
+      };
+      witnessPerson(teller(false), teller(true));
+      return {};
     },
 
     saveStorage,

@@ -23,6 +23,9 @@ function installClipboard(channel, realDate) {
   let deliver;
   const delivered = new Promise((resolve) => (deliver = resolve));
 
+  // A person at the window pastes from the machine's clipboard.
+  let isPersons = false;
+  channel.on("person", () => (isPersons = true));
   channel.on("clipboard", (text) => {
     const known = text && parse(text);
     if (known && known.stamp > copied.stamp) copied = known;
@@ -140,7 +143,7 @@ function installClipboard(channel, realDate) {
 
   /** @param {ClipboardEvent} event */
   function paste(event) {
-    if (!event.isTrusted) return;
+    if (!event.isTrusted || isPersons) return;
     const { items } = copied;
     const dataTransfer = new DataTransfer();
     for (const [type, content] of Object.entries(items)) {

@@ -29,7 +29,7 @@ type memory struct {
 	Text, Field string
 	Count       int
 	On, Open    bool
-	Rows        []item
+	Rows        []toyRow
 	// Question is the message of a native dialog.
 	Question string
 	// Typed and Row belong to the event under way.
@@ -38,7 +38,7 @@ type memory struct {
 	Dice  *rand.Rand
 }
 
-type item struct {
+type toyRow struct {
 	Text string
 	Done bool
 }
@@ -151,16 +151,16 @@ func (r *recorder) targets(a *action) (targets []snapshot.Widget, arguments []an
 	switch {
 	case a.target == nil:
 		return nil, []any{nil}
-	case a.target.list != nil:
-		targets = a.target.find(r.tree, a.target.list.find(r.tree, nil))
+	case a.list() != nil:
+		targets = a.target.find(r.tree, a.list().find(r.tree, nil))
 		for row := range targets {
 			arguments = append(arguments, row)
 		}
 		return targets, arguments
-	case a.values == nil:
+	case a.parameters == nil:
 		return a.target.find(r.tree, nil), []any{nil}
 	}
-	return a.target.find(r.tree, nil), a.values
+	return a.target.find(r.tree, nil), a.options()
 }
 
 // perform does an action, and reports whether the toy allowed it.
@@ -178,7 +178,12 @@ func (r *recorder) perform(a *action, argument any) bool {
 		return false
 	}
 	text, _ := argument.(string)
-	r.use(target, text)
+	if a.verb == "fill" && !a.submits && r.controls["typing"] != nil {
+		r.memory.Typed = text
+		r.do("typing")
+	} else {
+		r.use(target, text)
+	}
 	return true
 }
 
@@ -193,8 +198,8 @@ func (r *recorder) record(draft *rehearsal) {
 		if arguments == nil || a.verb == "reload" && event%10 != 9 {
 			continue
 		}
-		draft.argument = arguments[r.dice.IntN(len(arguments))]
-		if r.perform(a, draft.argument) {
+		draft.arguments = []any{arguments[r.dice.IntN(len(arguments))]}
+		if r.perform(a, draft.arguments[0]) {
 			draft.pending = a
 			draft.take(r.tree)
 		} else if a.guards == nil && len(a.steps) >= forPart && slices.ContainsFunc(targets, isCovered) {
@@ -238,7 +243,11 @@ func (r *recorder) verify(draft *rehearsal) {
 // learned records the steps of a toy, and returns the draft that they teach, which must pass on the toy.
 func learned(t *testing.T, app toy, seed uint64) string {
 	r := &recorder{T: t, toy: app, template: template.Must(template.New("").Parse(app.page)), dice: rand.New(rand.NewPCG(seed, 0))}
-	draft := &rehearsal{model: newModel(r.survey(), nil, []string{"reload"}), numbers: r.dice, Options: Options{Length: stringLength}}
+	nothing, err := spec.Parse("", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	draft := &rehearsal{model: exploredModel(r.survey(), nothing, []string{"reload"}), numbers: r.dice, Options: Options{Length: stringLength}}
 	for range 25 {
 		r.record(draft)
 	}

@@ -1,0 +1,133 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/guispec/guispec/spec"
+)
+
+// orders returns the ways to sort by a column, whose field is read by writing its name after the prefix.
+func (s *store) orders(prefix string) (all []*lens) {
+	for column, p := range s.columns {
+		if p.kind != "text" {
+			continue
+		}
+		field := prefix + s.fields[column]
+		for _, key := range []struct {
+			text    string
+			compare func(a, b string) int
+		}{
+			{"lower(" + field + ")", func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }},
+			{field, strings.Compare},
+			{"number(" + field + ")", func(a, b string) int { return cmp.Compare(numberIn(a), numberIn(b)) }},
+		} {
+			sortBy := func(sign int) func([]item, []int) {
+				return func(items []item, indexes []int) {
+					slices.SortStableFunc(indexes, func(a, b int) int {
+						return sign * key.compare(fmt.Sprint(items[a][column]), fmt.Sprint(items[b][column]))
+					})
+				}
+			}
+			all = append(all, &lens{text: "sortBy(%s, " + key.text + ")", sorts: sortBy(1)}, &lens{text: "sortBy(%s, " + key.text + `, "desc")`, sorts: sortBy(-1)},
+				&lens{text: "reverse(sortBy(%s, " + key.text + "))", sorts: func(items []item, indexes []int) { sortBy(1)(items, indexes); slices.Reverse(indexes) }})
+		}
+	}
+	return all
+}
+
+// numberIn returns the first number of a text, and 0 if it has none.
+func numberIn(text string) float64 {
+	number, _ := strconv.ParseFloat(strings.TrimFunc(text, func(character rune) bool { return character != '-' && (character < '0' || character > '9') }), 64)
+	return number
+}
+
+// filters returns the tests by a tick, and by a column that holds a label.
+func (s *store) filters(label string) (all []*lens) {
+	at := s.items + "[#]."
+	s.flags(func(test string, passes func(item) bool) {
+		all = append(all, &lens{text: strings.Replace(test, ".", at, 1), keeps: func(own item, _ *state) bool { return passes(own) }})
+	})
+	for column, p := range s.columns {
+		if p.kind == "text" && label != "" {
+			all = append(all, &lens{text: at + s.fields[column] + " == " + spec.Format(label), keeps: func(own item, _ *state) bool { return own[column] == label }})
+		}
+	}
+	return all
+}
+
+// searches returns the tests by what a field holds.
+func (s *store) searches(field *property) (all []*lens) {
+	for column, p := range s.columns {
+		if p.kind != "text" {
+			continue
+		}
+		for _, test := range []struct {
+			operator string
+			passes   func(text, query string) bool
+		}{{"contains", strings.Contains}, {"startsWith", strings.HasPrefix}} {
+			for _, fold := range []struct {
+				format string
+				apply  func(string) string
+			}{{"lower(%s)", strings.ToLower}, {"%s", strings.Clone}} {
+				text := fmt.Sprintf(fold.format+" %s "+fold.format, s.items+"[#]."+s.fields[column], test.operator, field.text)
+				all = append(all, &lens{text: text, keeps: func(own item, at *state) bool {
+					return test.passes(fold.apply(fmt.Sprint(own[column])), fold.apply(at.of(field).(string)))
+				}})
+			}
+		}
+	}
+	return all
+}
+
+// slotsFor returns all that might decide the view: the labels of links and buttons, ticks, drop-downs and fields.
+func (m *model) slotsFor(s *store) (all []*slot) {
+	orders := append(s.orders(s.items+"[#]."), &lens{text: "reverse(%s)", sorts: func(_ []item, indexes []int) { slices.Reverse(indexes) }})
+	labelled := func(a *action, how switching, label string) {
+		mode, options := how.mode(), s.filters(label)
+		if mode == orderMode {
+			options = orders
+		}
+		is := equality(s.modes[mode], label, nil, true)
+		all = append(all, &slot{when: is.text, unless: is.opposite, options: options, by: a, needs: how, holds: func(held *holding, _ *state) bool {
+			return held.modes[mode] == label && (s.switches[a].isLabelled() && s.switches[a].mode() == mode)
+		}})
+	}
+	for _, a := range m.actions {
+		for _, how := range []switching{setsFilter, setsOrder} {
+			if a.memory != "" {
+				for _, label := range a.options() {
+					labelled(a, how, label.(string))
+				}
+			} else if a.isPlainClick() {
+				labelled(a, how, a.name)
+				labelled(a, how+flipsFilter-setsFilter, a.name+secondUse)
+			}
+		}
+	}
+	for _, p := range m.readable() {
+		if p.role != entered || p.isColumn() {
+			continue
+		} else if p.kind == "value" {
+			all = append(all, &slot{options: s.searches(p), holds: func(*holding, *state) bool { return true }})
+			continue
+		}
+		var values []any
+		for _, seen := range m.states {
+			if !slices.Contains(values, seen.of(p)) {
+				values = append(values, seen.of(p))
+			}
+		}
+		for _, value := range values {
+			is := equality(p.text, value, nil, false)
+			label, _ := value.(string)
+			all = append(all, &slot{when: is.text, unless: is.opposite, options: slices.Concat(s.filters(label), orders), holds: func(_ *holding, at *state) bool { return at.of(p) == value }})
+		}
+	}
+	return append(all, &slot{options: orders, holds: func(*holding, *state) bool { return true }})
+}
+
+func (a *action) isPlainClick() bool { return a.verb == "click" && a.parameters == nil }

@@ -1,0 +1,107 @@
+package draft
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/guispec/guispec/snapshot"
+)
+
+// glimpse is a step with what the app showed around it.
+type glimpse struct {
+	*step
+	before, after *snapshot.Tree
+}
+
+// mostGlimpses bounds the trees that are kept for the share.
+const mostGlimpses = 200
+
+// valuesOf returns the texts, the fields' values and the ticks that a tree shows, each with its widgets.
+func valuesOf(tree *snapshot.Tree) map[string][]snapshot.Widget {
+	values := map[string][]snapshot.Widget{}
+	for _, found := range tree.Widgets() {
+		if hasOwnText(found.Node) || found.States.Has(snapshot.Field) || found.Role == "checkbox" || found.Role == "switch" || found.Role == "radio" {
+			values[valueKey(found)] = append(values[valueKey(found)], found)
+		}
+	}
+	return values
+}
+
+func valueKey(found snapshot.Widget) string {
+	return fmt.Sprint(found.Role, found.Tag, found.Text(), found.States.Has(snapshot.Checked))
+}
+
+// fate is what the draft says of a value.
+type fate int
+
+const (
+	uncompared fate = iota
+	leftToApp
+	predicted
+)
+
+func (m *model) fateOf(p *property, made *step) fate {
+	posts := p.posts[made.action]
+	switch {
+	case p.expect != nil || m.store.shows(p) || p.checks[made.action] != "" && m.isRecorded:
+		return predicted
+	case p.posts == nil:
+		return uncompared
+	case !slices.ContainsFunc(posts, func(own outcome) bool { return own.value == anyValue }):
+		return predicted
+	}
+	// The when of a post is that of a condition, or of its opposite.
+	for _, c := range slices.Concat(m.conditions(made.action), m.ownConditions(p, made.action.steps)) {
+		if slices.ContainsFunc(posts, func(own outcome) bool { return own.value == anyValue && own.when == c.text }) && !c.holds(made) {
+			return predicted
+		}
+	}
+	return leftToApp
+}
+
+// share says how many of the values that events brought on screen are predicted. It is empty if there were none.
+func (m *model) share(glimpses []glimpse) string {
+	var counts [predicted + 1]float64
+	total := 0.0
+	for _, seen := range glimpses {
+		if m.store != nil && seen.step.before.held == nil || !slices.Contains(m.liveActions(), seen.action) {
+			continue
+		}
+		before := valuesOf(seen.before)
+		for key, widgets := range valuesOf(seen.after) {
+			if len(widgets) > len(before[key]) {
+				counts[m.fateAt(widgets[len(widgets)-1], seen)]++
+				total++
+			}
+		}
+	}
+	if total == 0 {
+		return ""
+	}
+	percent := func(of fate) float64 { return math.Round(100 * counts[of] / total) }
+	return fmt.Sprintf("%.0f%% of the values that events bring on screen are predicted, %.0f%% are any, and %.0f%% are not compared", percent(predicted), percent(leftToApp), percent(uncompared))
+}
+
+// fateAt is the best fate among the properties that are about a widget, or about one around it.
+func (m *model) fateAt(found snapshot.Widget, seen glimpse) (best fate) {
+	for _, p := range m.properties {
+		if p.owner == nil || p.kind == "length" || p.kind == "enabled" {
+			continue
+		}
+		own := m.fateOf(p, seen.step)
+		if own <= best {
+			continue
+		}
+		var rows []snapshot.Widget
+		if p.owner.list != nil {
+			rows = p.owner.list.find(seen.after, nil)
+		}
+		if slices.ContainsFunc(p.owner.find(seen.after, rows), func(outer snapshot.Widget) bool {
+			return outer.Node != nil && (outer == found || p.kind == "text" && outer.Contains(found))
+		}) {
+			best = own
+		}
+	}
+	return best
+}
