@@ -211,10 +211,8 @@ func (m *model) install(made *action, at place) {
 	}
 	m.actions = append(m.actions, made)
 	if made.submits && made.list() == nil && len(made.options()) > 0 && !m.isGuest {
-		text := made.parameters[0]
 		m.actions = append(m.actions, &action{
-			name: m.claim("Type", "Type"+locate.Capitalized(made.target.name)), deed: made.deed, inside: made.inside,
-			parameters: []*parameter{{name: text.name, values: text.values[:1:1]}},
+			name: m.claim("Type", "Type"+locate.Capitalized(made.target.name)), deed: made.deed, inside: made.inside, parameters: made.parameters,
 		})
 	}
 }

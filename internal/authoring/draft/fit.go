@@ -89,7 +89,7 @@ func (m *model) fit(s *store) bool {
 	}
 	for _, a := range m.actions {
 		for how := range switchings {
-			if !how.isLabelled() || a.isPlainClick() || a.memory != "" && how <= setsOrder {
+			if !how.isLabelled() || m.isPlainClick(a) || a.memory != "" && how <= setsOrder {
 				moves = append(moves, func() func() { return assign(s.switches, a, how) }, func() func() { return both(assign(s.switches, a, how), assign(s.effects, a, nil)) })
 			}
 		}

@@ -62,10 +62,10 @@ func (m *matcher) match(inputs []input) (best spec.Event, length int) {
 		}
 	}
 	// An action that only begins a chain, such as typing without Enter, is not what the person did.
-	if length < formLength(inputs) {
+	if length == 0 || length < formLength(inputs) {
 		return best, 0
 	}
-	if step, err := m.state.Step(best); length > 0 && err == nil {
+	if step, err := m.state.Step(best); err == nil {
 		if next, _, err := step.Verify(inputs[length-1].after); err == nil {
 			m.state = next
 		}

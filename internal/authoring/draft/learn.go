@@ -337,6 +337,10 @@ func (m *model) learnAll() {
 	for _, p := range m.properties {
 		m.learn(p)
 	}
+	// What is said of a list's length depends on what is said of its columns.
+	for _, list := range m.lists() {
+		m.learn(list.length)
+	}
 	for _, a := range m.liveActions() {
 		a.usable = ""
 		if a.target != nil && a.list() == nil && !a.isWary && !m.isGuest {

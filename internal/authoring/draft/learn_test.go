@@ -147,10 +147,14 @@ var lessons = []struct {
 			do press "Enter"
 			post shown.text = "Hello, " + text + "!"
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Reload
 			weight 0.2
 			do reload
-			post shown.text = "Hello, nobody!"`},
+			post shown.text = "Hello, nobody!"
+			post item.value = ""`},
 	{"a copy of a field on a click", toy{
 		field + `<status id="shown">Saved: {{html .Text}}.</status><button name="Save"/>`,
 		controls{
@@ -246,6 +250,9 @@ var lessons = []struct {
 			post rows.done.checked = append(rows.done.checked, false)
 			post rows.title.text = append(rows.title.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Sweep
 			do click sweep
 			post rows.done.checked = filter(rows, !.done.checked).done.checked
@@ -265,7 +272,8 @@ var lessons = []struct {
 			weight 0.2
 			do reload
 			post rows.done.checked = []
-			post rows.title.text = []`},
+			post rows.title.text = []
+			post item.value = ""`},
 	{"rows that are added at the top, ticked together and kept", toy{
 		field + rows + `<button name="Flip"/>`,
 		controls{
@@ -288,6 +296,9 @@ var lessons = []struct {
 			post rows.done.checked = concat([false], rows.done.checked)
 			post rows.title.text = concat([text], rows.title.text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Flip
 			do click flip
 			post rows.done.checked = map(rows.done.checked, false in rows.done.checked)
@@ -318,7 +329,7 @@ var lessons = []struct {
 			do fill item, text
 			post item.value = text
 		action Send
-			pre send.enabled
+			pre item.value != ""
 			do click send
 			post item.value = ""
 		action Reload
@@ -338,7 +349,7 @@ var lessons = []struct {
 			do click expert
 			post expert.checked = !expert.checked
 		action Tune
-			pre tune.visible
+			pre expert.checked
 			do click tune
 		action Reload
 			weight 0.2
@@ -473,6 +484,9 @@ var lessons = []struct {
 			do press "Enter"
 			post rows.text = append(rows.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Order
 			do click order
 			post rows.text = []
@@ -481,7 +495,8 @@ var lessons = []struct {
 			weight 0.2
 			do reload
 			post rows.text = []
-			post shown.text = "0"`},
+			post shown.text = "0"
+			post item.value = ""`},
 	{"a control that is covered at times", toy{
 		`<checkbox name="Lock" checked="{{.On}}"/><button name="Send" covered="{{.On}}"/>`,
 		controls{
@@ -602,13 +617,17 @@ var lessons = []struct {
 			do press "Enter"
 			post rows.text = append(rows.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Empty
 			do click empty
 			post rows.text = []
 		action Reload
 			weight 0.2
 			do reload
-			post rows.text = []`},
+			post rows.text = []
+			post item.value = ""`},
 	{"a list that goes out of view with its last row", toy{
 		field + `<list id="items" tag="ul" visible="{{gt (len .Rows) 0}}">` + plainRows + `</list><button name="Empty"/>`,
 		controls{
@@ -624,13 +643,17 @@ var lessons = []struct {
 			do press "Enter"
 			post rows.text = append(rows.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Empty
 			do click empty
 			post rows.text = []
 		action Reload
 			weight 0.2
 			do reload
-			post rows.text = []`},
+			post rows.text = []
+			post item.value = ""`},
 	{"a list that is folded away with its rows", toy{
 		`{{if not .Open}}` + field + `<list id="items" tag="ul" flat="{{not .Rows}}">` + plainRows + `</list>{{end}}<button name="Fold"/>`,
 		controls{
@@ -647,12 +670,17 @@ var lessons = []struct {
 			do press "Enter"
 			post rows.text = append(rows.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			pre item.visible
+			do fill item, text
+			post item.value = text
 		action Fold
 			do click fold
 		action Reload
 			weight 0.2
 			do reload
-			post rows.text = []`},
+			post rows.text = []
+			post item.value = ""`},
 	{"a list that is emptied at times", toy{
 		field + `<list id="items" tag="ul" flat="{{not .Rows}}">` + plainRows + `</list><checkbox name="Armed" checked="{{.On}}"/><button name="Empty"/>`,
 		controls{
@@ -675,6 +703,9 @@ var lessons = []struct {
 			do press "Enter"
 			post rows.text = append(rows.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action ToggleArmed
 			do click armed
 			post armed.checked = !armed.checked
@@ -707,6 +738,9 @@ var lessons = []struct {
 			do press "Enter"
 			post rows.text = append(rows.text, text)
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action ToggleArmed
 			do click armed
 			post armed.checked = !armed.checked
@@ -813,19 +847,25 @@ var lessons = []struct {
 		widget item = textbox "Item"
 		widget hide = checkbox "Hide"
 		list rows = listitem
+		state items = []
+		define shown = filter(indices(items), !hide.checked)
+		expect rows.text = map(shown, items[#].text)
 		action Add(text in ["milk", "pears", "Zoë & <b>"])
 			do fill item, text
 			do press "Enter"
-			post rows.text = append(rows.text, text) when !hide.checked
+			post items = append(items, {text: text})
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action ToggleHide
 			do click hide
-			post rows.text = any // no rule found
 			post hide.checked = !hide.checked
 		action Reload
 			weight 0.2
 			do reload
-			post rows.text = []
+			post items = []
+			post item.value = ""
 			post hide.checked = false`},
 	{"a detail that only some rows have", toy{
 		field + `<list id="items" tag="ul">{{range $row, $own := .Rows}}<listitem tag="li"><checkbox name="Done" row="{{$row}}" checked="{{.Done}}"/>
@@ -847,6 +887,9 @@ var lessons = []struct {
 			post rows.title.text = append(rows.title.text, text)
 			post rows.due.text = append(rows.due.text, "due")
 			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
 		action Done(row in indices(rows))
 			do click rows[row].done
 			post rows.done.checked = map(rows.done.checked, #index == row ? !# : #)
@@ -856,5 +899,6 @@ var lessons = []struct {
 			do reload
 			post rows.done.checked = []
 			post rows.title.text = []
-			post rows.due.text = []`},
+			post rows.due.text = []
+			post item.value = ""`},
 }

@@ -56,7 +56,7 @@ func (s *store) filters(label string) (all []*lens) {
 			all = append(all, &lens{text: at + s.fields[column] + " == " + spec.Format(label), keeps: func(own item, _ *state) bool { return own[column] == label }})
 		}
 	}
-	return all
+	return append(all, &lens{text: "false", keeps: func(item, *state) bool { return false }})
 }
 
 // searches returns the tests by what a field holds.
@@ -87,7 +87,7 @@ func (s *store) searches(field *property) (all []*lens) {
 func (m *model) slotsFor(s *store) (all []*slot) {
 	orders := append(s.orders(s.items+"[#]."), &lens{text: "reverse(%s)", sorts: func(_ []item, indexes []int) { slices.Reverse(indexes) }})
 	labelled := func(a *action, how switching, label string) {
-		mode, options := how.mode(), s.filters(label)
+		mode, options := how.mode(), s.filters(map[bool]string{true: label}[label != a.name && label != a.name+secondUse])
 		if mode == orderMode {
 			options = orders
 		}
@@ -102,7 +102,7 @@ func (m *model) slotsFor(s *store) (all []*slot) {
 				for _, label := range a.options() {
 					labelled(a, how, label.(string))
 				}
-			} else if a.isPlainClick() {
+			} else if m.isPlainClick(a) {
 				labelled(a, how, a.name)
 				labelled(a, how+flipsFilter-setsFilter, a.name+secondUse)
 			}
@@ -124,10 +124,16 @@ func (m *model) slotsFor(s *store) (all []*slot) {
 		for _, value := range values {
 			is := equality(p.text, value, nil, false)
 			label, _ := value.(string)
+			if isSet, isFlag := value.(bool); isFlag {
+				is.text, is.opposite = map[bool]string{false: "!"}[isSet]+p.text, map[bool]string{true: "!"}[isSet]+p.text
+			}
 			all = append(all, &slot{when: is.text, unless: is.opposite, options: slices.Concat(s.filters(label), orders), holds: func(_ *holding, at *state) bool { return at.of(p) == value }})
 		}
 	}
 	return append(all, &slot{options: orders, holds: func(*holding, *state) bool { return true }})
 }
 
-func (a *action) isPlainClick() bool { return a.verb == "click" && a.parameters == nil }
+// isPlainClick reports whether an action clicks what has no value of its own that could tell the view.
+func (m *model) isPlainClick(a *action) bool {
+	return a.verb == "click" && a.parameters == nil && !slices.ContainsFunc(m.properties, func(p *property) bool { return p.owner == a.target && p.role == entered })
+}

@@ -382,9 +382,13 @@ func (s *store) defines() (lines []string) {
 	var tests []string
 	indexes := "indices(" + s.items + ")"
 	for _, own := range s.slots {
-		if own.lens != nil && own.lens.keeps != nil && own.when == "" {
+		switch {
+		case own.lens == nil || own.lens.keeps == nil:
+		case own.when == "":
 			tests = append(tests, own.lens.text)
-		} else if own.lens != nil && own.lens.keeps != nil {
+		case own.lens.text == "false":
+			tests = append(tests, own.unless)
+		default:
 			tests = append(tests, "("+own.unless+" || "+own.lens.text+")")
 		}
 	}

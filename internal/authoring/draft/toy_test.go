@@ -178,10 +178,13 @@ func (r *recorder) perform(a *action, argument any) bool {
 		return false
 	}
 	text, _ := argument.(string)
-	if a.verb == "fill" && !a.submits && r.controls["typing"] != nil {
-		r.memory.Typed = text
-		r.do("typing")
+	if a.name == "Type" {
+		r.memory.Field = text
+		r.show()
 	} else {
+		if a.submits {
+			r.memory.Field = ""
+		}
 		r.use(target, text)
 	}
 	return true
