@@ -59,7 +59,10 @@ func ReadFile(path string) ([]Case, error) {
 	return Parse(path, text)
 }
 
-var keywordLine = regexp.MustCompile(`^(format|app|case|check|pre|do|post)(?:[\s\p{Zs}]+|$)`)
+// Keywords returns the words that start the lines of an .events file that hold no actions.
+func Keywords() []string { return []string{"format", "app", "case", "check", "pre", "do", "post"} }
+
+var keywordLine = regexp.MustCompile(`^(` + strings.Join(Keywords(), "|") + `)(?:[\s\p{Zs}]+|$)`)
 
 // Parse reads the text of an .events file. The name is for errors.
 func Parse(name, text string) ([]Case, error) {

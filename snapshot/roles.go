@@ -16,6 +16,9 @@ var roles = strings.Fields(`
 	superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree
 	treegrid treeitem`)
 
+// Roles returns the roles that a selector can name.
+func Roles() []string { return slices.Clone(roles) }
+
 // Role returns the role that a word names, resolving ARIA's synonyms, or false if it names none.
 func Role(word string) (string, bool) {
 	switch word {

@@ -43,6 +43,7 @@ func (l *loader) parseAction(rest fragment) {
 		default:
 			parameter.domain = l.expression(domain)
 		}
+		l.spec.notes.parameter(name)
 		action.Parameters = append(action.Parameters, parameter)
 	}
 	action.broken = len(l.problems) > reported

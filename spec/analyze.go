@@ -19,6 +19,8 @@ type analyzer struct {
 	defining []*define
 	// starting is the chain of variables whose first values are being checked.
 	starting []*variable
+	// acting is the action whose lines are being checked.
+	acting *Action
 	// used is every expression that will be run.
 	used []*expression
 }
@@ -40,7 +42,8 @@ func analyze(spec *Spec) Problems {
 	a.checkTargets()
 	a.checkIntervalUse()
 	a.checkOutsideUse()
-	if len(a.problems) == 0 {
+	// Where a used file is missing, unknown names have raised no problem, and cannot be compiled.
+	if len(a.problems) == 0 && !spec.incomplete {
 		a.compile()
 		a.summarize()
 	}
@@ -155,6 +158,7 @@ func (a *analyzer) pass() {
 }
 
 func (a *analyzer) action(action *Action) {
+	a.acting = action
 	for index, parameter := range action.Parameters {
 		parameter.holds = a.want(parameter.domain, action.Parameters[:index], "a domain must be a list", kindList).item()
 		if parameter.domain == nil {

@@ -44,6 +44,7 @@ func (l *loader) parseApp(rest fragment) {
 		}
 		index, l.spec.apps = len(l.spec.apps), append(l.spec.apps, &app{named: named{name.text, name}})
 	}
+	l.spec.notes.mention(name, l.spec.apps[index].at, nil)
 	l.override(&l.spec.apps[index].value, l.expression(rest), strings.TrimSpace("app "+name.text))
 }
 
@@ -64,6 +65,9 @@ func (l *loader) placeAll() {
 	names := l.spec.AppNames()
 	for _, in := range l.placements {
 		in.name = in.written.text
+		if index := slices.IndexFunc(l.spec.apps, func(line *app) bool { return line.name == in.name }); index >= 0 {
+			l.spec.notes.mention(in.written, l.spec.apps[index].at, nil)
+		}
 		switch {
 		case in.name == "" && names != nil:
 			in.name = names[0]

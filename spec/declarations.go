@@ -100,6 +100,7 @@ func (l *loader) parameters(source fragment) []string {
 		if slices.Contains(names, name.text) {
 			l.fail(name, "there are two parameters called %s", name.text)
 		}
+		l.spec.notes.parameter(name)
 		names = append(names, name.text)
 	}
 	return names
@@ -164,8 +165,12 @@ func (l *loader) attachParts() {
 		parent, _ := l.spec.names[at.text].(*widget)
 		for _, name := range part.parents[1:] {
 			if parent != nil {
+				l.spec.notes.mention(at, parent.at, nil)
 				at, parent = name, parent.parts[name.text]
 			}
+		}
+		if parent != nil {
+			l.spec.notes.mention(at, parent.at, nil)
 		}
 		switch declared := part.widget; {
 		case parent == nil || parent.isPage:

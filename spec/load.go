@@ -23,22 +23,29 @@ func Load(path string) (*Spec, error) {
 
 // Parse is Load for a text that is already read. The path names it in errors, and places the files it uses.
 func Parse(path, text string) (*Spec, error) {
+	loaded := &Spec{}
+	if problems := loaded.load(path, text, nil); len(problems) > 0 {
+		return nil, problems
+	}
+	return loaded, nil
+}
+
+// load fills an empty spec with all that can be read in spite of the problems. unsaved holds texts, by path, that stand in for used files.
+func (s *Spec) load(path, text string, unsaved map[string]string) Problems {
 	page := pageWidget()
-	loader := &loader{spec: &Spec{names: map[string]declaration{"page": page}}, placements: []*placement{page.in}}
+	s.names = map[string]declaration{"page": page}
+	loader := &loader{spec: s, unsaved: unsaved, placements: []*placement{page.in}}
 	loader.file(path, text)
 	loader.attachParts()
 	loader.placeAll()
-	problems := append(loader.problems, analyze(loader.spec)...)
-	if len(problems) > 0 {
-		return nil, problems.sorted()
-	}
-	return loader.spec, nil
+	return append(loader.problems, analyze(s)...).sorted()
 }
 
 // loader turns statements into declarations. Expressions are only parsed here; analyze checks them.
 type loader struct {
 	spec     *Spec
 	problems Problems
+	unsaved  map[string]string
 	// reading is the chain of files being read, and read all that were.
 	reading    []*File
 	read       []os.FileInfo
@@ -133,6 +140,7 @@ func (l *loader) file(path, text string) {
 }
 
 func (l *loader) statement(statement fragment, broken bool) {
+	l.spec.notes.statement(statement)
 	word, rest := statement.name()
 	name := word.text
 	if !isKeyword(name) {
@@ -183,9 +191,10 @@ func (l *loader) parseUse(rest fragment) {
 		return
 	}
 	path := rest.resolvePath(name)
+	l.spec.notes.use(rest, path)
 	info, err := os.Stat(path)
 	for index, file := range l.reading {
-		if open, _ := os.Stat(file.Path); err == nil && os.SameFile(open, info) {
+		if open, _ := os.Stat(file.Path); file.Path == path || err == nil && os.SameFile(open, info) {
 			var chain []string
 			for _, link := range l.reading[index:] {
 				chain = append(chain, filepath.Base(link.Path))
@@ -194,14 +203,15 @@ func (l *loader) parseUse(rest fragment) {
 			return
 		}
 	}
-	if err == nil && slices.ContainsFunc(l.read, func(read os.FileInfo) bool { return os.SameFile(read, info) }) {
+	if slices.ContainsFunc(l.spec.Files, func(file *File) bool { return file.Path == path }) ||
+		err == nil && slices.ContainsFunc(l.read, func(read os.FileInfo) bool { return os.SameFile(read, info) }) {
 		return
 	}
 	if len(l.spec.Files) >= maxFiles {
 		l.fail(rest, "a spec may use at most %d files", maxFiles)
 		return
 	}
-	text, err := ReadText(path, maxFileBytes)
+	text, err := readUnsaved(path, l.unsaved)
 	if problem, isProblem := errors.AsType[*Problem](err); isProblem {
 		if problem.Place.Line == 0 {
 			problem = rest.problem("cannot use %s", problem)

@@ -26,6 +26,7 @@ func (l *loader) parseSay(rest fragment) {
 	if !valid || l.action.broken {
 		return
 	}
+	l.spec.notes.slots(rest, l.action.at)
 	said, names := &phrase{text: snapshot.Collapse(text)}, l.action.parameterNames()
 	for _, slot := range slotPattern.FindAllStringSubmatch(said.text, -1) {
 		name := slot[1] + slot[2]

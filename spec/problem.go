@@ -23,6 +23,10 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s:%d", filepath.Base(p.File), p.Line)
 }
 
+func (p Place) compare(other Place) int {
+	return cmp.Or(cmp.Compare(p.File, other.File), p.Line-other.Line, p.Column-other.Column)
+}
+
 // Problem is an error in a spec or in another file that a user wrote.
 type Problem struct {
 	Place   Place
@@ -73,8 +77,6 @@ func (p Problems) Error() string {
 }
 
 func (p Problems) sorted() Problems {
-	slices.SortStableFunc(p, func(a, b *Problem) int {
-		return cmp.Or(cmp.Compare(a.Place.File, b.Place.File), a.Place.Line-b.Place.Line, a.Place.Column-b.Place.Column)
-	})
+	slices.SortStableFunc(p, func(a, b *Problem) int { return a.Place.compare(b.Place) })
 	return slices.CompactFunc(p, func(a, b *Problem) bool { return a.Place == b.Place })
 }

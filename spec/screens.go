@@ -86,6 +86,9 @@ func (l *loader) parseMove(rest fragment) {
 
 func (a *analyzer) screenNamed(name fragment) *screen {
 	found := a.spec.screen(name.text)
+	if found != nil {
+		a.spec.notes.mention(name, found.at, nil)
+	}
 	if found == nil && !a.spec.incomplete {
 		a.report(name, "there is no screen called %s%s", name.oneLine(), snapshot.DidYouMean(name.text, a.spec.ScreenNames()))
 	}

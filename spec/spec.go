@@ -74,6 +74,8 @@ type Spec struct {
 	builtIns []string
 	// incomplete says that a used file is missing, so an unknown name may be declared there.
 	incomplete bool
+	// notes is nil unless the spec is read for an Index.
+	notes *notes
 
 	// bare says that it is what Bare left of a spec.
 	bare bool

@@ -22,10 +22,29 @@ func ReadText(path string, maxBytes int64) (string, error) {
 	return withNewlines(text), err
 }
 
+// readUnsaved reads a spec, unless there is a text that stands in for it.
+func readUnsaved(path string, unsaved map[string]string) (string, error) {
+	text, isUnsaved := unsaved[path]
+	switch info, _ := os.Stat(path); {
+	case !isUnsaved && unsaved != nil && info != nil && !info.Mode().IsRegular():
+		// An editor must not wait for a pipe, which may be the one that it speaks through.
+		return "", unreadable(path, errors.New("this is not an ordinary file"))
+	case !isUnsaved:
+		return ReadText(path, maxFileBytes)
+	case len(text) > maxFileBytes:
+		return "", unreadable(path, tooLarge(maxFileBytes))
+	}
+	return text, nil
+}
+
+func tooLarge(maxBytes int64) error {
+	return fmt.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
+}
+
 func readText(path string, file io.Reader, maxBytes int64) (content, text []byte, err error) {
 	content, err = io.ReadAll(io.LimitReader(file, maxBytes+1))
 	if int64(len(content)) > maxBytes {
-		err = fmt.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
+		err = tooLarge(maxBytes)
 	}
 	if err == nil {
 		text, err = textfile.Decode(path, content)

@@ -17,6 +17,8 @@ type scope struct {
 	*analyzer
 	expression *expression
 	locals     map[string]*valueType
+	// lets are those that enclose the node, the innermost last.
+	lets []*ast.VariableDeclaratorNode
 	// item and total are the types of # and #acc.
 	item, total *valueType
 	// shift is "old" or "new" where that function is allowed.
@@ -134,7 +136,8 @@ func (s scope) check(node ast.Node) *valueType {
 	case *ast.VariableDeclaratorNode:
 		value := s.check(node.Value)
 		s.locals = maps.Clone(s.locals)
-		s.locals[node.Name] = value
+		s.locals[node.Name], s.lets = value, append(slices.Clip(s.lets), node)
+		s.noteLet(node, value)
 		return s.check(node.Expr)
 	case *ast.SequenceNode:
 		last := nilType
@@ -181,6 +184,7 @@ func (s scope) record(node *ast.MapNode) *valueType {
 }
 
 func (s scope) identifier(node *ast.IdentifierNode) *valueType {
+	s.noteIdentifier(node)
 	if local, found := s.locals[node.Value]; found {
 		return local
 	}
@@ -222,6 +226,7 @@ func (s scope) identifier(node *ast.IdentifierNode) *valueType {
 
 func (s scope) widgetType(node ast.Node, declared *widget, arguments []ast.Node) *valueType {
 	s.uses(declared)
+	s.note(node, declared.at, nil)
 	for _, argument := range arguments {
 		s.want(argument, "a widget's argument must be a string or a number", kindText, kindInt, kindFloat, kindBool)
 	}
@@ -264,6 +269,9 @@ func column(owner, member *valueType) *valueType {
 
 func (s scope) member(node *ast.MemberNode, owner *valueType) *valueType {
 	key, isName := node.Property.(*ast.StringNode)
+	if isName {
+		s.noteMember(key, owner)
+	}
 	if isName && (owner == wholeNetType || owner == partNetType) {
 		s.expression.reads.add(reads{needs: []Need{{Counter: key.Value, ByURL: owner == partNetType, Place: s.expression.at(key).place()}}})
 	}

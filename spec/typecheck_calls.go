@@ -80,6 +80,8 @@ type signature struct {
 	result    string
 }
 
+func (g signature) String() string { return "(" + strings.Join(g.arguments, ", ") + ")" }
+
 func parseSignatures(table string) map[string]signature {
 	parsed := map[string]signature{}
 	for line := range strings.Lines(strings.TrimSpace(table)) {
@@ -174,6 +176,9 @@ func (s scope) function(node ast.Node, name string, arguments []ast.Node) *value
 
 func (s scope) builtIn(node ast.Node, name string, arguments []ast.Node) *valueType {
 	known, found := signatures[name]
+	if found {
+		s.noteFunction(node, name)
+	}
 	switch {
 	case name == "old" || name == "new":
 		return s.shifted(node, name, arguments)
@@ -186,7 +191,7 @@ func (s scope) builtIn(node ast.Node, name string, arguments []ast.Node) *valueT
 		return s.fail(node, "there is no function, widget or define called %s%s", name, snapshot.DidYouMean(name, append(names, "old", "new")))
 	}
 	if !known.takes(len(arguments)) {
-		return s.fail(node, "%s takes (%s), not %d arguments", name, strings.Join(known.arguments, ", "), len(arguments))
+		return s.fail(node, "%s takes %s, not %d arguments", name, known, len(arguments))
 	}
 	s.expression.reads.add(reads{functions: []string{name}})
 	types := s.arguments(name, known, arguments)
@@ -383,6 +388,7 @@ func (s scope) callDefine(node ast.Node, declared *define, arguments []ast.Node)
 		s.defining = s.defining[:len(s.defining)-1]
 	}
 	s.uses(declared)
+	s.note(node, declared.at, s.defined[key])
 	s.expression.reads.add(declared.body.reads)
 	return s.defined[key]
 }
