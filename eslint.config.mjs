@@ -13,6 +13,7 @@ export default [
     // ESLint does not count a tag as a use of its component.
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]", argsIgnorePattern: "^[A-Z]" }] },
   },
+  { files: ["editors/*.cjs"], languageOptions: { globals: globals.node } },
   // A Node script that drives a browser also holds functions that run in the page.
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
