@@ -114,6 +114,16 @@ linters:
             - github.com/guispec/guispec/spec$
             - github.com/guispec/guispec/mapper$
             - github.com/guispec/guispec/snapshot
+        lsp:
+          list-mode: lax
+          files: ["${base-path}/internal/authoring/lsp/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/guispec/guispec/internal/command/output$
+            - github.com/guispec/guispec/gen$
+            - github.com/guispec/guispec/spec$
+            - github.com/guispec/guispec/snapshot
+            - github.com/guispec/guispec/internal/textfile
         command:
           list-mode: lax
           files: ["${base-path}/internal/command/**", "!$test"]

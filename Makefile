@@ -53,6 +53,7 @@ test-devices: setup
 	scripts/devices/android
 	scripts/devices/capture
 	scripts/devices/servers postgresql
+	scripts/devices/editor
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go test -tags devices -run '^TestDevices' ./...
 
 lint: node_modules/.package-lock.json
@@ -67,6 +68,16 @@ lint: node_modules/.package-lock.json
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
+
+.PHONY: extension
+lint: editors/node_modules/.package-lock.json
+
+editors/node_modules/.package-lock.json: editors/package-lock.json
+	cd editors && npm ci --no-audit --no-fund
+
+# Packages the VS Code extension. Only this needs vsce, so the linters do not install it.
+extension: editors/node_modules/.package-lock.json
+	cd editors && npx --yes @vscode/vsce@3.2.2 package --allow-missing-repository --skip-license --out guispec.vsix
 
 # Go fuzzes one target at a time.
 fuzz:

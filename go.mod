@@ -22,8 +22,10 @@ require (
 	github.com/grafana/sobek v0.0.0-20261210140523-c6722e49b5a5
 	github.com/jezek/xgb v1.1.1
 	github.com/rogpeppe/go-internal v1.16.0
+	github.com/sourcegraph/jsonrpc2 v0.2.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.10
+	github.com/tliron/glsp v0.2.2
 	go.uber.org/goleak v1.3.0
 	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0
@@ -54,3 +56,5 @@ require (
 )
 
 ignore ./node_modules
+
+ignore ./editors/node_modules

@@ -47,6 +47,7 @@ file is wrong; 3 the run could not be finished.`,
 	root.AddCommand(offerRanIn(runCommand(), replayCommand(), featuresCommand(), exploreCommand(), diffCommand())...)
 	root.AddCommand(initCommand(), checkCommand(), fmtCommand(), genCommand(), snapshotCommand(), keepCommand(), reportCommand(), graphCommand(), rankCommand(), uiCommand(), loginCommand(), exportCommand())
 	root.AddCommand(recordCommand())
+	root.AddCommand(lspCommand())
 	refuseUnknownTopics(root)
 	root.AddCommand(specTopic())
 	root.SetFlagErrorFunc(suggestFlag)
