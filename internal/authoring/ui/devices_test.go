@@ -41,15 +41,20 @@ func (w wizard) tourCounter() {
 	w.tour("counter.html", "Add one", "1", func(own node) bool { return own.Role == "status" })
 }
 
-// attach starts a browser as someone else would, and has the wizard use it.
-func (w wizard) attach() (address string) {
-	w.t.Helper()
+// devTools returns a free address, and the flag by which a browser listens there.
+func devTools(t *testing.T) (address, flag string) {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(w.t, err)
-	must(w.t, listener.Close())
-	address = listener.Addr().String()
-	_, port, _ := strings.Cut(address, ":")
-	host, err := chromium.Open(w.t.Context(), mapper.Options{App: "about:blank", Startup: time.Minute, Flags: []string{"--remote-debugging-port=" + port}})
+	must(t, err)
+	must(t, listener.Close())
+	return listener.Addr().String(), fmt.Sprint("--remote-debugging-port=", listener.Addr().(*net.TCPAddr).Port)
+}
+
+// attach starts a browser as someone else would, and has the wizard use it.
+func (w wizard) attach() string {
+	w.t.Helper()
+	address, flag := devTools(w.t)
+	host, err := chromium.Open(w.t.Context(), mapper.Options{App: "about:blank", Startup: time.Minute, Flags: []string{flag}})
 	must(w.t, err)
 	w.t.Cleanup(func() { must(w.t, host.Close()) })
 	must(w.t, w.options.Flags.Parse([]string{"--attach", address}))

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/guispec/guispec/internal/command/job"
+	"github.com/guispec/guispec/spec"
 )
 
 type drafting struct {
@@ -23,22 +24,22 @@ func (s *Server) draft(asked drafting) (status, error) {
 	if err != nil {
 		return status{}, err
 	}
-	if app := appOf(loaded); app != "" {
-		if err := flags.Parse([]string{"--app=" + app}); err != nil {
-			return status{}, err
-		}
-	}
 	path, masker := loaded.Files[0].Path, job.Masker(loaded, flags)
 	return s.begin(status{Kind: "draft", Path: asked.Path}, func(ctx context.Context, own *task) error {
 		made, err := job.DraftAfter(ctx, loaded, path, flags, s.progressOf(own))
 		if err != nil {
 			return masker.Error(err)
 		}
-		result := &drafted{Text: masker.Text(made.Text)}
-		for _, line := range made.Summary {
-			result.Summary = append(result.Summary, masker.Text(line))
-		}
-		s.update(func() { own.Draft = result })
+		s.offer(own, masker.Text(made.Text), made.Summary, masker)
 		return nil
 	})
+}
+
+// offer hands the page a text for the editor.
+func (s *Server) offer(own *task, text string, summary []string, masker spec.Masker) {
+	result := &drafted{Text: text}
+	for _, line := range summary {
+		result.Summary = append(result.Summary, masker.Text(line))
+	}
+	s.update(func() { own.Draft = result })
 }

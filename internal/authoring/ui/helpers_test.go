@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"os"
@@ -18,6 +19,16 @@ import (
 
 	"github.com/guispec/guispec/internal/command/settings"
 )
+
+// TestMain lets a spec start the test's own program as its server: PROGRAM serve PORT.
+func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == "serve" {
+		log.Fatal(http.ListenAndServe("127.0.0.1:"+os.Args[2], http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+			http.ServeFile(response, request, "counter.html")
+		})))
+	}
+	m.Run()
+}
 
 // wizard is a server whose working folder is a copy of testdata/work.
 type wizard struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/guispec/guispec/internal/command/job"
 	"github.com/guispec/guispec/internal/command/job/jobtest"
+	"github.com/guispec/guispec/internal/lab/person"
 	"github.com/guispec/guispec/reports"
 	"github.com/guispec/guispec/verifier"
 )
@@ -24,7 +25,9 @@ func TestPageConformsToItsSpec(t *testing.T) {
 	// The server remembers, so the string cannot be run again to confirm a failure. The test ends at the first.
 	ctx, cancel := context.WithCancelCause(t.Context())
 	defer cancel(nil)
+	window, listening := devTools(t)
 	loaded.Settings.Verify.Stepped = func(_ string, step verifier.Step) {
+		var err error
 		switch step.Event {
 		case "Unformat":
 			write(t, "counter.spec", "// theirs")
@@ -32,6 +35,13 @@ func TestPageConformsToItsSpec(t *testing.T) {
 			w.offline.Store(true)
 		case "LoseConnection":
 			w.offline.Store(false)
+		case "ReloadDraft":
+			err = w.options.Flags.Parse([]string{"--browser-flags=--headless", "--browser-flags=" + listening})
+		case "Record":
+			err = person.Perform(ctx, window, "click dialog input\nclick dialog input")
+		}
+		if err != nil {
+			cancel(err)
 		}
 		for _, check := range slices.Concat(step.Pre, step.Do, step.Post) {
 			if !check.OK {
@@ -57,5 +67,8 @@ func TestPageConformsToItsSpec(t *testing.T) {
 	}
 	if saved := content(t, "form.spec"); !strings.HasPrefix(saved, `app "form.html?dialog"`) || !strings.Contains(saved, `.text = "Welcome"`) {
 		t.Errorf("the file lacks the app that was named last, or the expect:\n%s", saved)
+	}
+	if recorded := content(t, "form.events"); strings.Count(recorded, "Seen") != 2 {
+		t.Errorf("the recording is:\n%s", recorded)
 	}
 }

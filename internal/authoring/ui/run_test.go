@@ -3,10 +3,12 @@ package ui
 import (
 	"image/color"
 	"image/png"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier"
 )
 
@@ -53,6 +55,9 @@ func TestRunTakesItsSettingsFromThePage(t *testing.T) {
 	if ended.Error != "" || result.Verdict != verifier.Pass || ended.Run.Passed != 6 || len(ended.Run.Strings) != 3 || len(ended.Run.Steps) != 2 {
 		t.Fatalf("the run ended as %+v: %+v", ended, ended.Run)
 	}
+	if result.Elapsed <= result.Seconds {
+		t.Errorf("the page is told of %v s in all, and %v s of events", result.Elapsed, result.Seconds)
+	}
 	if want := "guispec run counter.spec --seed 5 --strategy random --cases 3 --length 2 --only plus --out guispec-repeat --ran-in "; !strings.HasPrefix(result.Command, want) {
 		t.Errorf("the command is %s", result.Command)
 	}
@@ -91,6 +96,51 @@ func TestDraftIsOfTheSpecsAppAndWritesNoFile(t *testing.T) {
 	}
 	if got := ask[checked](w, "check", fields{"path": "new.spec", "text": ended.Draft.Text}); got.Outline == nil || len(got.Outline.Actions) == 0 {
 		t.Errorf("%+v in the draft:\n%s", got, ended.Draft.Text)
+	}
+}
+
+func TestActionsOfASoundFormPass(t *testing.T) {
+	t.Setenv("PASSWORD", "sesame-77")
+	w := serve(t, Options{})
+	text := "app \"form.html\"\noption timeout = 300ms\n"
+	tree := w.snapshot(fields{"path": "new.spec", "text": text})
+	for index, own := range tree.Nodes {
+		verb, isListed := map[string]string{"User": "fill", "Password": "fill", "Born": "fill", "Age": "fill", "Code": "", "Land": "select", "Stay": "click", "Help": "click", "Sign in": "click"}[own.Label]
+		if !isListed || own.Role == "label" || own.Role == "generic" {
+			continue
+		}
+		found := ask[details](w, "widget", pointing{tree.ID, index})
+		lines := ask[[]string](w, "action", acting{pointing{tree.ID, index}, "Use" + found.Name, found.Name})
+		if found.Verb != verb || (len(lines) == 0) != (verb == "") {
+			t.Errorf("%s %s has the verb %q, and the action %q", own.Role, own.Label, found.Verb, lines)
+		}
+		text += "widget " + found.Name + " = " + found.Selector + "\n" + strings.Join(lines, "\n") + "\n"
+	}
+	ended := w.runText(text, fields{"seed": "1", "cases": "6", "length": "8"})
+	if ended.Error != "" || ended.Run.Result.Verdict != verifier.Pass || strings.Count(text, "action ") != 8 || !strings.Contains(text, `secret("PASSWORD")`) {
+		t.Fatalf("the run ended as %+v: %+v, under:\n%s", ended, ended.Run.Result, text)
+	}
+	if untested := ended.Run.Result.Untested; len(untested) != 1 || untested[0].Name != "Usehelp" {
+		t.Errorf("only the disabled button should be left alone: %+v", untested)
+	}
+}
+
+func TestSpecWithAServerAndNoApp(t *testing.T) {
+	w := serve(t, Options{})
+	program, err := os.Executable()
+	must(t, err)
+	text := "serve [" + spec.Format(program) + ", \"serve\", \"{port}\"]\nwidget plus = button \"Add one\"\nsetup\n  do   click plus\n"
+	tree := w.snapshot(fields{"path": "new.spec", "text": text + "widgit", "bare": true})
+	if !slices.ContainsFunc(tree.Nodes, func(own node) bool { return own.Role == "status" && own.Label == "0" }) {
+		t.Errorf("without the setup, the tree is %+v", tree)
+	}
+	ended := w.perform("draft", fields{"path": "new.spec", "text": text, "seconds": 1})
+	if ended.Draft == nil {
+		t.Fatalf("the draft ended as %+v", ended)
+	}
+	loaded, err := spec.Parse("new.spec", ended.Draft.Text)
+	if err != nil || !loaded.Serves() || loaded.SetupLength() != 1 || len(loaded.Actions) == 0 {
+		t.Errorf("%v in the draft:\n%s", err, ended.Draft.Text)
 	}
 }
 

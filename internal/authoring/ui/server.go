@@ -109,7 +109,8 @@ func (s *Server) routes() http.Handler {
 		"start": call(s.start), "open": call(s.open), "read": call(s.read), "save": call(s.save), "check": call(s.check), "format": call(s.format),
 		"snapshot": call(s.takeSnapshot), "load": call(s.loadSnapshot), "tree": call(s.tree), "widget": call(s.widget), "search": call(s.search),
 		"possible": call(s.possible), "draft": call(s.draft), "run": call(s.run), "task": call(s.status),
-		"app": call(s.nameApp), "stop": call(func(asked which) (struct{}, error) { s.stop(asked); return struct{}{}, nil }),
+		"app": call(s.nameApp), "action": call(s.action), "record": call(s.record), "done": call(s.finishRecording),
+		"stop": call(func(asked which) (struct{}, error) { s.stop(asked); return struct{}{}, nil }),
 	} {
 		routes.Handle("POST /api/"+name, handler)
 	}

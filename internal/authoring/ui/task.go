@@ -13,6 +13,8 @@ type task struct {
 	status
 	cancel context.CancelCauseFunc
 	report []byte
+	// done is closed to end the part of a recording in which the person uses the app.
+	done chan struct{}
 }
 
 // status is what the page is told of a task.
@@ -27,6 +29,8 @@ type status struct {
 
 	Phase verifier.Phase `json:"phase"`
 	Steps int            `json:"steps"`
+	// Listening says that a recording has its window open for the person.
+	Listening bool `json:"listening"`
 
 	Run   *run     `json:"run"`
 	Draft *drafted `json:"draft"`

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/guispec/guispec/internal/authoring/draft"
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/snapshot/locate"
 )
@@ -147,33 +148,67 @@ type pointing struct {
 	Node     int
 }
 
-func (s *Server) widget(asked pointing) (details, error) {
+// pointedAt returns a snapshot and one of its entries.
+func (s *Server) pointedAt(asked pointing) (*view, entry, error) {
 	shown, err := s.viewWith(asked.Snapshot)
+	if err != nil {
+		return nil, entry{}, err
+	}
+	if asked.Node < 0 || asked.Node >= len(shown.entries) {
+		return nil, entry{}, wrong("the snapshot has no widget %d", asked.Node)
+	}
+	return shown, shown.entries[asked.Node], nil
+}
+
+// widget returns false for an entry that is hidden.
+func (e entry) widget() (snapshot.Widget, bool) {
+	for _, widget := range e.app.Tree.Widgets() {
+		if widget.Node == e.Node {
+			return widget, true
+		}
+	}
+	return snapshot.Widget{}, false
+}
+
+func (s *Server) widget(asked pointing) (details, error) {
+	shown, own, err := s.pointedAt(asked)
 	if err != nil {
 		return details{}, err
 	}
-	if asked.Node < 0 || asked.Node >= len(shown.entries) {
-		return details{}, wrong("the snapshot has no widget %d", asked.Node)
-	}
-	own := shown.entries[asked.Node]
 	result := details{Properties: own.properties(shown.masker.Text), Index: -1, App: own.app.Name}
-	widgets := own.app.Tree.Widgets()
-	index := slices.IndexFunc(widgets, func(widget snapshot.Widget) bool { return widget.Node == own.Node })
-	if index < 0 {
+	found, isVisible := own.widget()
+	if !isVisible {
 		return result, nil
 	}
-	selector, place := locate.Selector(widgets[index], own.app.Tree)
+	selector, place := locate.Selector(found, own.app.Tree)
 	result.Selector, result.Index, result.Name = shown.masker.Text(selector), place, locate.Name(locate.Public(own.Node, shown.masker.Text))
 	result.Secret = result.Selector != selector
 	if !result.Secret {
 		result.Shows = shown.showingOf(own, selector, place >= 0)
 	}
-	if own.States.Has(snapshot.Field) {
-		result.Verb = "fill"
-	} else if own.IsControl() {
-		result.Verb = "click"
-	}
+	result.Verb = draft.VerbOn(found)
 	return result, nil
+}
+
+// acting asks for an action of that name on a widget, which the spec writes as Target.
+type acting struct {
+	pointing
+	Name, Target string
+}
+
+// action returns the lines of an action, by the recorder's rules.
+func (s *Server) action(asked acting) ([]string, error) {
+	shown, own, err := s.pointedAt(asked.pointing)
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{}
+	if found, isVisible := own.widget(); isVisible {
+		for _, line := range draft.ActionOn(found, asked.Name, asked.Target) {
+			lines = append(lines, shown.masker.Text(line))
+		}
+	}
+	return lines, nil
 }
 
 // properties lists them by the names that a spec reads them by, and then the tag and the bounds.

@@ -34,7 +34,7 @@ interface Run {
 }
 interface Drafted { text: string; summary: string[] | null }
 interface Status {
-  id: number; path: string; kind: string; running: boolean; stopped: boolean; error: string; phase: string; steps: number;
+  id: number; path: string; kind: string; running: boolean; stopped: boolean; error: string; phase: string; steps: number; listening: boolean;
   run: Run | null; draft: Drafted | null;
   /** The page sets it while guispec does not answer. */
   lost?: boolean;
@@ -43,5 +43,5 @@ interface Status {
 interface Answers {
   start: Beginning; open: SpecFile; read: SpecFile; save: SpecFile; check: Checked; format: string; app: string;
   snapshot: Status; load: ShownTree; tree: ShownTree | null; widget: Details; search: { nodes: number[]; error: string };
-  possible: Composed; run: Status; draft: Status; task: Status; stop: object;
+  possible: Composed; run: Status; draft: Status; task: Status; stop: object; record: Status; done: object; action: string[];
 }

@@ -41,7 +41,7 @@ func Record(ctx context.Context, command *exec.Cmd, script string) (string, erro
 	}
 	lines := bufio.NewReader(printed)
 	if _, err = lines.ReadString('\n'); err == nil {
-		err = perform(ctx, address.String(), script)
+		err = Perform(ctx, address.String(), script)
 	}
 	_, _ = io.WriteString(terminal, "\n") // The command may have ended, and Wait says why.
 	said, _ := io.ReadAll(lines)
@@ -55,7 +55,8 @@ type hand struct {
 	sent int64
 }
 
-func perform(ctx context.Context, address, script string) error {
+// Perform does such a script in the window of the browser that has DevTools at the address.
+func Perform(ctx context.Context, address, script string) error {
 	listed, err := http.Get("http://" + address + "/json/list")
 	if err != nil {
 		return err

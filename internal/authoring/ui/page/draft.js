@@ -1,4 +1,4 @@
-// Has guispec draft the spec from the app. A draft replaces a text of the tester's only when they say so.
+// Has guispec draft the spec from the app, or from a recording. A draft replaces a text of the tester's only when they say so.
 
 import { act, announce, byId, field, setText } from "./dom.js";
 import { setEditorText } from "./editor.js";
@@ -42,6 +42,7 @@ export async function followDraft(first) {
 }
 
 act("draft", async () => followDraft(await call("draft", { ...editing(), seconds: field("draft-seconds").valueAsNumber })));
+act("record", async () => followDraft(await call("record", editing())));
 act("use-draft", () => {
   field("text").focus();
   useDraft();

@@ -1,6 +1,7 @@
 // Adds a widget of the snapshot to the text of the spec.
 
 import { check, setEditorText } from "./editor.js";
+import { call } from "./server.js";
 import { editing, state } from "./state.js";
 
 /** @param {string} name */
@@ -28,20 +29,23 @@ export function comparisons({ shows }) {
 }
 
 /**
- * Puts the widget's line under the last one like it, and returns it with the line that compares it.
+ * Puts the widget's line under the last one like it, and returns what to tell the tester of it.
  * @param {string} name
  * @param {Details} widget
- * @param {{action: boolean, comparison: string}} wanted
+ * @param {{at: {snapshot: string, node: number}, action: boolean, comparison: string}} wanted
  */
 export async function addWidget(name, widget, wanted) {
+  const action = wanted.action && widget.verb ? await call("action", {
+    ...wanted.at,
+    name: freeName([widget.verb, name].map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join("")),
+    target: widget.index < 0 ? name : `${name}[${widget.index}]`,
+  }) : [];
   await check();
   if (isTaken(name)) throw new Error(`The spec already has something called ${name}. Choose another name.`);
   const line = `${widget.index < 0 ? "widget" : "list"} ${name} = ${widget.selector}${widget.app ? ` in ${widget.app}` : ""}`;
   const lines = editing().text.trimEnd().split("\n");
   const compared = wanted.comparison && `${wanted.comparison === "expect" ? "expect" : "post"} ${name}${widget.shows?.claim}`;
-  if (wanted.comparison === "expect") {
-    lines.push("", compared);
-  } else if (compared) {
+  if (compared && wanted.comparison !== "expect") {
     const end = state.outline?.ends[wanted.comparison];
     if (!end) throw new Error(`A post cannot be added to ${wanted.comparison} while the spec has errors.`);
     lines.splice(end, 0, `  ${compared}`);
@@ -58,12 +62,9 @@ export async function addWidget(name, widget, wanted) {
   } else {
     lines.push("", line);
   }
-  if (wanted.action && widget.verb) {
-    const action = freeName([widget.verb, name].map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join(""));
-    const target = widget.index < 0 ? name : `${name}[${widget.index}]`;
-    if (widget.verb === "fill") lines.push("", `action ${action}(text in ["milk", ""])`, `  do   fill ${target}, text`);
-    else lines.push("", `action ${action}`, `  do   click ${target}`);
-  }
+  if (wanted.comparison === "expect") lines.push("", compared);
+  if (action.length > 0) lines.push("", ...action);
   setEditorText(`${lines.join("\n").replace(/^\n+/, "")}\n`);
-  return compared ? [line, compared] : [line];
+  const secret = /secret\("(\w+)"\)/.exec(action.join("\n"))?.[1];
+  return [line, compared, secret ? `its action needs guispec to be started with the variable ${secret} set` : ""].filter(Boolean);
 }

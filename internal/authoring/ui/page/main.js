@@ -11,7 +11,7 @@ import { call } from "./server.js";
 import { followSnapshot, showSnapshot } from "./snapshot.js";
 import { editing, hear, isEdited, state } from "./state.js";
 import { offerStrategies, restorePlan } from "./strings.js";
-import { go } from "./tabs.js";
+import { focusStep, go } from "./tabs.js";
 import { follow } from "./task.js";
 
 /** Opens the spec, and writes the app into it. Returns whether the choice was taken. */
@@ -102,5 +102,5 @@ async function start() {
 hear("opened", () => setText("app-name", ""));
 hear("checked", () => state.outline && setText("app-name", state.outline.app));
 act("choose", async () => (await choose()) && go("snapshot"));
-act("dismiss", () => /** @type {HTMLElement} */ (document.querySelector("#tabs [aria-selected=true]")).focus());
+act("dismiss", focusStep);
 start().catch(complain);

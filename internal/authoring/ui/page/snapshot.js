@@ -10,6 +10,8 @@ import * as tree from "./tree.js";
 
 /** @type {Details | null} */
 let details = null;
+/** The widget that the details are of. */
+let at = { snapshot: "", node: -1 };
 const [detailsTurn, searchTurn] = [turns(), turns()];
 
 /** @param {ShownTree | null} snapshot */
@@ -66,8 +68,11 @@ async function choose(index) {
   if (!state.snapshot) return;
   picture.outline("chosen", index);
   const node = state.snapshot.nodes[index];
-  const answer = await call("widget", { snapshot: state.snapshot.id, node: index });
-  if (isLatest()) drawDetails(node, answer);
+  const asked = { snapshot: state.snapshot.id, node: index };
+  const answer = await call("widget", asked);
+  if (!isLatest()) return;
+  at = asked;
+  drawDetails(node, answer);
 }
 
 /**
@@ -132,7 +137,7 @@ act("copy", async () => {
 });
 act("insert", async () => {
   if (!details) return;
-  const lines = await addWidget(field("widget-name").value, details, { action: field("with-action").checked, comparison: field("compare").value });
+  const lines = await addWidget(field("widget-name").value, details, { at, action: field("with-action").checked, comparison: field("compare").value });
   announce(`Added to the spec: ${lines.join("; ")}`);
 });
 hear("checked", drawComparisons);

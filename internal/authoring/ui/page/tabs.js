@@ -16,8 +16,10 @@ export function go(step) {
   current = step;
   remember({ step });
   draw();
-  byId(`tab-${step}`).focus();
+  focusStep();
 }
+
+export const focusStep = () => byId(`tab-${current}`).focus();
 
 function draw() {
   for (const step of steps) {

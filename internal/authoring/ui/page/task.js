@@ -2,19 +2,21 @@
 
 import { act, announce, byId, count, enable, setText } from "./dom.js";
 import { call, Lost } from "./server.js";
+import { focusStep } from "./tabs.js";
 
 /** @type {Record<string, string>} */
-const doing = { snapshot: "Starting the app for a snapshot…", draft: "Exploring the app for a draft…", run: "Running…" };
-/** @type {"stop" | ""} What the tester has asked of the task. It is sent until guispec has it. */
+const doing = { snapshot: "Starting the app for a snapshot…", draft: "Exploring the app for a draft…", recording: "Recording…", run: "Running…" };
+/** @type {"stop" | "done" | ""} What the tester has asked of the task. It is sent until guispec has it. */
 let wish = "";
 
 /** @param {boolean} busy */
 function setBusy(busy) {
-  const hadFocus = document.activeElement === byId("stop");
+  const hadFocus = document.activeElement === byId("stop") || document.activeElement === byId("done");
   byId("stop").hidden = byId("spinner").hidden = !busy;
+  byId("done").hidden = true;
   for (const button of document.querySelectorAll("[data-starts]")) enable(button, !busy);
   setText("progress", "");
-  if (hadFocus) /** @type {HTMLElement} */ (document.querySelector("#tabs [aria-selected=true]")).focus();
+  if (hadFocus) focusStep();
 }
 
 /**
@@ -50,6 +52,8 @@ export async function follow(status, show) {
   try {
     for (show?.(status); status.running; show?.(status)) {
       setText("progress", status.steps ? count(status.steps, "event") + (status.phase === "drafting" ? " in trying the draft" : "") : "");
+      if (status.listening && byId("done").hidden) announce("Use the app in its window, and then press Done.");
+      byId("done").hidden = !status.listening;
       await new Promise((resolve) => setTimeout(resolve, status.lost ? 500 : 120));
       status = await poll(status);
     }
@@ -60,6 +64,11 @@ export async function follow(status, show) {
   return status;
 }
 
+act("done", () => {
+  announce("Learning a spec from the recording…");
+  wish = "done";
+  focusStep();
+});
 act("stop", () => {
   announce("Stopping…");
   wish = "stop";

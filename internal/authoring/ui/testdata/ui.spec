@@ -24,6 +24,7 @@ widget shot     = id "screenshot"
 widget outline  = id "chosen"
 widget selector = textbox "Selector"
 widget compare  = combobox "Compare it"
+widget called   = textbox "Name in the spec"
 widget grid     = table "Properties"
 
 widget editor   = textbox "Text of the spec"
@@ -320,3 +321,36 @@ action ReloadDraft on Spec
   pre   drafted.visible
   do    reload
   check drafted.text == old(drafted.text) && push("Put it in place of my text").visible
+
+// The test uses the app in its window just after.
+action Record on Spec
+  pre   drafted.visible
+  do    click push("Close")
+  do    click push("Record")
+  check push("Done").visible && push("Stop").visible
+
+action Done on Spec
+  pre    push("Done").visible
+  do     click push("Done")
+  within 40s
+  check  drafted.text contains "expect notice.text" && drafted.text contains "checkbox \"Seen\"" && !push("Done").visible
+
+action AddWithAction on Snapshot
+  do    fill finder, "checkbox Seen"
+  do    press "Enter"
+  do    click tick("With an action that uses it")
+  do    click push("Add to the spec")
+  check news.text contains "checkbox \"Seen\""
+
+action SeeAction on Snapshot
+  do    click tab("Spec")
+  check editor.value matches "action Click\\w+\n  pre .*\n  do +click \\w+\n  post after.*\n$" && health.text startsWith "✓"
+  goto  Spec
+
+action AddPost on Snapshot
+  do    fill finder, "dialog"
+  do    press "Enter"
+  do    fill called, "after"
+  do    select compare, "After ClickSeen: text = \"Welcome\""
+  do    click push("Add to the spec")
+  check news.text endsWith "; post after.text = \"Welcome\""
