@@ -26,7 +26,8 @@ type analyzer struct {
 }
 
 // analyze repeats its pass until the variables' types stay the same, and reports the last pass's problems.
-func analyze(spec *Spec) Problems {
+// It compiles only a spec that was read whole, since a statement that the loader refused leaves gaps.
+func analyze(spec *Spec, isWhole bool) Problems {
 	a := &analyzer{spec: spec}
 	for previous, rounds := "", 0; rounds < 12; rounds++ {
 		a.problems, a.used, a.defined = nil, nil, map[string]*valueType{}
@@ -42,8 +43,7 @@ func analyze(spec *Spec) Problems {
 	a.checkTargets()
 	a.checkIntervalUse()
 	a.checkOutsideUse()
-	// Where a used file is missing, unknown names have raised no problem, and cannot be compiled.
-	if len(a.problems) == 0 && !spec.incomplete {
+	if len(a.problems) == 0 && isWhole {
 		a.compile()
 		a.summarize()
 	}

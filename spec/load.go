@@ -38,7 +38,7 @@ func (s *Spec) load(path, text string, unsaved map[string]string) Problems {
 	loader.file(path, text)
 	loader.attachParts()
 	loader.placeAll()
-	return append(loader.problems, analyze(s)...).sorted()
+	return append(loader.problems, analyze(s, len(loader.problems) == 0)...).sorted()
 }
 
 // loader turns statements into declarations. Expressions are only parsed here; analyze checks them.
