@@ -26,6 +26,7 @@ const probeName = "probe_at_the_cursor"
 var (
 	wantsScreen = regexp.MustCompile(`^(?:goto|enter)\s+$|^(?:action|expect)\s.*[\pL\p{Nd}_)\]"]\s+on\s+(?:[\pL\p{Nd}_]+(?:\s*,\s*|\s+or\s+))*$`)
 	wantsAction = regexp.MustCompile(`^disturb\s+(?:except|reload\s+with)\s`)
+	wantsMoment = regexp.MustCompile(`(?s)^property\s.*\s(?:from|to)\s+$`)
 	wantsOption = regexp.MustCompile(`^option\s+([\w-]*)$`)
 	// wantsSelector takes apart the name, with its parents, and the last alternative.
 	wantsSelector = regexp.MustCompile(`(?s)^(?:avoid\s|(?:widget|list|screen)\s+([\pL\p{Nd}_.]*)[^=]*=)(?:.*["/\pL]\s+or\s)?\s*(.*)$`)
@@ -68,6 +69,8 @@ func (x *Index) Complete(path, before string) Completion {
 		completion.Offers = x.symbols("screen")
 	case wantsAction.MatchString(written):
 		completion.Offers = x.symbols("action")
+	case wantsMoment.MatchString(written):
+		completion.Offers = append(x.symbols("action"), x.inExpression("", nil)...)
 	default:
 		completion.Offers = x.inExpression(written[len(word.text):], x.parametersAt(path, last.Offset, word.text))
 	}

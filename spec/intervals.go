@@ -83,6 +83,7 @@ func (a *analyzer) intervalProperty(p *IntervalProperty) {
 		switch {
 		case isName && a.spec.ActionNamed(name.Value) != nil:
 			end.action = a.spec.ActionNamed(name.Value)
+			a.spec.notes.mention(end.condition.at(name), end.action.at, nil)
 		case isName && a.spec.names[name.Value] == nil && !a.spec.incomplete:
 			a.report(end.condition.source, "there is no action or variable called %s%s", name.Value, snapshot.DidYouMean(name.Value, a.spec.actionNames()))
 		case isCall && a.spec.ActionNamed(call.Callee.String()) != nil && !a.spec.callsDeclared(call.Callee.String()):

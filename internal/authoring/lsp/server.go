@@ -47,12 +47,12 @@ func newServer(version string) *server {
 	s.handler = protocol.Handler{
 		Initialize:                      s.initialize,
 		Initialized:                     func(*glsp.Context, *protocol.InitializedParams) error { return nil },
-		Shutdown:                        func(*glsp.Context) error { s.isShutDown = true; return nil },
+		Shutdown:                        s.shutDown,
 		WorkspaceDidChangeConfiguration: s.configure,
-		WorkspaceDidChangeWatchedFiles:  func(c *glsp.Context, _ *protocol.DidChangeWatchedFilesParams) error { return s.refresh(c) },
+		WorkspaceDidChangeWatchedFiles:  refreshing[protocol.DidChangeWatchedFilesParams](s),
 		TextDocumentDidOpen:             s.open,
 		TextDocumentDidChange:           s.change,
-		TextDocumentDidSave:             func(c *glsp.Context, _ *protocol.DidSaveTextDocumentParams) error { return s.refresh(c) },
+		TextDocumentDidSave:             refreshing[protocol.DidSaveTextDocumentParams](s),
 		TextDocumentDidClose:            s.close,
 		TextDocumentCompletion:          s.complete,
 		TextDocumentHover:               s.hover,
@@ -116,6 +116,11 @@ func (s *server) initialize(_ *glsp.Context, parameters *protocol.InitializePara
 	return protocol.InitializeResult{Capabilities: capabilities, ServerInfo: &protocol.InitializeResultServerInfo{Name: "guispec", Version: &s.version}}, nil
 }
 
+func (s *server) shutDown(*glsp.Context) error {
+	s.isShutDown = true
+	return nil
+}
+
 func (s *server) configure(call *glsp.Context, parameters *protocol.DidChangeConfigurationParams) error {
 	var given struct {
 		Settings struct{ Guispec settings }
@@ -126,7 +131,8 @@ func (s *server) configure(call *glsp.Context, parameters *protocol.DidChangeCon
 		}
 	}
 	s.settings = given.Settings.Guispec
-	return s.refresh(call)
+	s.refresh(call)
+	return nil
 }
 
 func (s *server) open(call *glsp.Context, parameters *protocol.DidOpenTextDocumentParams) error {
@@ -134,7 +140,8 @@ func (s *server) open(call *glsp.Context, parameters *protocol.DidOpenTextDocume
 	opened := &document{address: address, path: pathOf(address)}
 	opened.set(parameters.TextDocument.Text)
 	s.documents[opened.path] = opened
-	return s.refresh(call)
+	s.refresh(call)
+	return nil
 }
 
 func (s *server) change(call *glsp.Context, parameters *protocol.DidChangeTextDocumentParams) error {
@@ -156,12 +163,20 @@ func (s *server) change(call *glsp.Context, parameters *protocol.DidChangeTextDo
 func (s *server) close(call *glsp.Context, parameters *protocol.DidCloseTextDocumentParams) error {
 	delete(s.documents, pathOf(parameters.TextDocument.URI))
 	call.Notify(protocol.ServerTextDocumentPublishDiagnostics, protocol.PublishDiagnosticsParams{URI: parameters.TextDocument.URI, Diagnostics: []protocol.Diagnostic{}})
-	return s.refresh(call)
+	s.refresh(call)
+	return nil
 }
 
 // refresh looks again for the files that belong together, which is too slow to do at each key.
-func (s *server) refresh(call *glsp.Context) error {
+func (s *server) refresh(call *glsp.Context) {
 	s.survey()
 	s.publish(call, "")
-	return nil
+}
+
+// refreshing is the handler of a notification that only says that files have changed.
+func refreshing[Parameters any](s *server) func(*glsp.Context, *Parameters) error {
+	return func(call *glsp.Context, _ *Parameters) error {
+		s.refresh(call)
+		return nil
+	}
 }

@@ -25,6 +25,7 @@ state amount = 0
 define twice(n) = let sum2 = n + n; sum2
 invariant "🛒 café": amount >= 0 && screen in ["Cart"] && all(rows, .label.visible)
 disturb except Add
+property "quiet": all from Add to plus.visible: net().requests == 0
 `
 
 const rulesSpec = `action Add(step in 1..3) on Cart
@@ -81,6 +82,12 @@ func TestFilesThatChangeOnDiskAreReadAgain(t *testing.T) {
 	}
 }
 
+func TestABrokenDefineThatIsInUse(t *testing.T) {
+	e := newEditor(t, map[string]string{"a.spec": "define limit =\nstate full = limit == 3\n"})
+	e.open("a.spec")
+	e.equal(e.problems("a.spec"), []string{"a.spec:1  | expected: define NAME = EXPRESSION"})
+}
+
 func TestColumnsWithWideCharactersAndWindowsFiles(t *testing.T) {
 	e := newEditor(t, map[string]string{"a.spec": "\uFEFFstate n=len(\"🛒\")+m\r\ninvariant \"🛒🛒\": n>k\r\n"})
 	e.open("a.spec")
@@ -111,6 +118,7 @@ func TestCompletionInHalfWrittenLines(t *testing.T) {
 		{"shop.spec", "widget rows.first = ‸", `link "Milk"`, `link "Help"`, ""},
 		{"shop.spec", "widget help = link in ‸", "alice", "link", ""},
 		{"shop.spec", "disturb reload with ‸", "Add", "plus", ""},
+		{"shop.spec", "property \"p\": all from ‸", "Add", "step", ""},
 		{"shop.spec", "// about pl‸", "", "plus", ""},
 		{"shop.spec", "ready plus.text == \"pl‸", "", "plus", ""},
 		{"rules.spec", "  do ‸", "doubleclick", "plus", ""},
@@ -188,7 +196,7 @@ func TestDefinitionAndReferences(t *testing.T) {
 	for _, location := range locations {
 		shown = append(shown, e.show(e.name(location.URI), location.Range))
 	}
-	e.equal(shown, []string{"regressions/buy.events:3 plus", "rules.spec:3 plus", "shop.spec:3 plus", "shop.spec:4 plus"})
+	e.equal(shown, []string{"regressions/buy.events:3 plus", "rules.spec:3 plus", "shop.spec:3 plus", "shop.spec:4 plus", "shop.spec:14 plus"})
 }
 
 func TestRenameReachesEveryUse(t *testing.T) {
@@ -201,7 +209,7 @@ func TestRenameReachesEveryUse(t *testing.T) {
 	e.open("shop.spec")
 	for _, row := range []struct{ file, name, pattern string }{
 		{"shop.spec", "amount", ""}, {"shop.spec", "plus", ""}, {"shop.spec", "twice", ""}, {"rules.spec", "step", ""},
-		{"rules.spec", "Add", `(action |except |\[")Add|()Add(\()`}, {"rules.spec", "Cart", `(screen |on |goto |\[")Cart`},
+		{"rules.spec", "Add", `(action |except |from |\[")Add|()Add(\()`}, {"rules.spec", "Cart", `(screen |on |goto |\[")Cart`},
 		{"shop.spec", "label", ""}, {"shop.spec", "rows", ""}, {"shop.spec", "digit", ""}, {"shop.spec", "sum2", ""}, {"shop.spec", "alice", ""},
 	} {
 		want := map[string]string{}
@@ -237,7 +245,7 @@ func TestRenameRefusals(t *testing.T) {
 	e.change("shop.spec", shopSpec+"define scaled(by) = by * amount\n")
 	refused("‸by", "amount", "already means something else")
 	e.change("shop.spec", shopSpec+"ready (amount\n")
-	refused("‸amount", "total", "mend it first: shop.spec:14")
+	refused("‸amount", "total", "mend it first: shop.spec:15")
 }
 
 func TestOutline(t *testing.T) {
