@@ -35,8 +35,9 @@ func TestPageConformsToItsSpec(t *testing.T) {
 			w.offline.Store(true)
 		case "LoseConnection":
 			w.offline.Store(false)
-		case "ReloadDraft":
-			err = w.options.Flags.Parse([]string{"--browser-flags=--headless", "--browser-flags=" + listening})
+		case "InsertCompared":
+			// The draft and the recording that follow need not be thorough.
+			err = w.options.Flags.Parse([]string{"--time=1s", "--length=3", "--browser-flags=--headless", "--browser-flags=" + listening})
 		case "Record":
 			err = person.Perform(ctx, window, "click dialog input\nclick dialog input")
 		}

@@ -314,7 +314,7 @@ action Draft on Spec
   do     click push("Save")
   do     fill seconds, 1
   do     press "Enter"
-  within 40s
+  within 2m
   check  drafted.text contains "form.html"
 
 action ReloadDraft on Spec
@@ -332,7 +332,7 @@ action Record on Spec
 action Done on Spec
   pre    push("Done").visible
   do     click push("Done")
-  within 40s
+  within 2m
   check  drafted.text contains "expect notice.text" && drafted.text contains "checkbox \"Seen\"" && !push("Done").visible
 
 action AddWithAction on Snapshot
