@@ -35,7 +35,9 @@ func (d *Device) FollowPerson(ctx context.Context, done <-chan struct{}) (mapper
 		if tabs = open; err == nil && open > 0 {
 			own.shown = seen.Tree
 		}
-		told := mapper.Testimony{Deeds: slices.Clone(own.deeds), Last: own.shown}
+		// A key that changed nothing has begun a fill too.
+		deeds := slices.DeleteFunc(slices.Clone(own.deeds), func(deed mapper.Deed) bool { return deed.Verb == "fill" && !deed.HasText })
+		told := mapper.Testimony{Deeds: deeds, Last: own.shown}
 		unlock()
 		// A browser may end with its last window.
 		if isDone || open == 0 || err != nil && !IsCrash(err) {
@@ -108,7 +110,7 @@ func (t *testimony) amend(by mapper.Deed) {
 	count := len(t.deeds)
 	switch last := &t.deeds[count-1]; {
 	case by.Verb == "fill" && last.Verb == "fill":
-		last.Text = by.Text
+		last.Text, last.HasText = by.Text, true
 	case last.Verb != "click":
 	case by.Verb == "drag" && by.Targets != nil:
 		last.Verb, last.Targets = by.Verb, append(last.Targets, by.Targets...)

@@ -47,12 +47,28 @@ func routeOf(tree *snapshot.Tree) string {
 
 // chainLength returns how many of the first inputs are one action: one that opens something with all that goes into that until it has closed,
 // or entries with what submits them. An answer to a dialog belongs to the input before it.
-func chainLength(inputs []input) int {
-	length := max(detourLength(inputs), formLength(inputs), 1)
+func (m *model) chainLength(inputs []input) int {
+	length := max(formLength(inputs), 1)
+	if len(inputs) > 1 && !m.isInOtherRow(inputs[1], inputs[0]) {
+		length = max(length, detourLength(inputs))
+	}
 	for length < len(inputs) && inputs[length].isAnswer() {
 		length++
 	}
 	return length
+}
+
+// isInOtherRow reports whether an input goes to a part of a row that the one before was not in. The pointer may have shown that part, and not the input.
+func (m *model) isInOtherRow(own, before input) bool {
+	if own.Node == nil || own.isEntry() {
+		return false
+	}
+	part, row := m.partAt(own.place)
+	if part == nil || before.Node == nil {
+		return part != nil
+	}
+	earlier, earlierRow := m.partAt(before.place)
+	return earlier == nil || earlierRow != row
 }
 
 func formLength(inputs []input) (length int) {

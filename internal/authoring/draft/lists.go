@@ -244,7 +244,12 @@ func (s *survey) partSelector(own *part, rows []place) (string, bool) {
 
 func (m *model) findParts(s *survey, list *widget, own *repetition) {
 	const mostRows, mostTexts = 200, 2
-	rows := spread(slices.Concat(own.rows...), mostRows)
+	rows := slices.Concat(own.rows...)
+	// A row that is being edited has other parts.
+	if resting := slices.DeleteFunc(slices.Clone(rows), isBeingEdited); 2*len(resting) > len(rows) {
+		rows = resting
+	}
+	rows = spread(rows, mostRows)
 	texts := 0
 	parts := partsOf(rows)
 	showsTyped := func(own *part) bool {
@@ -289,6 +294,11 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 	if texts == 0 {
 		m.track(list, "text", entered)
 	}
+}
+
+func isBeingEdited(row place) bool {
+	focused, has := row.tree.Focus()
+	return has && isField(focused.Node) && row.Contains(focused)
 }
 
 func (s *survey) wasUsed(own *part) bool {

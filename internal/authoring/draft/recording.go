@@ -202,7 +202,7 @@ func (m *model) addRecorded(s *survey, inputs []input, earlier *spec.Spec) (take
 			takes = append(takes, take{given: &event})
 			continue
 		}
-		length = chainLength(inputs)
+		length = m.chainLength(inputs)
 		chain := inputs[:length]
 		made, arguments := m.choiceOf(s, chain)
 		if made == nil {

@@ -123,7 +123,7 @@ func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates
 		isContent := strings.HasPrefix(candidate, "text ") || candidate == named && found.Name == found.Text()
 		switch {
 		case isContent && (!byContent || s.holdsTyped(text)) || candidate == "generic" || candidate == "none":
-		case candidate == named && isOrnament(found):
+		case candidate == named && isOrnament(found), candidate == found.Role && found.States.Has(snapshot.Inline) && !found.IsControl() && found.Role != "status":
 			last = append(last, candidate)
 		case candidate == named && isContent && len(text) > 1 && numberPattern.MatchString(text) && numberPattern.FindString(text) != text:
 			pattern := strings.ReplaceAll(numberPattern.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`), "/", `\/`)

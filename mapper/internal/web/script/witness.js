@@ -58,11 +58,11 @@ function witnessPerson(tell, amend) {
   // Two quick clicks on a button are two clicks.
   on("dblclick", (_, element) => void (element.closest(pressable) || isField(element) || amend("doubleclick", null)));
 
-  on("beforeinput", (_, element) => void (isField(element) && filled !== element && begin("fill", element, "")));
+  on("beforeinput", (_, element) => void (isField(element) && filled !== element && begin("fill", element)));
   on("input", (_, element) => {
     if (element instanceof HTMLSelectElement) begin("select", element, element.selectedOptions[0]?.label ?? "");
     if (!isField(element)) return;
-    if (filled !== element) begin("fill", element, "");
+    if (filled !== element) begin("fill", element);
     amend("fill", null, element.isContentEditable ? element.innerText.replace(/\n$/, "") : /** @type {HTMLInputElement} */ (element).value);
   });
 
