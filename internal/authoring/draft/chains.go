@@ -145,16 +145,30 @@ func (s *survey) placesOf(at place) []place {
 	return places
 }
 
-// widgetAt declares the widget at a place, and returns nil if no selector tells it from others.
+// widgetAt declares the widget at a place, or else its label, and returns nil if no selector tells either from others.
 func (m *model) widgetAt(s *survey, at place) *widget {
-	selector, found := s.sturdiest(s.placesOf(at), true)
-	if !found {
-		selector, found = s.sturdiest([]place{at}, true)
+	for _, found := range at.tree.Widgets() {
+		if found != at.Widget && (!at.Contains(found) || !hasOwnText(found.Node) || !strings.HasPrefix(at.Text(), found.Text())) {
+			continue
+		}
+		own := place{found, at.tree}
+		for _, places := range [][]place{s.placesOf(own), {own}} {
+			if selector, isFound := s.sturdiest(places, true); isFound {
+				return m.widgetFor(namedByText(found), selector)
+			}
+		}
 	}
-	if !found {
-		return nil
+	return nil
+}
+
+// namedByText gives a widget with no name or id its short text for a name.
+func namedByText(found snapshot.Widget) snapshot.Widget {
+	if found.Name != "" || locate.ID(found.Node) != "" || isField(found.Node) || len(strings.Fields(found.Text())) > 2 {
+		return found
 	}
-	return m.widgetFor(at.Widget, selector)
+	named := *found.Node
+	named.Name = found.Text()
+	return snapshot.Widget{Node: &named}
 }
 
 // partAt returns the part of a list's row at a place, or the list for any other piece of a row that is no control, with the row. It is nil outside the lists.
@@ -299,6 +313,7 @@ func (m *model) nameOf(made *action, chain []input) string {
 	case first.Role == "checkbox" || first.Role == "switch":
 		return "Toggle" + strings.TrimPrefix(wordsAt(first), "Toggle")
 	}
+	first.Widget = namedByText(first.Widget)
 	return wordsAt(first)
 }
 

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,7 +20,7 @@ func (m *model) learnChecks(p *property) {
 	isOpen := p.isGivenUp
 	for _, a := range m.liveActions() {
 		isAny := len(p.posts[a]) == 1 && p.posts[a][0] == outcome{value: anyValue}
-		isOpen = isOpen || isAny
+		isOpen = isOpen || isAny || p.isColumn() && p.posts[a] == nil && slices.ContainsFunc(a.steps, func(s *step) bool { return !p.owner.showsIn(s.before) && p.owner.showsIn(s.after) })
 		switch {
 		case p.struckBy[a] > 1:
 		case p.fades >= forRule && a.verb != "wait":
@@ -31,7 +32,7 @@ func (m *model) learnChecks(p *property) {
 			p.checks[a] = m.ruleCheck(p, a)
 		}
 		if p.checks[a] == "" && (isAny || p.isGivenUp) && p.kind == "text" && !p.isColumn() && p.struckBy[a] == 0 {
-			p.checks[a] = boundsCheck(p, a)
+			p.checks[a] = cmp.Or(boundsCheck(p, a), echoCheck(p, a))
 		}
 	}
 	p.isTyped = isOpen && p.isColumn() && p.kind == "text" && !m.isGuest && m.showsOnlyTyped(p)
@@ -99,6 +100,23 @@ func boundsCheck(p *property, a *action) string {
 		// A rare end may not be the last.
 		if low, high := values[0], values[len(values)-1]; 2*len(values)*min(seen[low], seen[high]) >= len(a.steps) {
 			return fmt.Sprintf("int(%s)%s in %d..%d", p.text, map[bool]string{true: " - int(old(" + p.text + "))"}[isRelative], low, high)
+		}
+	}
+	return ""
+}
+
+// echoCheck holds a text to what an action typed, which it has always had in it.
+func echoCheck(p *property, a *action) string {
+	for _, index := range a.typedIn() {
+		echoed := map[any]bool{}
+		for _, s := range a.steps {
+			if !strings.Contains(s.after.of(p).(string), s.arguments[index].(string)) {
+				return ""
+			}
+			echoed[s.arguments[index]] = true
+		}
+		if len(a.steps) >= forPart && len(echoed) == len(a.parameters[index].values) && len(echoed) > 1 {
+			return p.text + " contains " + a.parameters[index].name
 		}
 	}
 	return ""

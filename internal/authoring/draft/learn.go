@@ -104,7 +104,7 @@ func (m *model) learnPosts(p *property, a *action) []outcome {
 		if a.submits && p.owner == a.target && p.kind == "value" && !slices.ContainsFunc(e.steps, func(s *step) bool { return s.after.of(p) != "" }) {
 			return []outcome{{value: `""`}} // It was filled on the way.
 		}
-		if p.isColumn() && keepsOrEmpties(p, e.steps, false) {
+		if p.isColumn() && keepsOrEmpties(p, e.steps, false) && (m.screen == nil || slices.ContainsFunc(e.steps, func(s *step) bool { return m.stays(m.screen, s) })) {
 			return []outcome{{value: "[]"}}
 		}
 		return nil

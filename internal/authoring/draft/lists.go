@@ -267,10 +267,13 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 		}
 		isField := first.States.Has(snapshot.Field) || first.Role == "combobox"
 		selector, isSelectable := s.partSelector(found, rows)
-		if !isSelectable || isField || isText && (texts == mostTexts || 2*len(found.rows) < len(rows)) {
+		if !isSelectable || isField || isText && tellsTime(first.Node) || s.isRecorded && !isText && !s.wasUsed(found) && first.Role != "checkbox" || isText && (texts == mostTexts || 2*len(found.rows) < len(rows)) {
 			continue
 		}
 		words := s.partWords(found, texts)
+		if isText && texts == 0 && showsTyped(found) {
+			words = []string{"title"}
+		}
 		name := words[0] + locate.Capitalized(words[1:]...)
 		if stateKinds[name] != 0 || locate.IsReserved(name) || slices.Contains([]string{"text", "value", "name", "role", "enabled", "selected", "focused"}, name) {
 			name += "Part"

@@ -30,7 +30,7 @@ func (m *model) findTexts(s *survey, lists []*widget) {
 		}
 		first := places[0]
 		isMessage := len(places) < len(s.trees) && first.Text() != "" && (first.Role == "status" || first.Role == "alert" || locate.ID(first.Node) != "")
-		if (len(texts) > 1 || isMessage || first.Role == "status") && !inList(lists, first) && !holdsControl(first.Node) && !isProse(texts) {
+		if (len(texts) > 1 || isMessage || first.Role == "status") && !inList(lists, first) && !holdsControl(first.Node) && !isProse(texts) && (!s.isRecorded || !tellsTime(first.Node)) {
 			outputs = append(outputs, output{places, len(texts)})
 		}
 	}

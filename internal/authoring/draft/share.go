@@ -44,7 +44,7 @@ const (
 func (m *model) fateOf(p *property, made *step) fate {
 	posts := p.posts[made.action]
 	switch {
-	case p.expect != nil || m.store.shows(p) || p.checks[made.action] != "" && m.isRecorded:
+	case p.expect != nil || m.store.shows(p) || p.checks[made.action] != "" && p.posts == nil:
 		return predicted
 	case p.posts == nil:
 		return uncompared
@@ -60,12 +60,12 @@ func (m *model) fateOf(p *property, made *step) fate {
 	return leftToApp
 }
 
-// share says how many of the values that events brought on screen are predicted. It is empty if there were none.
+// share says how many of the values that events changed, without leaving their page, are predicted. It is empty if there were none.
 func (m *model) share(glimpses []glimpse) string {
 	var counts [predicted + 1]float64
 	total := 0.0
 	for _, seen := range glimpses {
-		if m.store != nil && seen.step.before.held == nil || !slices.Contains(m.liveActions(), seen.action) {
+		if m.store != nil && seen.step.before.held == nil || !slices.Contains(m.liveActions(), seen.action) || routeOf(seen.before) != routeOf(seen.after) {
 			continue
 		}
 		before := valuesOf(seen.before)
@@ -80,7 +80,7 @@ func (m *model) share(glimpses []glimpse) string {
 		return ""
 	}
 	percent := func(of fate) float64 { return math.Round(100 * counts[of] / total) }
-	return fmt.Sprintf("%.0f%% of the values that events bring on screen are predicted, %.0f%% are any, and %.0f%% are not compared", percent(predicted), percent(leftToApp), percent(uncompared))
+	return fmt.Sprintf("%.0f%% of the values that change on a page are predicted, %.0f%% are any, and %.0f%% are not compared", percent(predicted), percent(leftToApp), percent(uncompared))
 }
 
 // fateAt is the best fate among the properties that are about a widget, or about one around it.

@@ -117,7 +117,7 @@ var numberPattern = regexp.MustCompile(`[0-9]+`)
 func (s *survey) candidatesOf(found snapshot.Widget, byContent bool) (candidates []string) {
 	named := found.Role + " " + strconv.Quote(found.Name)
 	var last []string
-	for _, candidate := range locate.WithoutSecrets(slices.Concat(locate.Candidates(found), scopedCandidates(found)), s.mask) {
+	for _, candidate := range locate.WithoutSecrets(slices.Concat(locate.Candidates(found), scopedCandidates(found, byContent && s.isRecorded && !s.showsTyped(found))), s.mask) {
 		_, quoted, _ := strings.Cut(candidate, " ")
 		text, _ := strconv.Unquote(quoted)
 		isContent := strings.HasPrefix(candidate, "text ") || candidate == named && found.Name == found.Text()
@@ -144,15 +144,19 @@ func isOrnament(found snapshot.Widget) bool {
 	return found.Name != found.Text() && !strings.ContainsFunc(found.Name, func(character rune) bool { return unicode.IsLetter(character) || unicode.IsDigit(character) })
 }
 
-// scopedCandidates tell a widget from its namesakes by its address, or by what it lies in.
-func scopedCandidates(found snapshot.Widget) (candidates []string) {
+// scopedCandidates tell a widget from its namesakes by its address, by what it lies in, or by its tag.
+func scopedCandidates(found snapshot.Widget, byContent bool) (candidates []string) {
 	if address := locate.Attribute(found.Node, "href"); address != "" && !strings.ContainsAny(address, `'\`) {
 		candidates = append(candidates, "css "+strconv.Quote(locate.CSS(found.Node)+"[href='"+address+"']"))
 	}
 	for outer, has := found.Parent(); has && found.IsControl(); outer, has = outer.Parent() {
 		if id := locate.ID(outer.Node); id != "" && found.Name != "" && !strings.Contains(id+found.Name, "'") {
-			return append(candidates, "xpath "+strconv.Quote("//*[@id='"+id+"']//"+found.Role+"[@name='"+found.Name+"']"))
+			candidates = append(candidates, "xpath "+strconv.Quote("//*[@id='"+id+"']//"+found.Role+"[@name='"+found.Name+"']"))
+			break
 		}
+	}
+	if text := found.Text(); byContent && hasOwnText(found.Node) && len(text) < 40 && !strings.Contains(text, "'") {
+		candidates = append(candidates, "xpath "+strconv.Quote("//*[@tag='"+found.Tag+"' and normalize-space(.)='"+text+"']"))
 	}
 	return candidates
 }
@@ -168,6 +172,12 @@ func (s *survey) sturdiest(places []place, byContent bool) (fallback string, fou
 	for _, candidate := range append(candidates, s.candidatesOf(places[0].Widget, byContent)...) {
 		parsed, err := snapshot.ParseSelector(candidate)
 		if err != nil || slices.ContainsFunc(spread(places, mostPlaces), func(at place) bool { return !slices.Contains(at.tree.Select(parsed), at.Widget) }) {
+			continue
+		}
+		// A person's few trees tell too little to keep an action off a namesake of another kind.
+		if s.isRecorded && slices.ContainsFunc(s.trees, func(tree *snapshot.Tree) bool {
+			return slices.ContainsFunc(tree.Select(parsed), func(other snapshot.Widget) bool { return other.Tag != places[0].Tag })
+		}) {
 			continue
 		}
 		isAmbiguous := func(tree *snapshot.Tree) bool { return len(snapshot.InFront(tree.Select(parsed))) > 1 }
@@ -237,6 +247,13 @@ func hasOwnText(node *snapshot.Node) bool {
 	return slices.ContainsFunc(node.Children, func(child *snapshot.Node) bool {
 		return child.Role == snapshot.RoleText && child.States.Has(snapshot.Visible) && strings.TrimSpace(child.Value) != ""
 	})
+}
+
+var timePattern = regexp.MustCompile(`(?i)\b(ago|just now|yesterday)\b|\d:\d\d`)
+
+// tellsTime reports whether a text is a moment or an age, which may change too slowly for a pause to show it.
+func tellsTime(node *snapshot.Node) bool {
+	return strings.HasSuffix(node.Tag, "time") || node.Role == snapshot.RoleText && timePattern.MatchString(node.Value) || slices.ContainsFunc(node.Children, tellsTime)
 }
 
 func inControl(found snapshot.Widget) bool {
