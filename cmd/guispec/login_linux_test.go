@@ -81,8 +81,8 @@ func newSignIn(t *testing.T) *signIn {
 	return s
 }
 
-// person is at a running guispec login, with a hand in its window through a DevTools connection of their own.
-type person struct {
+// signer is at a running guispec login, with a hand in its window through a DevTools connection of their own.
+type signer struct {
 	*exec.Cmd
 	t        *testing.T
 	terminal io.Writer
@@ -108,14 +108,14 @@ func newDisplay(t *testing.T) string {
 	return ":" + strings.TrimSpace(number)
 }
 
-func (s *signIn) open(t *testing.T, file string) *person {
+func (s *signIn) open(t *testing.T, file string) *signer {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	devTools := listener.Addr().(*net.TCPAddr)
 	listener.Close()
-	p := &person{t: t, ended: make(chan struct{}), Cmd: exec.CommandContext(t.Context(), "guispec", "login", s.app, "-o", file,
+	p := &signer{t: t, ended: make(chan struct{}), Cmd: exec.CommandContext(t.Context(), "guispec", "login", s.app, "-o", file,
 		fmt.Sprintf("--browser-flags=--remote-debugging-port=%d", devTools.Port), "--browser-flags=--disable-gpu",
 		"--browser-flags=--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")}
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), "DISPLAY="+newDisplay(t)), &p.said, &p.said
@@ -145,7 +145,7 @@ func (s *signIn) open(t *testing.T, file string) *person {
 	return p
 }
 
-func (p *person) await(reached chan struct{}) {
+func (p *signer) await(reached chan struct{}) {
 	select {
 	case <-reached:
 	case <-p.ended:
@@ -153,18 +153,18 @@ func (p *person) await(reached chan struct{}) {
 	}
 }
 
-func (p *person) send(method, parameters string) {
+func (p *signer) send(method, parameters string) {
 	if err := p.tab.Write(context.Background(), &cdproto.Message{ID: 1, Method: cdproto.MethodType(method), Params: []byte(parameters)}); err != nil {
 		p.t.Fatal(err)
 	}
 }
 
-func (p *person) signIn(s *signIn) {
+func (p *signer) signIn(s *signIn) {
 	p.send("Input.dispatchKeyEvent", `{"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}`)
 	p.await(s.done)
 }
 
-func (p *person) wantEnd(code int, words string) {
+func (p *signer) wantEnd(code int, words string) {
 	p.t.Helper()
 	<-p.ended
 	if said := p.said.String(); p.ProcessState.ExitCode() != code || !strings.Contains(said, words) || strings.Contains(said, sessionValue) {

@@ -48,7 +48,8 @@ func NewRecording(told mapper.Testimony) *Recording {
 			r.inputs = append(r.inputs, own)
 		}
 	}
-	for index := range r.inputs {
+	// Of several attempts the last is the one that worked, and it gets the plainest name.
+	for index := range slices.Backward(r.inputs) {
 		if own := &r.inputs[index]; own.verb == "fill" && own.text != "" && r.isPassword(*own) {
 			own.secret = r.nameSecret(own.text)
 		}
