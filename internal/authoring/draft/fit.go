@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -34,13 +35,16 @@ func (m *model) leavesOpen(columns []*property) bool {
 
 // newStore returns one that no action changes, or nil if the list has no column that can be read.
 func (m *model) newStore(list *widget) *store {
-	made := &store{list: list, screen: m.screen, startsEmpty: true, effects: map[*action]*effect{}, switches: map[*action]switching{}}
+	made := &store{list: list, screen: m.screen, isNumeric: map[*property]bool{}, effects: map[*action]*effect{}, switches: map[*action]switching{}}
 	for _, p := range m.properties {
 		if p.isColumn() && p.owner.rows() == list && p.role == entered && p.isReadable() {
 			field := p.owner.name[strings.LastIndex(p.owner.name, ".")+1:]
 			if (p.owner == list || p.kind == "checked") && !slices.Contains(made.fields, p.kind) || slices.Contains(made.fields, field) {
 				field = p.kind
 			}
+			made.isNumeric[p] = !slices.ContainsFunc(m.states, func(seen *state) bool {
+				return slices.ContainsFunc(seen.of(p).([]any), func(cell any) bool { return !numberPattern.MatchString(fmt.Sprint(cell)) })
+			})
 			made.columns, made.fields = append(made.columns, p), append(made.fields, field)
 		}
 	}

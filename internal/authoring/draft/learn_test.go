@@ -664,15 +664,19 @@ var lessons = []struct {
 		widget item = textbox "Item"
 		widget fold = button "Fold"
 		list rows = listitem
+		state typed = rows.text
+		invariant "rows.text shows only what was typed": all(rows.text, # in typed)
 		action Add(text in ["milk", "pears", "Zoë & <b>"])
 			pre item.visible
 			do fill item, text
 			do press "Enter"
+			post typed = uniq(concat(typed, [text]))
 			post rows.text = append(rows.text, text)
 			post item.value = ""
 		action Type(text in ["milk", "pears", "Zoë & <b>"])
 			pre item.visible
 			do fill item, text
+			post typed = uniq(concat(typed, [text]))
 			post item.value = text
 		action Fold
 			do click fold
@@ -901,4 +905,96 @@ var lessons = []struct {
 			post rows.title.text = []
 			post rows.due.text = []
 			post item.value = ""`},
+	{"rows under links that filter them, with their count in words", toy{
+		field + `<list id="items" tag="ul" flat="{{not .Rows}}">{{range $row, $own := .Rows}}{{if or (not $.On) (not .Done)}}<listitem tag="li">
+		<checkbox name="Done" row="{{$row}}" checked="{{.Done}}"/><generic tag="span" class="title">{{html .Text}}</generic></listitem>{{end}}{{end}}</list>
+		<link name="All"/><link name="Open"/><status id="total">{{len .Rows}} {{if eq (len .Rows) 1}}thing{{else}}things{{end}}</status>`,
+		controls{
+			"Item": addRow, "Done": tickRow, "All": func(m *memory) { m.On = false }, "Open": func(m *memory) { m.On = true },
+			"reload": func(m *memory) { m.On, m.Field = false, "" },
+		},
+	}, `
+		widget total = id "total"
+		widget item = textbox "Item"
+		widget link(label) = link "{label}"
+		list rows = listitem
+		widget rows.done = checkbox "Done"
+		widget rows.title = css "span.title"
+		state held = []
+		state view = "All"
+		define shown = filter(indices(held), (view != "Open" || !held[#].checked))
+		expect rows.done.checked = map(shown, held[#].checked)
+		expect rows.title.text = map(shown, held[#].title)
+		expect total.text = len(held) == 1 ? "1 thing" : string(len(held)) + " things"
+		action Add(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			do press "Enter"
+			post held = append(held, {checked: false, title: text})
+			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
+		action Show(name in ["All", "Open"])
+			do click link(name)
+			post view = name
+		action Done(row in indices(rows))
+			do click rows[row].done
+			post held[shown[row]].checked = !held[shown[row]].checked
+		action Reload
+			weight 0.2
+			do reload
+			post view = "All"
+			post item.value = ""`},
+	{"rows that a button sorts, and rows that a field searches", toy{
+		field + `<searchbox name="Find" field="true" value="{{html .Text}}"/><button name="Sort"/>
+		<list id="items" tag="ul" flat="{{not .Rows}}">{{range .Rows}}{{if or (not $.Text) (eq .Text $.Text)}}<listitem tag="li">{{html .Text}}</listitem>{{end}}{{end}}</list>`,
+		controls{
+			"Item": addRow, "Find": func(m *memory) { m.Text = m.Typed },
+			"Sort": func(m *memory) {
+				slices.SortFunc(m.Rows, func(a, b toyRow) int { return strings.Compare(strings.ToLower(a.Text), strings.ToLower(b.Text)) })
+			},
+		},
+	}, `
+		widget item = textbox "Item"
+		widget find = searchbox "Find"
+		widget sort = button "Sort"
+		list rows = listitem
+		state items = []
+		define shown = filter(indices(items), lower(items[#].text) contains lower(find.value))
+		expect rows.text = map(shown, items[#].text)
+		action Add(text in ["milk", "pears", "Zoë & <b>"])
+			pre len(items) < 12
+			do fill item, text
+			do press "Enter"
+			post items = append(items, {text: text})
+			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
+		action FillFind(text in ["milk", "pears", ""])
+			do fill find, text
+			post find.value = text
+		action Sort
+			do click sort
+			post items = sortBy(items, lower(.text))
+		action Reload
+			weight 0.2
+			do reload
+			post items = []
+			post item.value = ""
+			post find.value = ""`},
+	{"a total that grows by a die", toy{
+		`<status id="total">{{.Count}}</status><button name="Roll"/>`,
+		controls{"Roll": func(m *memory) { m.Count += 1 + m.Dice.IntN(6) }},
+	}, `
+		widget total = id "total"
+		widget roll = button "Roll"
+		action Roll
+			do click roll
+			post total.text = any // no rule found
+			check int(total.text) - int(old(total.text)) in 1..6
+		action Reload
+			weight 0.2
+			do reload
+			post total.text = "0"`},
 }

@@ -25,6 +25,9 @@ func (s *store) orders(prefix string) (all []*lens) {
 			{field, strings.Compare},
 			{"number(" + field + ")", func(a, b string) int { return cmp.Compare(numberIn(a), numberIn(b)) }},
 		} {
+			if strings.HasPrefix(key.text, "number(") && !s.isNumeric[p] {
+				continue
+			}
 			sortBy := func(sign int) func([]item, []int) {
 				return func(items []item, indexes []int) {
 					slices.SortStableFunc(indexes, func(a, b int) int {

@@ -22,6 +22,8 @@ type store struct {
 	screens []string
 	// startsEmpty says that no string began with a row.
 	startsEmpty bool
+	// isNumeric says of a column that each of its texts has had a number.
+	isNumeric map[*property]bool
 
 	effects  map[*action]*effect
 	switches map[*action]switching

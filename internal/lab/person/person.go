@@ -77,7 +77,7 @@ func Perform(ctx context.Context, address, script string) error {
 	if _, err := h.ask("Page.enable", fields{}); err != nil {
 		return err
 	}
-	for line := range strings.Lines(strings.TrimSpace(script)) {
+	for line := range strings.FieldsFuncSeq(script, func(character rune) bool { return character == '\n' || character == '\t' }) {
 		const thought = 400 * time.Millisecond
 		time.Sleep(thought)
 		verb, operand, _ := strings.Cut(strings.TrimSpace(line), " ")
