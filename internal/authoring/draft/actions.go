@@ -107,6 +107,11 @@ func (m *model) choices(s *survey, lists []*widget) (all []*choice) {
 		if twin := slices.IndexFunc(all, func(known *choice) bool { return known.selector == selector }); isSelectable && twin >= 0 {
 			continue
 		}
+		if slices.ContainsFunc(m.actions, func(a *action) bool {
+			return slices.ContainsFunc(a.then, func(later deed) bool { return later.target != nil && later.target.selector == selector })
+		}) {
+			continue
+		}
 		m.skipped = append(m.skipped, own)
 		if !isSelectable {
 			continue

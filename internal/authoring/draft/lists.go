@@ -300,8 +300,7 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 }
 
 func isBeingEdited(row place) bool {
-	focused, has := row.tree.Focus()
-	return has && isField(focused.Node) && row.Contains(focused)
+	return slices.ContainsFunc(row.tree.Widgets(), func(found snapshot.Widget) bool { return isField(found.Node) && row.Contains(found) })
 }
 
 func (s *survey) wasUsed(own *part) bool {
