@@ -232,5 +232,10 @@ func (l lowering) function(name string, arguments []ast.Node, isSubject bool) as
 	case takesPredicate(name) && (l.loops > 0 || len(l.parameters) > 0):
 		lowered[0] = callEvaluator("$spend", lowered[0])
 	}
+	if name == "sortBy" {
+		// expr's own may exchange items whose keys are equal.
+		pair := &ast.PredicateNode{Node: &ast.ArrayNode{Nodes: []ast.Node{&ast.PointerNode{}, lowered[1].(*ast.PredicateNode).Node}}}
+		return call("$sortPairs", &ast.BuiltinNode{Name: "map", Arguments: []ast.Node{lowered[0], pair}}, append(lowered[2:], constant("asc"))[0])
+	}
 	return &ast.BuiltinNode{Name: name, Arguments: lowered}
 }

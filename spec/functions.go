@@ -29,13 +29,14 @@ var runtimeFunctions map[string]runtimeFunction
 
 func init() {
 	runtimeFunctions = map[string]runtimeFunction{
-		"$equal":   func(arguments ...any) (any, error) { return Equal(arguments[0], arguments[1]), nil },
-		"$in":      isIn,
-		"$between": isBetween,
-		"$slice":   slice,
-		"$alike":   alikePair,
-		"$plain":   func(arguments ...any) (any, error) { return mapTexts(arguments[0], snapshot.Plain), nil },
-		"$pattern": func(arguments ...any) (any, error) { return mapTexts(arguments[0], snapshot.PlainPattern), nil },
+		"$equal":     func(arguments ...any) (any, error) { return Equal(arguments[0], arguments[1]), nil },
+		"$in":        isIn,
+		"$between":   isBetween,
+		"$slice":     slice,
+		"$sortPairs": sortPairs,
+		"$alike":     alikePair,
+		"$plain":     func(arguments ...any) (any, error) { return mapTexts(arguments[0], snapshot.Plain), nil },
+		"$pattern":   func(arguments ...any) (any, error) { return mapTexts(arguments[0], snapshot.PlainPattern), nil },
 		"$widget": func(arguments ...any) (any, error) {
 			return handle{arguments[0].(*widget).refer(nil, arguments[1:])}, nil
 		},
@@ -261,4 +262,22 @@ func (e *evaluator) language() string {
 	}
 	stated, _ := cmp.Or(seen.tree.Parts()[0].Tree.Root, absentNode).Attribute("lang")
 	return stated
+}
+
+// sortPairs takes items with their keys, and an order. Items with equal keys keep theirs.
+func sortPairs(arguments ...any) (any, error) {
+	pairs := arguments[0].([]any)
+	sign, isOrder := map[any]int{"asc": 1, "desc": -1}[arguments[1]]
+	if !isOrder {
+		return nil, errors.New(`sortBy's order is "asc" or "desc"`)
+	}
+	slices.SortStableFunc(pairs, func(a, b any) int {
+		if left, right := a.([]any)[1], b.([]any)[1]; runtime.Less(left, right) {
+			return -sign
+		} else if runtime.Less(right, left) {
+			return sign
+		}
+		return 0
+	})
+	return mapped(pairs, func(pair any) any { return pair.([]any)[0] }), nil
 }

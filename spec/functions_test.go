@@ -21,6 +21,7 @@ func TestExpressions(t *testing.T) {
 		`[[1, 2] == 1..2, 2 == 2.0, 2.0 in [2], 5 in 0..9999999999, "a" not in {a: 1}]`:              "[true, true, true, true, false]",
 		`[keys({b: 1, c: 2, a: 3}), keys(groupBy([2, 1], #))]`:                                       `[["a", "b", "c"], ["1", "2"]]`,
 		`[env("GUISPEC_TEST_SET"), env("GUISPEC_TEST_UNSET", "no"), unique(), string(worker())]`:     `["yes", "no", "u17x", "3"]`,
+		`[sortBy(1..16, # % 2)[:9], sortBy(1..16, # % 2, "desc")[:9], sortBy([], #)]`:                "[[2, 4, 6, 8, 10, 12, 14, 16, 1], [1, 3, 5, 7, 9, 11, 13, 15, 2], []]",
 		`first(filter([{a: 1}], false))?.a ?? 7`:                                                     "7",
 		`number("none")`:                                                                             `a.spec:1:11: number("none"): there is no number in it`,
 		`without([1], 1)`:                                                                            "a.spec:1:11: the index 1 is outside a list of 1",

@@ -40,7 +40,10 @@ func recordCommand() *cobra.Command {
 				return err
 			}
 			if asked.Text = written; setupPath != "" && !strings.Contains(written, job.UseLine(asked.Path, setupPath)) {
-				asked.Text = strings.TrimPrefix(strings.TrimSuffix(written, "\n")+"\n", "\n") + job.UseLine(asked.Path, setupPath) + "\n"
+				if written != "" && !strings.HasSuffix(written, "\n") {
+					asked.Text += "\n"
+				}
+				asked.Text += job.UseLine(asked.Path, setupPath) + "\n"
 			}
 			progress := reports.NewProgress(os.Stderr, hasColor(os.Stderr))
 			asked.Progress = progress.Show

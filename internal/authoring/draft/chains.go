@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/guispec/guispec/internal/explore"
@@ -227,8 +228,11 @@ func (m *model) actionOf(s *survey, chain []input) (made *action, arguments []an
 			if own.verb == "select" {
 				typed.name = "option"
 			}
-			if own.Node != nil && (entries > 1 || slices.ContainsFunc(made.parameters, func(known *parameter) bool { return known.name == typed.name })) {
-				typed.name = m.claimed(next.target.name[strings.LastIndex(next.target.name, ".")+1:]+locate.Capitalized(typed.name)) + strings.Repeat("_", repeats(chain[:index], own))
+			if own.Node != nil && entries > 1 {
+				typed.name = m.claimed(next.target.name[strings.LastIndex(next.target.name, ".")+1:] + locate.Capitalized(typed.name))
+			}
+			for base, number := typed.name, 2; slices.ContainsFunc(made.parameters, func(known *parameter) bool { return known.name == typed.name }); number++ {
+				typed.name = m.claimed(base + strconv.Itoa(number))
 			}
 			made.parameters, arguments, next.operand = append(made.parameters, typed), append(arguments, own.text), typed.name
 		case own.hasText:
@@ -242,13 +246,6 @@ func (m *model) actionOf(s *survey, chain []input) (made *action, arguments []an
 	}
 	made.submits = made.verb == "fill" && slices.Equal(made.then, []deed{pressEnter})
 	return made, arguments
-}
-
-// repeats counts the earlier entries into an input's field.
-func repeats(earlier []input, own input) int {
-	return len(slices.DeleteFunc(slices.Clone(earlier), func(other input) bool {
-		return !other.isEntry() || identityOfControl(other.Widget) != identityOfControl(own.Widget)
-	}))
 }
 
 // within writes an address without its origin, if that is the page's.

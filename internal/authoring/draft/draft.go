@@ -40,8 +40,9 @@ type Options struct {
 type Draft struct {
 	Text    string
 	Summary []string
-	// Events are the recording that it was learned from, as far as it allows them.
+	// Events are the recording that it was learned from, as far as it allows them. IsCut says that this is not to its end.
 	Events []spec.Event
+	IsCut  bool
 }
 
 type sighting = explore.Sighting
@@ -101,7 +102,7 @@ func (r *rehearsal) complete(ctx context.Context, sampling time.Duration) (*Draf
 		kept = strings.Join(r.Head[:len(r.Head)-1], "\n") + "\n"
 	}
 	own, err := spec.Layout(r.Path, own[len(kept):])
-	return &Draft{Text: kept + own, Summary: r.summary(own), Events: r.proved}, err
+	return &Draft{Text: kept + own, Summary: r.summary(own), Events: r.proved, IsCut: len(r.proved) < len(r.takes)}, err
 }
 
 // look explores for a third of the time, on a slow device for a whole string, or until nothing new has shown for long.

@@ -14,9 +14,9 @@ const atMark, firstMark = "\x00", "\x01"
 
 // effect is what an action may do to a store's items. Its lines are posts without their keyword.
 type effect struct {
-	lines       []string
-	apply       func(*moment) []item
-	adds, sorts bool
+	lines []string
+	apply func(*moment) []item
+	adds  bool
 }
 
 // moment is what an effect works on. It may change the list of items, but no item.
@@ -64,9 +64,8 @@ func (m *model) effectsFor(s *store, a *action) (all []*effect) {
 	if a.list() == s.list {
 		return m.rowEffects(s, a, changes)
 	}
-	whole := func(value string, apply func(*moment) []item) *effect {
+	whole := func(value string, apply func(*moment) []item) {
 		all = append(all, &effect{lines: []string{s.items + " = " + value}, apply: apply})
-		return all[len(all)-1]
 	}
 	all = m.addingEffects(s, a, changes)
 	whole(firstMark, func(at *moment) []item { return at.first })
@@ -107,7 +106,7 @@ func (m *model) effectsFor(s *store, a *action) (all []*effect) {
 				sorted = append(sorted, at.items[index])
 			}
 			return sorted
-		}).sorts = true
+		})
 	}
 	return all
 }

@@ -43,7 +43,7 @@ func (m *model) newStore(list *widget) *store {
 				field = p.kind
 			}
 			made.isNumeric[p] = !slices.ContainsFunc(m.states, func(seen *state) bool {
-				return slices.ContainsFunc(seen.of(p).([]any), func(cell any) bool { return !numberPattern.MatchString(fmt.Sprint(cell)) })
+				return slices.ContainsFunc(seen.of(p).([]any), func(cell any) bool { return !amountPattern.MatchString(fmt.Sprint(cell)) })
 			})
 			made.columns, made.fields = append(made.columns, p), append(made.fields, field)
 		}

@@ -963,7 +963,6 @@ var lessons = []struct {
 		define shown = filter(indices(items), lower(items[#].text) contains lower(find.value))
 		expect rows.text = map(shown, items[#].text)
 		action Add(text in ["milk", "pears", "Zoë & <b>"])
-			pre len(items) < 12
 			do fill item, text
 			do press "Enter"
 			post items = append(items, {text: text})

@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,9 +43,12 @@ func (s *store) orders(prefix string) (all []*lens) {
 	return all
 }
 
-// numberIn returns the first number of a text, and 0 if it has none.
+// amountPattern matches a text with one number in it, which every language reads alike.
+var amountPattern = regexp.MustCompile(`^[^-−.,\pN]*([0-9]+(?:\.[0-9]{1,2})?)[^.,\pN]*$`)
+
+// numberIn returns the number of a text that amountPattern matches, and otherwise 0.
 func numberIn(text string) float64 {
-	number, _ := strconv.ParseFloat(strings.TrimFunc(text, func(character rune) bool { return character != '-' && (character < '0' || character > '9') }), 64)
+	number, _ := strconv.ParseFloat(amountPattern.ReplaceAllString(text, "$1"), 64)
 	return number
 }
 

@@ -50,7 +50,7 @@ func NewRecording(told mapper.Testimony) *Recording {
 	}
 	// Of several attempts the last is the one that worked, and it gets the plainest name.
 	for index := range slices.Backward(r.inputs) {
-		if own := &r.inputs[index]; own.verb == "fill" && own.text != "" && r.isPassword(*own) {
+		if own := &r.inputs[index]; own.verb == "fill" && own.text != "" && isPassword(*own, told.Deeds) {
 			own.secret = r.nameSecret(own.text)
 		}
 	}
@@ -60,9 +60,25 @@ func NewRecording(told mapper.Testimony) *Recording {
 	return r
 }
 
-// isPassword reports whether an input goes to a password's field, also while that is unmasked.
-func (r *Recording) isPassword(own input) bool {
-	return login.IsPassword(own.Node) || strings.Contains(strings.ToLower(own.Name+locate.Attribute(own.Node, "autocomplete")+locate.Attribute(own.Node, "name")), "passw")
+// isPassword reports whether an input goes to a password's field, also while the person has unmasked that.
+func isPassword(own input, deeds []mapper.Deed) bool {
+	described := strings.ToLower(own.Name + locate.Attribute(own.Node, "autocomplete") + locate.Attribute(own.Node, "name"))
+	return strings.Contains(described, "passw") || slices.ContainsFunc(deeds, func(deed mapper.Deed) bool {
+		return slices.ContainsFunc(deed.Tree.Widgets(), func(found snapshot.Widget) bool {
+			return login.IsPassword(found.Node) && (found.Handle == own.Handle || locate.ID(own.Node) != "" && locate.ID(found.Node) == locate.ID(own.Node))
+		})
+	})
+}
+
+// Conceal makes a secret of each other text or address in which the mask finds one.
+func (r *Recording) Conceal(mask func(string) string) {
+	for index, own := range r.inputs {
+		if masked := mask(own.text); own.secret == "" && own.verb != "press" && masked != own.text {
+			if r.inputs[index].secret = strings.Trim(masked, "«»"); os.Getenv(r.inputs[index].secret) != own.text {
+				r.inputs[index].secret = r.nameSecret(own.text)
+			}
+		}
+	}
 }
 
 // nameSecret returns a variable that has the password already, or else one that is free.

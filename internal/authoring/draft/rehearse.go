@@ -54,6 +54,7 @@ type rehearsal struct {
 	proved    []spec.Event
 	proven    string
 	isProving bool
+	setbacks  int
 }
 
 // refresh writes the draft anew, and reports whether it has changed.
@@ -92,7 +93,11 @@ func (r *rehearsal) run(ctx context.Context, isEnough func() bool) error {
 		before := r.events
 		outcome, err := r.Exploration.Verifier.Rehearse(ctx, r.parsed, r.watching(r.source(), isEnough))
 		if r.isProving && (outcome.Checks != nil || outcome.Crashes != nil || r.isStale) {
-			r.proven = ""
+			// After a few, each setback costs the recording its last event, so that the proofs come to an end.
+			const patience = 5
+			if r.proven, r.setbacks = "", r.setbacks+1; r.setbacks > patience && len(r.proved) > 0 {
+				r.takes[len(r.proved)-1] = take{}
+			}
 		}
 		r.isProving = false
 		if errors.Is(err, spec.ErrStartScreen) && r.screen != nil {
@@ -156,7 +161,7 @@ func (r *rehearsal) source() gen.Source {
 // recordedEvents returns the recording up to the first event that the draft has no action for.
 func (r *rehearsal) recordedEvents() (events []spec.Event) {
 	for _, own := range r.takes {
-		if own.given != nil {
+		if own.given != nil && !r.actionNamed(own.given.Action).isDropped {
 			events = append(events, *own.given)
 		} else if slices.Contains(r.liveActions(), own.action) {
 			events = append(events, spec.Event{Action: own.action.name, Arguments: own.arguments})
@@ -236,7 +241,7 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 		}
 		event, err := source(at)
 		if err == nil {
-			r.pending = r.actions[slices.IndexFunc(r.actions, func(a *action) bool { return a.name == event.Action })]
+			r.pending = r.actionNamed(event.Action)
 			r.arguments = event.Arguments
 			if !r.pending.isGiven {
 				r.latestOwn = r.pending
@@ -246,6 +251,10 @@ func (r *rehearsal) watching(source gen.Source, isEnough func() bool) gen.Source
 		}
 		return event, err
 	}
+}
+
+func (m *model) actionNamed(name string) *action {
+	return m.actions[slices.IndexFunc(m.actions, func(a *action) bool { return a.name == name })]
 }
 
 // noteSignOut reports whether the app has signed its user out. It then drops the action that did it, and has the next string sign in.

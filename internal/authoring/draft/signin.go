@@ -2,6 +2,7 @@ package draft
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/guispec/guispec/snapshot"
 	"github.com/guispec/guispec/spec"
@@ -17,7 +18,7 @@ type SignIn struct {
 
 // CutSignIn takes the inputs up to a form with one password off the recording, if the app then no longer asked for it. Attempts that failed are left out.
 func (r *Recording) CutSignIn(earlier *spec.Spec) *SignIn {
-	first := slices.IndexFunc(r.inputs, func(own input) bool { return own.secret != "" })
+	first := slices.IndexFunc(r.inputs, func(own input) bool { return own.secret != "" && own.Node != nil && countPasswords(own.tree) > 0 })
 	if first < 0 || earlier.SetupLength() > 0 || countPasswords(r.inputs[first].tree) > 1 {
 		return nil
 	}
@@ -33,7 +34,9 @@ func (r *Recording) CutSignIn(earlier *spec.Spec) *SignIn {
 	start, landed := r.inputs[0].tree, r.inputs[last].after
 	made, setup := &SignIn{}, []string{"", "setup once"}
 	if routeOf(start) != routeOf(landed) {
-		made.Landing, setup = within(start.URL, landed.URL), append(setup, "do visit "+spec.Format(within(start.URL, start.URL)))
+		// A form that is sent by GET leaves its password in the query.
+		made.Landing, _, _ = strings.Cut(within(start.URL, landed.URL), "?")
+		setup = append(setup, "do visit "+spec.Format(s.mask(within(start.URL, start.URL))))
 	}
 	for index, own := range r.inputs[:last+1] {
 		isRepeated := slices.ContainsFunc(r.inputs[index+1:last+1], func(later input) bool {

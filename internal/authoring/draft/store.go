@@ -22,7 +22,7 @@ type store struct {
 	screens []string
 	// startsEmpty says that no string began with a row.
 	startsEmpty bool
-	// isNumeric says of a column that each of its texts has had a number.
+	// isNumeric says of a column that amountPattern has matched each of its texts.
 	isNumeric map[*property]bool
 
 	effects  map[*action]*effect
@@ -287,23 +287,6 @@ func (s *store) conditions() (all []condition) {
 		}
 	}
 	return all
-}
-
-// mostSorted is as many as the language sorts without exchanging equal ones.
-const mostSorted = 12
-
-func (s *store) guardsOf(a *action) []string {
-	if s == nil || s.effects[a] == nil || !s.effects[a].adds {
-		return nil
-	}
-	isSorted := s.hasLens(true)
-	for _, change := range s.effects {
-		isSorted = isSorted || change != nil && change.sorts
-	}
-	if !isSorted {
-		return nil
-	}
-	return []string{fmt.Sprintf("len(%s) < %d", s.items, mostSorted)}
 }
 
 func (s *store) postsOf(a *action) (lines []string) {

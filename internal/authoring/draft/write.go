@@ -201,7 +201,7 @@ func (m *model) writeAction(a *action) (lines []string) {
 	if a.verb == "reload" || a.verb == "wait" {
 		lines = append(lines, "weight 0.2")
 	}
-	if guards = append(guards, m.store.guardsOf(a)...); len(guards) > 0 {
+	if len(guards) > 0 {
 		lines = append(lines, "pre "+strings.Join(guards, " && "))
 	}
 	lines = slices.Concat(lines, a.deeds(), m.store.postsOf(a), m.typingOf(a))

@@ -39,6 +39,8 @@ type Taken struct {
 	Text            string
 	Summary         []string
 	Events, Feature string
+	// raw, if not empty, has all of the inputs, where the spec allows only some of the events.
+	raw string
 }
 
 // Record opens the app in a window, and learns a spec from what the person does there. It writes no file, and sets the variable of each password that they type.
@@ -57,11 +59,15 @@ func Record(ctx context.Context, asked Taking) (*Taken, error) {
 	if recording == nil {
 		return nil, cmp.Or(err, verifier.Wrongf("nothing was recorded: use the app in the window before you close it"))
 	}
-	for name, password := range recording.Secrets {
-		watching.Spec.Hide(name, password)
-		err = cmp.Or(err, os.Setenv(name, password))
-	}
 	earlier.HideLike(watching.Spec)
+	// The first round hides the passwords, and the second the other texts that hold one.
+	for range 2 {
+		for name, password := range recording.Secrets {
+			earlier.Hide(name, password)
+			err = cmp.Or(err, os.Setenv(name, password))
+		}
+		recording.Conceal(earlier.Masker().Text)
+	}
 	taken := &Taken{Events: output.Events(gen.Case{Title: "recorded", App: watching.appFor(filepath.Dir(asked.Path)), Entries: entriesOf(recording.Raw(earlier.Masker().Text))})}
 	if err == nil {
 		err = taken.learn(ctx, asked, watching, earlier, recording)
@@ -126,6 +132,9 @@ func (t *Taken) learn(ctx context.Context, asked Taking, watching *Job, earlier 
 	}
 	if len(made.Events) > 0 {
 		name := filepath.Base(asked.Path)
+		if made.IsCut {
+			t.raw = t.Events
+		}
 		t.Events = output.Events(gen.Case{Title: "recorded", Comments: []string{"// spec: " + name}, Entries: entriesOf(made.Events)})
 		t.Feature = fmt.Sprintf("Feature: %s\n  Background:\n    Given the spec %s\n\n%s", name, spec.Format(name), phrases.Scenario(loaded, "Recorded", made.Events))
 	}
@@ -173,10 +182,10 @@ func (t *Taken) SaveBeside(specPath string) (paths []string, err error) {
 		return err == nil
 	}
 	free := name
-	for number := 2; isTaken(free+".events") || isTaken(free+".feature"); number++ {
+	for number := 2; isTaken(free+".events") || isTaken(free+".feature") || isTaken(free+"-raw.events"); number++ {
 		free = fmt.Sprintf("%s-%d", name, number)
 	}
-	for _, file := range [][2]string{{free + ".events", t.Events}, {free + ".feature", t.Feature}} {
+	for _, file := range [][2]string{{free + ".events", t.Events}, {free + ".feature", t.Feature}, {free + "-raw.events", t.raw}} {
 		if file[1] == "" {
 			continue
 		} else if unwritten := output.WriteFile(file[0], output.Text(file[1])); unwritten != nil {

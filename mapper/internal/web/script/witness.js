@@ -58,6 +58,7 @@ function witnessPerson(tell, amend) {
   // Two quick clicks on a button are two clicks.
   on("dblclick", (_, element) => void (element.closest(pressable) || isField(element) || amend("doubleclick", null)));
 
+  on("focusout", () => (filled = null));
   on("beforeinput", (_, element) => void (isField(element) && filled !== element && begin("fill", element)));
   on("input", (_, element) => {
     if (element instanceof HTMLSelectElement) begin("select", element, element.selectedOptions[0]?.label ?? "");
@@ -77,7 +78,9 @@ function witnessPerson(tell, amend) {
     // In a field, other keys only edit its text.
     const leavesField = key === "Escape" || (key === "Enter" && (isCommand || element instanceof HTMLInputElement));
     const isBrowsers = (isCommand && /^[clnrtvw=+0-]$/i.test(key)) || (event.altKey && key.startsWith("Arrow"));
-    if (isField(element) ? !leavesField : isBrowsers) return;
+    // What has the focus and cannot take it hides a field in a closed shadow root, which may be a password's.
+    const hidesField = element !== document.body && element.tabIndex < 0 && !element.hasAttribute("tabindex");
+    if (isField(element) || hidesField ? !leavesField : isBrowsers) return;
     const held = heldKeys(event).filter((modifier) => modifier !== "Shift" || key.length > 1 || isCommand);
     begin("press", null, [...held, key === " " ? "Space" : key].join("+"));
   });
