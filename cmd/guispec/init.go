@@ -25,9 +25,9 @@ func initCommand() *cobra.Command {
 	var path, setupPath string
 	var force bool
 	command := &cobra.Command{
-		Use:     "init APP",
+		Use:     "init [APP]",
 		Short:   "Draft a spec from what the app does",
-		Example: "  guispec init http://localhost:3000/ -o shop.spec\n  guispec init desktop:galculator",
+		Example: "  guispec init http://localhost:3000/ -o shop.spec\n  guispec init --spec server.spec -o shop.spec\n  guispec init desktop:galculator",
 		Args:    takes(0, 1),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if err := takeApp(command, arguments); err != nil {

@@ -65,7 +65,7 @@ func Make(ctx context.Context, options Options) (*Draft, error) {
 }
 
 func newRehearsal(options Options, m *model, origin string) *rehearsal {
-	r := &rehearsal{Options: options, model: m, numbers: rand.New(rand.NewPCG(options.Seed, 1)), pause: realPause}
+	r := &rehearsal{Options: options, model: m, numbers: rand.New(rand.NewPCG(options.Seed, 1)), pause: realPause, blanks: map[blank]int{}}
 	if _, hasClock := options.Exploration.Device.(mapper.Clock); hasClock && !options.RealClock {
 		r.pause = skippedPause
 	}

@@ -996,4 +996,33 @@ var lessons = []struct {
 			weight 0.2
 			do reload
 			post total.text = "0"`},
+	{"the plain cells of a table", toy{
+		field + `<table id="people" tag="table" flat="{{not .Rows}}">{{range $row, $own := .Rows}}<row tag="tr"><cell tag="td">{{html .Text}}</cell><cell tag="td">new</cell>
+		<cell tag="td"><link name="Drop" row="{{$row}}">Drop</link></cell></row>{{end}}</table>`,
+		controls{"Item": addRow, "Drop": removeRow},
+	}, `
+		widget item = textbox "Item"
+		list rows = row
+		widget rows.title = css "td:nth-child(1)"
+		widget rows.detail = css "td:nth-child(2)"
+		widget rows.drop = link "Drop"
+		action Add(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			do press "Enter"
+			post rows.title.text = append(rows.title.text, text)
+			post rows.detail.text = append(rows.detail.text, "new")
+			post item.value = ""
+		action Type(text in ["milk", "pears", "Zoë & <b>"])
+			do fill item, text
+			post item.value = text
+		action Drop(row in indices(rows))
+			do click rows[row].drop
+			post rows.title.text = without(rows.title.text, row)
+			post rows.detail.text = without(rows.detail.text, row)
+		action Reload
+			weight 0.2
+			do reload
+			post rows.title.text = []
+			post rows.detail.text = []
+			post item.value = ""`},
 }

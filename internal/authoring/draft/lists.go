@@ -202,13 +202,14 @@ func partsOf(rows []place) (parts []*part) {
 	byKey := map[string]*part{}
 	for _, row := range rows {
 		for _, found := range row.tree.Widgets() {
-			if found == row.Widget || !row.Contains(found) || !found.IsControl() && (!hasOwnText(found.Node) || inControl(found)) {
+			if found == row.Widget || !row.Contains(found) || !found.IsControl() && (!hasOwnText(found.Node) && !isEmptyCell(found) || inControl(found)) {
 				continue
 			}
 			key := found.Role + found.Tag + locate.Class(found.Node) + locate.ID(found.Node)
 			if found.Role == "button" && locate.Class(found.Node) == "" {
 				key += strings.Fields(found.Name + " unnamed")[0]
 			}
+			key += cellSelector(found)
 			if byKey[key] == nil {
 				byKey[key] = &part{}
 				parts = append(parts, byKey[key])
@@ -218,12 +219,31 @@ func partsOf(rows []place) (parts []*part) {
 			own.places, own.rows = append(own.places, place{found, row.tree}), append(own.rows, row)
 		}
 	}
-	return slices.DeleteFunc(parts, func(own *part) bool { return own.isRepeated })
+	return slices.DeleteFunc(parts, func(own *part) bool {
+		return own.isRepeated || !slices.ContainsFunc(own.places, func(at place) bool { return !isEmptyCell(at.Widget) })
+	})
+}
+
+func isEmptyCell(found snapshot.Widget) bool {
+	return len(found.Children) == 0 && cellSelector(found) != ""
+}
+
+// cellSelector selects a table's cell by its place in its row. It is empty for any other widget.
+func cellSelector(found snapshot.Widget) string {
+	row, has := found.Parent()
+	if !has || !slices.Contains([]string{"cell", "gridcell", "rowheader"}, found.Role) || locate.CSS(found.Node) == "" {
+		return ""
+	}
+	cells := slices.DeleteFunc(slices.Clone(row.Children), func(child *snapshot.Node) bool { return child.Role == snapshot.RoleText })
+	return fmt.Sprintf(`css "%s:nth-child(%d)"`, found.Tag, slices.Index(cells, found.Node)+1)
 }
 
 func (s *survey) partSelector(own *part, rows []place) (string, bool) {
 	first := own.places[0]
-	candidates := s.candidatesOf(first.Widget, first.Role == "button" || first.Role == "link" && !slices.ContainsFunc(own.places, func(at place) bool { return at.Name != first.Name }) && s.isRecorded)
+	candidates := s.candidatesOf(first.Widget, first.Role == "button" || first.Role == "link" && own.isFixedLabel())
+	if byPlace := cellSelector(first.Widget); byPlace != "" {
+		candidates = append(candidates, byPlace)
+	}
 	if verb, _, hasMore := strings.Cut(locate.Public(first.Node, s.mask).Name, " "); hasMore && first.Role == "button" && wordOnly.MatchString(verb) {
 		candidates = append(candidates, "button /^"+verb+" /")
 	}
@@ -259,7 +279,7 @@ func (m *model) findParts(s *survey, list *widget, own *repetition) {
 	wantsTyped := slices.ContainsFunc(parts, showsTyped) && len(parts) > mostParts
 	for _, found := range parts {
 		first := found.places[0]
-		isText := !first.IsControl() || first.Role == "link" && texts == 0
+		isText := !first.IsControl() || first.Role == "link" && texts == 0 && !found.isFixedLabel()
 		if wantsTyped && !showsTyped(found) {
 			if isText = false; !s.wasUsed(found) {
 				continue
@@ -334,6 +354,12 @@ func (s *survey) partWords(own *part, texts int) []string {
 		return []string{[]string{"title", "detail"}[min(texts, 1)]}
 	}
 	return words
+}
+
+// isFixedLabel reports whether the part has had one name in rows that differ, as a link "Edit" does.
+func (p *part) isFixedLabel() bool {
+	return !slices.ContainsFunc(p.places, func(at place) bool { return at.Name != p.places[0].Name }) &&
+		slices.ContainsFunc(p.rows, func(row place) bool { return row.Text() != p.rows[0].Text() })
 }
 
 // isUnderPointer reports whether the part shows in one row at a time, out of so many.

@@ -47,6 +47,8 @@ type rehearsal struct {
 	isStale bool
 	// glimpses are a fair sample of the steps.
 	glimpses []glimpse
+	// blanks counts the tries of each.
+	blanks map[blank]int
 
 	// takes are a recording's events, and unnamed its inputs that got no action. proved are those that passed under the text proven.
 	takes     []take
@@ -135,7 +137,7 @@ func (r *rehearsal) source() gen.Source {
 	if r.takes != nil && r.proven != r.text && (r.strings == 0 || r.isSettled && r.passed > 0) {
 		return r.proof()
 	}
-	usual := r.strategies[r.strings%2].Begin()
+	usual := r.withBlanks(r.strategies[r.strings%2].Begin())
 	a := r.nextToRepeat()
 	if a == nil {
 		return usual
@@ -177,11 +179,9 @@ func (r *rehearsal) proof() gen.Source {
 	events := r.recordedEvents()
 	r.proved, r.proven, r.isProving = nil, r.text, true
 	return func(at *spec.State) (spec.Event, error) {
-		if len(r.proved) < len(events) {
-			if allowed, _ := at.Allows(events[len(r.proved)]); allowed { // A guard that fails does not allow it.
-				r.proved = events[:len(r.proved)+1]
-				return r.proved[len(r.proved)-1], nil
-			}
+		if len(r.proved) < len(events) && allows(at, events[len(r.proved)]) {
+			r.proved = events[:len(r.proved)+1]
+			return r.proved[len(r.proved)-1], nil
 		}
 		r.isProving = false
 		return spec.Event{}, gen.ErrEnd

@@ -1,9 +1,13 @@
 package draft
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/guispec/guispec/snapshot"
 )
@@ -62,8 +66,9 @@ func (m *model) fateOf(p *property, made *step) fate {
 
 // share says how many of the values that events changed, without leaving their page, are predicted. It is empty if there were none.
 func (m *model) share(glimpses []glimpse) string {
+	const mostExamples, longestExample = 2, 30
 	var counts [predicted + 1]float64
-	total := 0.0
+	total, missed, examples := 0.0, map[string]int{}, map[string]string{}
 	for _, seen := range glimpses {
 		if m.store != nil && seen.step.before.held == nil || !slices.Contains(m.liveActions(), seen.action) || routeOf(seen.before) != routeOf(seen.after) {
 			continue
@@ -71,8 +76,12 @@ func (m *model) share(glimpses []glimpse) string {
 		before := valuesOf(seen.before)
 		for key, widgets := range valuesOf(seen.after) {
 			if len(widgets) > len(before[key]) {
-				counts[m.fateAt(widgets[len(widgets)-1], seen)]++
-				total++
+				found := widgets[len(widgets)-1]
+				own := m.fateAt(found, seen)
+				if counts[own], total = counts[own]+1, total+1; own == uncompared {
+					missed[identityOf(found)]++
+					examples[identityOf(found)] = found.Role + " " + strconv.Quote(snapshot.Clip(m.mask(found.Text()), longestExample))
+				}
 			}
 		}
 	}
@@ -80,7 +89,12 @@ func (m *model) share(glimpses []glimpse) string {
 		return ""
 	}
 	percent := func(of fate) float64 { return math.Round(100 * counts[of] / total) }
-	return fmt.Sprintf("%.0f%% of the values that change on a page are predicted, %.0f%% are any, and %.0f%% are not compared", percent(predicted), percent(leftToApp), percent(uncompared))
+	told := fmt.Sprintf("%.0f%% of the values that change on a page are predicted, %.0f%% are any, and %.0f%% are not compared", percent(predicted), percent(leftToApp), percent(uncompared))
+	commonest := slices.SortedFunc(maps.Keys(missed), func(a, b string) int { return cmp.Or(missed[b]-missed[a], strings.Compare(a, b)) })
+	for index, key := range commonest[:min(len(commonest), mostExamples)] {
+		told += map[bool]string{true: ", such as ", false: " and "}[index == 0] + examples[key]
+	}
+	return told
 }
 
 // fateAt is the best fate among the properties that are about a widget, or about one around it.
