@@ -6,7 +6,7 @@ UNOPTIMISED = -gcflags='all=-N -l'
 # What --version prints. Go itself records no commit in a git worktree, or under -buildvcs=false.
 STAMP = -ldflags "-X github.com/guispec/guispec/internal/command/job.commit=$(shell test -e .git && git describe --always --abbrev=12 --dirty=+dirty)"
 
-.PHONY: build setup demo test test-drafts test-diff test-apps test-devices lint fuzz bench conformance servers components diff rank traffic spin
+.PHONY: build setup demo test test-drafts test-diff test-apps test-devices lint fuzz bench conformance servers components diff record rank traffic spin
 
 build:
 	CGO_ENABLED=0 go build $(STAMP) -o guispec ./cmd/guispec
@@ -109,6 +109,11 @@ components: setup
 diff: setup build
 	scripts/devices/servers gitea pocketbase
 	PATH="$(CURDIR)/.cache/bin:$$PATH" go run ./scripts/diff
+
+# Records a job on TodoMVC and one on Gitea, and runs their specs on sound and faulty builds.
+record: setup build
+	scripts/devices/servers gitea
+	PATH="$(CURDIR)/.cache/bin:$$PATH" go run ./scripts/record
 
 # Runs every strategy of explore on five real apps, which takes hours. It goes on where it was stopped.
 rank: setup

@@ -23,12 +23,13 @@ var (
 	program = flag.String("guispec", "./guispec", "the program to run")
 	parts   = flag.String("parts", "todomvc,todomvc-builds,gitea,gitea-faults,gitea-passing", "what to measure; a part with a hyphen runs the spec that the one without has recorded")
 	build   = flag.String("build", "backbone", "the TodoMVC build to record")
-	cases   = flag.Int("cases", 20, "how many strings of 50 events each run has")
+	cases   = flag.Int("cases", 10, "how many strings of 50 events a run on TodoMVC has; one on Gitea has twice as many")
 	out     = flag.String("out", ".cache/record", "where the specs and the reports go")
 )
 
-// todoJob has 14 inputs. A hover is none.
+// todoJob has 14 inputs, with the click that starts it. A hover is none.
 const todoJob = `
+	click #new-todo
 	type milk
 	press Enter
 	type bread
@@ -81,7 +82,7 @@ func main() {
 		}
 		defer server.Close()
 		studies := map[string]func() error{
-			"todomvc":        func() error { return record(ctx, "todomvc", "click #new-todo"+todoJob, server.URL+"/examples/"+*build+"/") },
+			"todomvc":        func() error { return record(ctx, "todomvc", todoJob, server.URL+"/examples/"+*build+"/") },
 			"todomvc-builds": func() error { return todoBuilds(server.URL) },
 			"gitea":          func() error { return recordGitea(ctx) },
 			"gitea-faults":   giteaFaults,
@@ -116,7 +117,7 @@ func record(ctx context.Context, name, job string, arguments ...string) error {
 
 // run prints a row, and returns an error if the run raised a false alarm.
 func run(name, specPath string, isSound bool, arguments ...string) error {
-	result, err := lab.Run(command(append([]string{"run", specPath, "--no-shrink", "--cases", strconv.Itoa(*cases)}, arguments...)...), filepath.Join(*out, "runs", name))
+	result, err := lab.Run(command(append([]string{"run", specPath, "--no-shrink"}, arguments...)...), filepath.Join(*out, "runs", name))
 	if result == nil {
 		return err
 	}
@@ -137,7 +138,7 @@ func todoBuilds(address string) error {
 	builds, err := lab.ReadTable("scripts/conformance/todomvc.tsv")
 	lab.Heading(heading...)
 	for _, own := range builds {
-		err = errors.Join(err, run(own.Name, specOf("todomvc"), own.Class == "pass", "--app", address+"/examples/"+own.Name+"/"))
+		err = errors.Join(err, run(own.Name, specOf("todomvc"), own.Class == "pass", "--cases", strconv.Itoa(*cases), "--app", address+"/examples/"+own.Name+"/"))
 	}
 	return err
 }
@@ -160,7 +161,7 @@ func recordGitea(ctx context.Context) error {
 
 func giteaPassing() error {
 	lab.Heading(heading...)
-	return run("gitea", specOf("gitea"), true)
+	return run("gitea", specOf("gitea"), true, "--cases", strconv.Itoa(2**cases))
 }
 
 // giteaFaults plants each fault around the recorded spec, as the lab does around the example's.

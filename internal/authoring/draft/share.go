@@ -75,7 +75,7 @@ func (m *model) share(glimpses []glimpse) string {
 		}
 		before := valuesOf(seen.before)
 		for key, widgets := range valuesOf(seen.after) {
-			if len(widgets) > len(before[key]) {
+			if len(widgets) > len(before[key]) && widgets[0].Role != "button" {
 				found := widgets[len(widgets)-1]
 				own := m.fateAt(found, seen)
 				if counts[own], total = counts[own]+1, total+1; own == uncompared {
