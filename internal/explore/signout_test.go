@@ -160,7 +160,7 @@ func TestADraftHasNoActionThatSignsOut(t *testing.T) {
 		app := newOffice(exit)
 		own := exploring{spec: officeSetup}.options(t, app.simulated)
 		made, err := draft.Make(t.Context(), draft.Options{
-			Exploration: own, Path: "app.spec", Head: strings.Split(officeSetup, "\n"), Taken: own.Spec.Names(), Seed: 1, Length: 20, Time: 300 * time.Millisecond, Progress: func(int) {},
+			Exploration: own, Path: "app.spec", Head: strings.Split(officeSetup, "\n"), Earlier: own.Spec, Seed: 1, Length: 20, Time: 300 * time.Millisecond, Progress: func(int) {},
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -35,12 +35,12 @@ func TestCredentialsInFlagsAreMasked(t *testing.T) {
 	}
 }
 
-func TestADraftKeepsTheAvoidLines(t *testing.T) {
-	loaded, err := spec.Parse("a.spec", "widget save = button\navoid button \"Delete all\"\n\navoid link // for now\n")
+func TestADraftKeepsTheLinesThatStartTheApp(t *testing.T) {
+	loaded, err := spec.Parse("a.spec", "widget save = button\navoid button \"Delete all\"\n\navoid link // for now\nwidget gate = link\nsetup\n do click gate\naction Save\n do click save\n")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := avoidLines(loaded); !slices.Equal(got, []string{`avoid button "Delete all"`, "avoid link // for now"}) {
+	if got := startingLines(loaded, true); !slices.Equal(got, []string{`avoid button "Delete all"`, "avoid link // for now", "widget gate = link", "setup", " do click gate"}) {
 		t.Errorf("got %q", got)
 	}
 }
