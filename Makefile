@@ -34,6 +34,7 @@ test: setup
 
 # Drafts whole specs. Each draft takes thousands of events.
 test-drafts: setup
+	@scripts/devices/desktop
 	go test -tags drafts -run '^TestDraftOf' ./internal/authoring/draft ./cmd/guispec
 
 # Compares builds of small pages. Each difference is confirmed in several runs.

@@ -1,4 +1,4 @@
-//go:build unix && drafts
+//go:build linux && drafts
 
 package main
 
@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/guispec/guispec/internal/lab"
 	"github.com/guispec/guispec/internal/lab/person"
 )
 
@@ -141,4 +142,16 @@ func TestDraftOfARecordingThatFailsKeepsTheInputs(t *testing.T) {
 	}
 	d.wantIn(said, "nothing was recorded after the sign-in")
 	d.wantIn(d.read("notes.events"), `do fill textbox "User", "ada"`, `do fill textbox "Password", "«PASSWORD»"`)
+}
+
+func TestDraftOfARecordingInAWindowThatIsClosed(t *testing.T) {
+	d := newDesk(t)
+	command := d.command("record", "notes.html", "--seed", "1", "--time", "2s", "--browser-flags=--disable-gpu", "--browser-flags="+lab.LoopbackOnly)
+	command.Env = append(os.Environ(), "DISPLAY="+newDisplay(t))
+	said, err := person.Record(t.Context(), command, signInJob+"click #like\nreload\nclick #like\nclose")
+	if err != nil {
+		t.Fatal(said, err)
+	}
+	d.wantIn(d.read("notes.events"), "Like\nReload\nLike\n")
+	d.wantIn(d.read("notes.spec"), "post likes.text = string(int(likes.text) + 1)")
 }

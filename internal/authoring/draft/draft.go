@@ -84,7 +84,7 @@ func (r *rehearsal) complete(ctx context.Context, sampling time.Duration) (*Draf
 		return nil, err
 	}
 	for _, a := range r.actions {
-		a.isDropped = a.isDropped || len(a.steps) < forRule && !(a.isRecorded && len(a.steps) > 0)
+		a.isDropped = a.isDropped || len(a.steps) < forRule && (!a.isRecorded || len(a.steps) == 0)
 	}
 	if r.pause == skippedPause {
 		r.addWaits(r.pause.String())

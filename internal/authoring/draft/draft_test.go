@@ -67,7 +67,8 @@ func TestDraftOfRowsCountersAndWhatChangesByItself(t *testing.T) {
 		"post rows.whenPart.text = without(rows.whenPart.text, row)", "do reload\n post rows.whenPart.text = []",
 		`expect total.text = string(len(rows)) + " in the basket"`, `post item.value = ""`, "post roll.text = any // no rule found",
 		`post likes.text = string(int(likes.text) + 1) when likes.text != "20"`, `left out id "clock", which changes by itself`, "right or wrong",
-	}, []string{"clock", "toast"})
+		"pre toast.visible\n do wait 10s\n check !toast.visible",
+	}, []string{"clock", "post toast"})
 }
 
 func TestDraftOfScreensDialogsAndFaults(t *testing.T) {

@@ -24,7 +24,7 @@ import (
 // Record runs a record command, does the script in its window, presses Enter at its terminal, and returns what it printed.
 //
 // Each line of the script is a verb and its operand: click, doubleclick or hover with a CSS selector, which " has TEXT" may follow;
-// type with a text, which replaces the field's; press with Enter or Escape; accept, dismiss or reload.
+// type with a text, which replaces the field's; press with Enter or Escape; accept, dismiss, reload or close.
 func Record(ctx context.Context, command *exec.Cmd, script string) (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -128,6 +128,8 @@ func (h *hand) do(verb, operand string) (err error) {
 		send("Page.handleJavaScriptDialog", fields{"accept": verb == "accept", "promptText": operand})
 	case "reload":
 		send("Page.reload", fields{})
+	case "close":
+		_, _ = h.ask("Page.close", fields{}) // The tab may go before it answers.
 	default:
 		var x, y float64
 		x, y, err = h.find(operand)
