@@ -221,7 +221,7 @@ func (m *model) actionOf(s *survey, chain []input) (made *action, arguments []an
 		}
 		switch typed := (&parameter{name: "text", values: []any{own.text}}); {
 		case own.secret != "":
-			next.operand = "secret(" + spec.Format(own.secret) + ")"
+			next.operand = secretCall(own.secret)
 		case own.verb == "visit":
 			next.operand = spec.Format(within(own.tree.URL, own.text))
 		case own.isEntry() || own.verb == "accept" && own.hasText:

@@ -353,13 +353,12 @@ func (m *model) learnAll() {
 
 // learnGuard returns a condition that held whenever an action worked, and never when it did not.
 func (m *model) learnGuard(a *action) (string, bool) {
-	steps, refusals := a.steps, a.refusals
 	// A guard outlives the store that it was learned under.
 	store := m.store
 	m.store = nil
 	defer func() { m.store = store }()
 	for _, c := range m.conditions(a) {
-		if len(steps) >= forPart && !slices.Contains(a.guards, c.text) && !slices.ContainsFunc(steps, c.negated().holds) && !slices.ContainsFunc(refusals, c.holds) {
+		if len(a.steps) >= forPart && !slices.Contains(a.guards, c.text) && !slices.ContainsFunc(a.steps, c.negated().holds) && !slices.ContainsFunc(a.refusals, c.holds) {
 			return c.text, true
 		}
 	}

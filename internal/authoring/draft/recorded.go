@@ -67,7 +67,7 @@ func (m *model) addRecorded(s *survey, inputs []input, earlier *spec.Spec) (take
 			continue
 		}
 		if index := slices.IndexFunc(m.actions, func(known *action) bool {
-			return known.deed == made.deed && slices.Equal(known.then, made.then) && !known.isGiven && known.isRecorded
+			return known.deed == made.deed && slices.Equal(known.then, made.then) && known.isRecorded
 		}); index >= 0 {
 			made = m.actions[index]
 			for at, own := range made.parameters {

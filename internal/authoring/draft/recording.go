@@ -23,6 +23,8 @@ type Recording struct {
 
 const passwordName = "PASSWORD"
 
+func secretCall(name string) string { return "secret(" + spec.Format(name) + ")" }
+
 // NewRecording leaves out the inputs that did nothing, and names the passwords. It returns nil if none is left.
 func NewRecording(told mapper.Testimony) *Recording {
 	r := &Recording{Secrets: map[string]string{}}

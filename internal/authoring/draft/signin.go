@@ -48,7 +48,7 @@ func (r *Recording) CutSignIn(earlier *spec.Spec) *SignIn {
 		}
 		line := deed{verb: own.verb}
 		if own.secret != "" {
-			line.operand = "secret(" + spec.Format(own.secret) + ")"
+			line.operand = secretCall(own.secret)
 		} else if own.hasText {
 			line.operand = spec.Format(own.text)
 		}

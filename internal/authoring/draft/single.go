@@ -5,7 +5,6 @@ import (
 
 	"github.com/guispec/guispec/internal/explore"
 	"github.com/guispec/guispec/snapshot"
-	"github.com/guispec/guispec/spec"
 	"github.com/guispec/guispec/verifier/login"
 )
 
@@ -29,7 +28,7 @@ func ActionOn(found snapshot.Widget, name, target string) []string {
 	case made.verb == "":
 		return nil
 	case made.verb == "fill" && login.IsPassword(found.Node):
-		made.operand = "secret(" + spec.Format(passwordName) + ")"
+		made.operand = secretCall(passwordName)
 	case made.verb != "click":
 		for _, sample := range explore.Samples(found) {
 			typed.addValue(sample)

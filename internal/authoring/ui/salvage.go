@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/guispec/guispec/internal/authoring/draft"
 	"github.com/guispec/guispec/spec"
 )
 
@@ -65,12 +66,11 @@ func serversOf(loaded *spec.Spec) (*spec.Spec, error) {
 	var path string
 	var lines []string
 	for _, file := range loaded.Files {
-		own := strings.Split(file.Text, "\n")
 		for _, statement := range loaded.Statements() {
 			if statement.Place.File != file.Path || !slices.Contains([]string{"prepare", "serve", "define", "state"}, statement.Keyword) {
 				continue
 			}
-			lines = append(lines, own[statement.Place.Line-1:statement.LastLine]...)
+			lines = append(lines, strings.Split(draft.StatementText(loaded, statement), "\n")...)
 			if statement.Keyword == "serve" {
 				path = file.Path
 			}

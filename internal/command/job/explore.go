@@ -42,12 +42,8 @@ func (j *Job) asBare() (*Job, error) {
 	if len(j.Spec.AppNames()) > 1 {
 		return nil, verifier.Wrongf("%s has several apps, and raw events go to one", j.run.Spec)
 	}
-	j.makeBare()
-	return j, nil
-}
-
-func (j *Job) makeBare() {
 	j.Spec, j.run.Raw, j.Settings.Workers, j.Settings.Sensors = j.Spec.Bare(), true, 1, settings.Sensors{}
+	return j, nil
 }
 
 // Exploring is what explore's own flags say.
